@@ -1,0 +1,1 @@
+"""Exact text similarity and near-duplicate search."""

@@ -1,0 +1,1 @@
+"""Whole tasks built on the searches: dedup, match and cluster."""

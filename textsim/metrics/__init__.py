@@ -1,0 +1,1 @@
+"""The table of metrics, the empty rule, scoring and explanations."""

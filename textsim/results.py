@@ -1,0 +1,197 @@
+"""What searches and jobs return: frozen arrays of 0-based positions, and their scores."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textsim.errors import MissingExtraError
+
+if TYPE_CHECKING:
+    from textsim.vectors.model import TermModel
+    from textsim.vectors.vectorizer import Vectorizer
+
+Positions = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+def data_frame(columns: Mapping[str, Any]) -> Any:
+    """A pandas data frame of the given columns."""
+    try:
+        import pandas
+    except ImportError as error:
+        raise MissingExtraError("to_pandas() needs pandas. Run: pip install pandas") from error
+    return pandas.DataFrame(columns)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Result:
+    """Read-only arrays, and the weights that they were scored with."""
+
+    _model: TermModel | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+
+    @cached_property
+    def vectorizer(self) -> Vectorizer | None:
+        """The fitted vectorizer with which ``similarity`` and ``explain`` give these scores; None for vectors."""
+        return None if self._model is None else self._model.to_vectorizer()
+
+
+class Pair(NamedTuple):
+    """Two positions and their similarity."""
+
+    left: int
+    right: int
+    score: float
+
+
+def _each_pair(left: Positions, right: Positions, score: Floats) -> Iterator[Pair]:
+    return map(Pair, map(int, left), map(int, right), map(float, score))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pairs(_Result):
+    """Scored pairs of documents, as the aligned arrays ``left``, ``right`` and ``score``.
+
+    >>> import textsim
+    >>> list(textsim.pairs(["plum jam", "pear tart", "Plum jam!"]))
+    [Pair(left=0, right=2, score=1.0)]
+    """
+
+    left: Positions
+    right: Positions
+    score: Floats
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    def __iter__(self) -> Iterator[Pair]:
+        return _each_pair(self.left, self.right, self.score)
+
+    def __repr__(self) -> str:
+        return f"<Pairs: {len(self):,}>"
+
+    def to_pandas(self) -> Any:
+        """A data frame with one row for each pair."""
+        return data_frame({"left": self.left, "right": self.right, "score": self.score})
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matches(Pairs):
+    """Each left document's partner, its ``margin`` over the best other one, and the ``unmatched`` positions.
+
+    >>> import textsim
+    >>> textsim.match(["plum jam", "diesel"], ["pear tart", "plum jams"])
+    <Matches: 1 matched, 1 unmatched>
+    """
+
+    margin: Floats
+    unmatched: Positions
+
+    def __repr__(self) -> str:
+        return f"<Matches: {len(self):,} matched, {len(self.unmatched):,} unmatched>"
+
+    def to_pandas(self) -> Any:
+        """A data frame with one row for each match."""
+        return super().to_pandas().assign(margin=self.margin)
+
+
+@dataclass(frozen=True, repr=False)
+class DedupRequest:
+    """What a dedup was asked to do, kept so that its report can show texts and try other thresholds."""
+
+    columns: Sequence[Any]
+    """One collection for each compared column: a list of documents, or a matrix."""
+    against: Sequence[Any] | None
+    threshold: float
+    metric: str
+    keep: Any
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Deduplication(_Result):
+    """Which documents stay, which go, and why.
+
+    ``kept`` and ``removed`` are ascending positions. ``duplicate_of`` and ``score`` are aligned with ``removed``.
+    ``empty`` lists the empty documents, which are kept. Length and iteration go over the removals, each a
+    ``Pair(removed, duplicate_of, score)``.
+
+    >>> import textsim
+    >>> textsim.dedup(["plum jam", "", "Plum jam!"])
+    <Deduplication: 2 kept, 1 removed, 1 empty>
+    """
+
+    kept: Positions
+    removed: Positions
+    duplicate_of: Positions
+    score: Floats
+    empty: Positions
+    _request: DedupRequest | None = field(default=None, kw_only=True)
+
+    def __len__(self) -> int:
+        return len(self.removed)
+
+    def __iter__(self) -> Iterator[Pair]:
+        return _each_pair(self.removed, self.duplicate_of, self.score)
+
+    def __repr__(self) -> str:
+        return f"<Deduplication: {len(self.kept):,} kept, {len(self):,} removed, {len(self.empty):,} empty>"
+
+    @cached_property
+    def groups(self) -> list[Positions]:
+        """One array for each keeper with copies: the keeper (counted in ``against``, if given), then its copies."""
+        order = np.argsort(self.duplicate_of, kind="stable")
+        keepers, starts = np.unique(self.duplicate_of[order], return_index=True)
+        members = np.insert(self.removed[order], starts, keepers)
+        members.flags.writeable = False
+        return np.split(members, starts + np.arange(len(starts)))[1:]
+
+    def to_pandas(self) -> Any:
+        """A data frame with one row for each removal."""
+        return data_frame({"removed": self.removed, "duplicate_of": self.duplicate_of, "score": self.score})
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clustering(_Result):
+    """Each document's cluster in ``labels`` (-1 if empty) and its ``similarity`` to that cluster's centre.
+
+    ``terms`` has the weightiest terms of each cluster. Length and iteration go over the labels.
+
+    >>> import textsim
+    >>> textsim.cluster(["plum jam", "plum jam tart", "engine oil", "diesel engine oil"], 2)
+    <Clustering: 4 documents in 2 clusters, silhouette 0.74>
+    """
+
+    labels: Positions
+    similarity: Floats
+    silhouette: float
+    terms: tuple[tuple[str, ...], ...]
+
+    @property
+    def k(self) -> int:
+        """The number of clusters."""
+        return len(self.terms)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __iter__(self) -> Iterator[int]:
+        return map(int, self.labels)
+
+    def __repr__(self) -> str:
+        return f"<Clustering: {len(self):,} documents in {self.k} clusters, silhouette {self.silhouette:.2f}>"
+
+    def to_pandas(self) -> Any:
+        """A data frame with one row for each document."""
+        return data_frame({"label": self.labels, "similarity": self.similarity})

@@ -1,0 +1,106 @@
+"""Short steps on a pool of threads, so that Ctrl-C, progress and limits act between them."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textsim.errors import InputTypeError, whole_number
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+Progress = Callable[[str, int, int], object]
+"""Called with the name of a stage, its finished steps and all its steps."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """How one call spends its time: the number of threads, and who is told of progress."""
+
+    threads: int = 1
+    progress: Progress | bool = False
+
+    @classmethod
+    def of(cls, n_jobs: int | None = None, progress: Progress | bool | None = None) -> Self:
+        """Check the public ``n_jobs`` and ``progress`` options."""
+        if not (progress is None or isinstance(progress, bool) or callable(progress)):
+            raise InputTypeError("progress must be True, False or a function of (stage, done, total).")
+        if n_jobs is None or n_jobs == -1:
+            n_jobs = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return cls(whole_number("n_jobs", n_jobs), False if progress is None else progress)
+
+    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task], stage: str = "") -> Iterator[Result]:
+        """Yield ``function(task)`` in order, running only a few tasks ahead of the reader."""
+        return self.resume(lambda task: (function(task), None), tasks, stage)
+
+    def run(self, function: Callable[[Task], object], tasks: Sequence[Task], stage: str = "") -> None:
+        """Call ``function`` on every task, for its effect."""
+        deque(self.map(function, tasks, stage), maxlen=0)
+
+    def resume(
+        self, step: Callable[[Task], tuple[Result, Task | None]], tasks: Sequence[Task], stage: str = ""
+    ) -> Iterator[Result]:
+        """As ``map``, where a step may stop early and hand back the rest of its task for later."""
+        with self._reporting(stage if len(tasks) > 1 else "", len(tasks)) as report:
+            done = 0
+            for result, rest in (_threaded if self.threads > 1 and len(tasks) > 1 else _serial)(self, step, tasks):
+                done += rest is None
+                report(done)
+                yield result
+
+    @contextmanager
+    def _reporting(self, stage: str, total: int) -> Iterator[Callable[[int], object]]:
+        progress = self.progress
+        if not stage or progress is False:
+            yield lambda done: None
+        elif progress is True:
+            from rich.console import Console
+            from rich.progress import Progress as Bars
+
+            with Bars(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+                bar = bars.add_task(stage, total=total)
+                yield lambda done: bars.update(bar, completed=done)
+        else:
+            yield lambda done: progress(stage, done, total)
+
+
+def _serial(work: Work, step: Callable[[Any], tuple[Any, Any]], tasks: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    for task in tasks:
+        while task is not None:
+            result, task = step(task)
+            yield result, task
+
+
+def _threaded(work: Work, step: Callable[[Any], tuple[Any, Any]], tasks: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    # A pool for each stage, not a global one: nothing is left to break in a forked child.
+    pool = ThreadPoolExecutor(work.threads)
+    waiting = iter(tasks)
+    try:
+        running: deque[Future[tuple[Any, Any]]] = deque(
+            pool.submit(step, task) for task in islice(waiting, 3 * work.threads)
+        )
+        while running:
+            result, rest = running.popleft().result()
+            running.extend(pool.submit(step, task) for task in (islice(waiting, 1) if rest is None else [rest]))
+            yield result, rest
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def even_slices(length: int, size: int) -> list[slice]:
+    """Cut ``range(length)`` into slices of ``size``."""
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def weighed_slices(offsets: NDArray[Any], size: float) -> list[slice]:
+    """Cut items into slices that weigh about ``size``; item ``i`` weighs ``offsets[i + 1] - offsets[i]``."""
+    cuts = np.searchsorted(offsets, np.arange(offsets[0] + size, offsets[-1], size))
+    return [slice(start, stop) for start, stop in pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1}))]

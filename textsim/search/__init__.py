@@ -1,0 +1,1 @@
+"""Threshold joins and top-k searches."""

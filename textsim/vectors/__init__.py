@@ -1,0 +1,1 @@
+"""Reading collections, counting, weighting and scaling."""
