@@ -1,1 +1,1 @@
-"""Readers and writers."""
+"""Reading the files that people have, and writing them back. ``records.read`` and ``output.Outputs`` are the doors."""

@@ -1,0 +1,60 @@
+"""Formats whose rows are runs of lines, and the plainest of them: one document a line."""
+
+import io
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, islice, repeat
+from typing import BinaryIO, Self
+
+from textsim.files.raw import Text
+from textsim.files.table import Columns, Reading, Table, cell_text
+
+
+@dataclass(kw_only=True)
+class LineTable(Table):
+    """A table that is copied by leaving out the lines of removed rows, so every other byte stays."""
+
+    text: Text
+    ends: Sequence[int]
+    """Each row's last line."""
+    header_end: int = 0
+    dialect: Hashable = None
+
+    @property
+    def layout(self) -> Hashable:
+        return self.text.codec, self.dialect
+
+    def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
+        file.write(self.text.mark)
+        out = io.TextIOWrapper(file, self.text.copy_codec, newline="")
+        last = "\n"
+        for table, removed in parts:
+            keep = bytearray(b"\1") * max(table.ends[-1] if table else 0, table.header_end)
+            for row in removed:
+                start, stop = table.places[row] - 1, table.ends[row]
+                keep[start:stop] = bytes(stop - start)
+            if table is not self:
+                keep[: table.header_end] = bytes(table.header_end)
+            if not last.endswith(("\n", "\r")):
+                out.write(last := "\r\n" if b"\r" in self.text.body else "\n")
+            lines = compress(table.text.lines(table.text.copy_codec), chain(keep, repeat(1)))
+            while block := list(islice(lines, 1000)):
+                out.write(last := "".join(block))
+        out.detach()
+
+
+def read_lines(name: str, data: bytes, reading: Reading) -> Table:
+    """One document a line. A blank line is an empty document, unless only blank lines follow it."""
+    text = Text.of(name, data, reading.encoding)
+    documents = [line.rstrip("\r\n") for line in text.lines()]
+    while documents and not documents[-1].strip():
+        documents.pop()
+    places = range(1, len(documents) + 1)
+    return LineTable(name=name, columns={"text": documents}, places=places, ends=places, text=text, notes=text.notes)
+
+
+def write_lines(file: BinaryIO, columns: Columns) -> None:
+    """One row a line, with tabs between its cells and spaces for the line ends inside them."""
+    for row in zip(*columns.values(), strict=True):
+        line = "\t".join(" ".join(cell_text(cell).splitlines()) for cell in row)
+        file.write(f"{line}\n".encode("utf-8", "backslashreplace"))
