@@ -56,7 +56,7 @@ def named_format(path: Path) -> str | None:
 
 def input_format(path: Path, name: str, data: bytes, reading: Reading) -> str:
     """The format asked for, or named by the extension, or else shown by the start of the content."""
-    if reading.format:
+    if reading.format and not (reading.second and named_format(path)):
         return reading.format
     if advice := _UNSUPPORTED.get(extension(path)):
         raise InputError(f"{name}: textsim does not read .{extension(path)} files. {advice}")
@@ -71,7 +71,7 @@ def input_format(path: Path, name: str, data: bytes, reading: Reading) -> str:
     if named is None and _JSON_START.match(first + ('"' if first.strip() == "[" else "")):
         return "json" if first.lstrip().startswith("[") else "jsonl"
     cells = [cell.strip('"\r\n') for cell in re.split("[\t,;]" if named is None else "\t", first)]
-    asks_for_columns = reading.delimiter or any(fold(column) != "text" for column in reading.columns)
-    if asks_for_columns or (len(cells) > 1 and names_text(cells, reading)):
+    asks_for_table = reading.delimiter or reading.header_row is not None or set(map(fold, reading.columns)) - {"text"}
+    if (asks_for_table and not reading.second) or (len(cells) > 1 and names_text(cells, reading)):
         return "tsv" if "\t" in first else "csv"
     return "txt"

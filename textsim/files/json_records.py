@@ -4,6 +4,7 @@ import json
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
 from typing import Any, BinaryIO, Self
@@ -15,7 +16,7 @@ from textsim.files.raw import Text
 from textsim.files.table import ABSENT, Columns, Reading, Table, is_blank
 
 _SPACE = re.compile(r"[ \t\r\n]*")
-_decode = json.JSONDecoder(strict=False).raw_decode
+_DECODER = json.JSONDecoder(strict=False)
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda cell: getattr(cell, "item", cell.__str__)()).encode
 
 
@@ -30,11 +31,11 @@ class _ArrayTable(Table):
     def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
         whole, removed = self.text.whole(), set(parts[0][1])
         kept = [row for row in range(len(self)) if row not in removed]
-        if self:
+        if len(self):
             comma = whole[self.stops[0] : self.starts[1]] if len(self) > 1 else ""
             records = comma.join(whole[self.starts[row] : self.stops[row]] for row in kept)
             whole = whole[: self.starts[0]] + records + whole[self.stops[-1] :]
-        file.write(self.text.mark + whole.encode(self.text.codec))
+        file.write(self.text.mark + whole.encode(self.text.file_codec))
 
 
 def read_json(name: str, data: bytes, reading: Reading) -> Table:
@@ -43,7 +44,8 @@ def read_json(name: str, data: bytes, reading: Reading) -> Table:
     first, second, *_ = [*islice(filter(None, map(str.strip, text.lines())), 2), "", ""]
     if first.startswith("[") and not (first.endswith("]") and second):
         starts, stops = array("q"), array("q")
-        columns = _columns(name, _array_records(text, starts, stops))
+        records = _array_records(text, starts, stops)
+        columns = _columns(name, iter(lambda: list(islice(records, 500)), []))
         places = range(1, len(starts) + 1)
         return _ArrayTable(
             name=name, columns=columns, places=places, notes=text.notes, text=text, starts=starts, stops=stops
@@ -53,13 +55,26 @@ def read_json(name: str, data: bytes, reading: Reading) -> Table:
     return LineTable(name=name, columns=columns, places=lines, ends=lines, notes=text.notes, text=text)
 
 
-def _line_records(text: Text, numbers: "array[int]") -> Iterator[Any]:
-    for number, line in enumerate(map(str.strip, text.lines()), 1):
-        if line:
+def _line_records(text: Text, numbers: "array[int]") -> Iterator[list[Any]]:
+    """Blocks of records. Parsing a block as one array is twice as quick; it fails on a blank or malformed line."""
+    first = 1
+    for block in text.blocks():
+        records = []
+        with suppress(ValueError, RecursionError):
+            records = json.loads(f"[{b','.join(block).decode(text.codec)}]")
+        if len(records) == len(block):
+            numbers.extend(range(first, first + len(block)))
+        else:
+            records = list(_each_line(text, block, first, numbers))
+        first += len(block)
+        yield records
+
+
+def _each_line(text: Text, block: list[bytes], first: int, numbers: "array[int]") -> Iterator[Any]:
+    for number, line in enumerate(text.decoded(block), first):
+        if line.strip():
             try:
-                record, end = _decode(line)
-                if end != len(line):
-                    raise json.JSONDecodeError("Extra data", line, end)
+                record = _DECODER.decode(line.rstrip())
             except (ValueError, RecursionError) as error:
                 raise _malformed(text.name, number, error) from error
             numbers.append(number)
@@ -79,7 +94,7 @@ def _array_records(text: Text, starts: "array[int]", stops: "array[int]") -> Ite
                 if not whole.startswith(",", at):
                     raise json.JSONDecodeError("Expecting ',' or ']'", whole, at)
                 at = next_token(at + 1)
-            record, stop = _decode(whole, at)
+            record, stop = _DECODER.raw_decode(whole, at)
             starts.append(at)
             stops.append(stop)
             yield record
@@ -99,11 +114,12 @@ def _malformed(name: str, line: int, error: Exception) -> InputError:
     )
 
 
-def _columns(name: str, records: Iterator[Any]) -> Columns:
+def _columns(name: str, blocks: Iterator[list[Any]]) -> Columns:
     """Gather fields a few records at a time, so that their dictionaries never pile up."""
     columns: dict[str, list[Any]] = {}
     count = 0
-    while block := [record if type(record) is dict else {"text": record} for record in islice(records, 500)]:
+    for records in blocks:
+        block = [record if type(record) is dict else {"text": record} for record in records]
         new = [key for key in dict.fromkeys(chain.from_iterable(block)) if key not in columns]
         check_shape(name, count + len(block), len(columns) + len(new))
         columns.update((key, [ABSENT] * count) for key in new)

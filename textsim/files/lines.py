@@ -1,6 +1,5 @@
 """Formats whose rows are runs of lines, and the plainest of them: one document a line."""
 
-import io
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, islice, repeat
@@ -22,25 +21,23 @@ class LineTable(Table):
 
     @property
     def layout(self) -> Hashable:
-        return self.text.codec, self.dialect
+        return self.text.file_codec, self.dialect
 
     def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
         file.write(self.text.mark)
-        out = io.TextIOWrapper(file, self.text.copy_codec, newline="")
-        last = "\n"
+        last = b"\n"
         for table, removed in parts:
-            keep = bytearray(b"\1") * max(table.ends[-1] if table else 0, table.header_end)
+            keep = bytearray(b"\1") * (table.ends[-1] if len(table) else table.header_end)
             for row in removed:
                 start, stop = table.places[row] - 1, table.ends[row]
                 keep[start:stop] = bytes(stop - start)
             if table is not self:
                 keep[: table.header_end] = bytes(table.header_end)
-            if not last.endswith(("\n", "\r")):
-                out.write(last := "\r\n" if b"\r" in self.text.body else "\n")
-            lines = compress(table.text.lines(table.text.copy_codec), chain(keep, repeat(1)))
-            while block := list(islice(lines, 1000)):
-                out.write(last := "".join(block))
-        out.detach()
+            if not last.endswith((b"\n", b"\r")):
+                file.write(self.text.as_stored(last := b"\r\n" if b"\r" in self.text.body else b"\n"))
+            lines = compress(chain.from_iterable(table.text.blocks()), chain(keep, repeat(1)))
+            while block := b"".join(islice(lines, 1000)):
+                file.write(self.text.as_stored(last := block))
 
 
 def read_lines(name: str, data: bytes, reading: Reading) -> Table:

@@ -17,14 +17,14 @@ from textsim.files.raw import STDIN
 from textsim.files.table import Columns
 
 
-def table_format(path: Path, default: str = "csv") -> str:
-    """The format to write a table in: the one that the extension names, or ``default`` if there is none."""
+def table_format(path: Path) -> str:
+    """The format to write a table in: the one that the extension names, or CSV if there is none."""
     format = named_format(path)
     if format is None and extension(path):
         known = ", ".join(f".{name}" for name in FORMATS)
         raise InputError(f"Cannot write {path}: textsim writes no .{extension(path)} tables. End the name in {known}.")
-    format = format or default
-    if format in FORMATS and (module := FORMATS[format].needs):
+    format = format or "csv"
+    if module := FORMATS[format].needs:
         import_extra(module, "files")
     return format
 
@@ -32,8 +32,8 @@ def table_format(path: Path, default: str = "csv") -> str:
 class Outputs:
     """The files of one run. Each is written under a hidden name, and all are renamed when the ``with`` block ends."""
 
-    def __init__(self, inputs: Iterable[Path]) -> None:
-        self._inputs = [path for path in inputs if path.exists() or path == STDIN]
+    def __init__(self, inputs: Iterable[Path | None]) -> None:
+        self._inputs = [path for path in inputs if path and (path.exists() or path == STDIN)]
         self._drafts: dict[Path, Path] = {}
 
     def __enter__(self) -> Self:
@@ -55,8 +55,16 @@ class Outputs:
                 else:
                     draft.unlink(missing_ok=True)
 
-    def claim(self, path: Path, *, folder: bool = False) -> None:
-        """Make sure, before the long work, that ``path`` can be written and harms no input."""
+    def claim_table(self, path: Path | None) -> None:
+        """As ``claim``, for a table in the format that the extension names."""
+        if path is not None:
+            table_format(path)
+            self.claim(path)
+
+    def claim(self, path: Path | None, *, folder: bool = False) -> None:
+        """Make sure, before the long work, that a path can be written and harms no input."""
+        if path is None:
+            return
         with _writing(path):
             if _is_stream(path):
                 return
@@ -90,7 +98,7 @@ class Outputs:
         with _writing(path), (path if is_stream else self._drafts[path.resolve()]).open("wb") as file:
             with ExitStack() as stack:
                 if path.suffix.lower() == ".gz":
-                    packer = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+                    packer = gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0)
                     yield cast(BinaryIO, stack.enter_context(io.BufferedWriter(packer)))
                 else:
                     yield file

@@ -3,13 +3,15 @@
 import codecs
 import gzip
 import io
+import re
 import sys
 import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -20,11 +22,14 @@ STDIN = Path("-")
 
 # One code page for each script: chardet confuses the Latin ones on short files.
 _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp949", "cp932", "gb18030", "big5")
+_PLAIN_CODECS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 _MARKS = {
     "utf-8": {codecs.BOM_UTF8: "utf-8"},
     "utf-16": {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"},
     "utf-32": {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"},
 }
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_LINE_END = re.compile(rb"\r\n?|\n")
 
 
 def name_of(path: Path) -> str:
@@ -75,46 +80,52 @@ def parsing(name: str, kind: str) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Text:
-    """A text file, held as its bytes so that lines can be copied out unchanged."""
+    """A text file, held as bytes so that lines can be copied out unchanged: decoding loses some of cp932's."""
 
     name: str
     body: bytes
     codec: str
+    """The codec of the body, in which a line end is always its ASCII byte."""
+    file_codec: str
+    """The same, except for UTF-16 and its like, whose body is held as UTF-8."""
     mark: bytes
     """The byte-order mark that stood before the body."""
 
     @classmethod
     def of(cls, name: str, data: bytes, encoding: str | None = None) -> Self:
         """Take ``data`` as text in ``encoding``, or in the one that chardet finds."""
-        import chardet
-
-        # chardet names no encoding for ASCII with many control characters, such as a coloured log.
-        named = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED)["encoding"]
-        codec = codecs.lookup(named or "ascii").name
-        codec = "utf-8" if codec in ("ascii", "utf-8-sig") else codec
-        for mark, marked_codec in _MARKS.get(codec[:6], {}).items():
-            if data.startswith(mark):
-                return cls(name, data[len(mark) :], marked_codec, mark)
-        if named is None and data.count(0) * 4 > len(data):
-            raise InputError(f"{name} is not text. If it is UTF-16 without its mark, pass --encoding utf-16-le.")
-        return cls(name, data, f"{codec}-le" if codec in ("utf-16", "utf-32") else codec, b"")
+        codec = codecs.lookup(encoding or _detect(name, data)).name
+        codec = _PLAIN_CODECS.get(codec, codec)
+        marks = _MARKS.get(codec[:6], {})
+        mark = next(filter(data.startswith, marks), b"")
+        codec = marks.get(mark, codec)
+        check_shape(name, max(data.count(b"\n"), data.count(b"\r")))
+        text = cls(name, data[len(mark) :], codec, codec, mark)
+        return text if "\n".encode(codec) == b"\n" else replace(text, body=text.whole().encode(), codec="utf-8")
 
     @property
     def notes(self) -> list[str]:
         """What to tell the user about the encoding."""
-        sure = self.codec.startswith("utf") or self.body.isascii()
+        sure = self.codec == "utf-8" or self.body.isascii()
         return [] if sure else [f"Read {self.name} as {self.codec}; if its text looks wrong, pass --encoding."]
 
-    @property
-    def copy_codec(self) -> str:
-        """A codec that finds the line ends and gives back the same bytes, which cp932 and Big5 do not."""
-        return "latin-1" if "\n".encode(self.codec) == b"\n" else self.codec
+    def blocks(self) -> Iterator[list[bytes]]:
+        """The lines, a few hundred at a time, each with its line end: LF, CRLF or CR."""
+        start = 0
+        while start < len(self.body):
+            found = _LINE_END.search(self.body, start + (1 << 15))
+            stop = found.end() if found else len(self.body)
+            yield self.body[start:stop].splitlines(keepends=True)
+            start = stop
 
-    def lines(self, codec: str | None = None) -> Iterator[str]:
-        """Each line with its line end: LF, CRLF or CR."""
-        check_shape(self.name, max(self.body.count(b"\n"), self.body.count(b"\r")))
+    def lines(self) -> Iterator[str]:
+        """Each line as text, with its line end."""
+        return chain.from_iterable(map(self.decoded, self.blocks()))
+
+    def decoded(self, block: list[bytes]) -> list[str]:
+        """The lines of one block as text."""
         try:
-            yield from io.TextIOWrapper(io.BytesIO(self.body), codec or self.codec, newline="")
+            return list(map(bytes.decode, block, repeat(self.codec)))
         except UnicodeDecodeError:
             self.whole()  # names the line
             raise
@@ -128,3 +139,20 @@ class Text:
             raise InputError(
                 f"{self.name}, line {line:,}: this is not {self.codec} text. Name the file's encoding with --encoding."
             ) from error
+
+    def as_stored(self, part: bytes) -> bytes:
+        """Part of the body, as the file had it."""
+        return part if self.codec == self.file_codec else part.decode(self.codec).encode(self.file_codec)
+
+
+def _detect(name: str, data: bytes) -> str:
+    import chardet
+
+    # chardet looks only at the start of what it is given, and ASCII tells it nothing.
+    telling = None if data.isascii() else _NOT_ASCII.search(data)
+    start = max(data.rfind(b"\n", 0, telling.start()) + 1, telling.start() - 1000) if telling else 0
+    sample = data[start : start + (1 << 20)]
+    encoding = chardet.detect(sample, include_encodings=_DETECTED)["encoding"]
+    if encoding is None and sample.count(0) * 4 > len(sample):
+        raise InputError(f"{name} is not text. If it is UTF-16 without its mark, pass --encoding utf-16-le.")
+    return encoding or "ascii"  # it names none for ASCII with many control characters, such as a coloured log

@@ -92,6 +92,8 @@ class Records:
         if self.files:
             return ["text"]
         wanted = self.reading.columns
+        if self.reading.second and len(self.columns) == 1:
+            wanted = ()
         if not wanted and len(self):
             wanted = [obvious_column(self.name, self.columns)]
             if len(self.columns) > 1 and wanted != ["text"]:
@@ -112,9 +114,14 @@ class Records:
     def _choose_id(self) -> str | None:
         if self.files:
             return "path"
-        if self.reading.id is not None and len(self):
-            return require_column(self.name, self.columns, self.reading.id)
-        return find_column(self.columns, "id")
+        wanted = self.reading.id
+        if wanted is not None and len(self) and (not self.reading.second or find_column(self.columns, wanted)):
+            return require_column(self.name, self.columns, wanted)
+        name = find_column(self.columns, "id")
+        if name is not None and len(set(map(cell_text, self.columns[name])) - {""}) < len(self):
+            self.notes.append(f"{self.name} has blank or repeated ids, so rows go by {self.tables[0].unit}; see --id.")
+            return None
+        return name
 
     def _locate(self, row: int) -> tuple[Table, int]:
         at = bisect_right(self._starts, row) - 1
@@ -128,11 +135,7 @@ class Records:
     def ids(self) -> Sequence[str | int]:
         """Each row's id: its cell in the id column, or its place in its file."""
         if self._id_column is not None:
-            cells = self.columns[self._id_column]
-            ids = [cell if type(cell) is int else cell_text(cell) for cell in cells]
-            if self.reading.id is not None or len(set(ids) - {""}) == len(ids):
-                return ids
-            self.notes.append(f"{self.name} has blank or repeated ids, so rows go by {self.tables[0].unit} number.")
+            return [cell if type(cell) is int else cell_text(cell) for cell in self.columns[self._id_column]]
         if len(self.tables) == 1:
             return self.tables[0].places
         return [f"{table.name}:{place}" for table in self.tables for place in table.places]
@@ -182,9 +185,12 @@ class Records:
         columns = [self.columns.get(name, ()) for name in self.compared]
         return [" | ".join(filter(None, (cell_text(cells[row]) for cells in columns))) for row in rows]
 
-    def take(self, rows: Sequence[int | None]) -> dict[str, Sequence[Any]]:
-        """Every column at some rows; None gives a blank row."""
-        return {name: [None if row is None else cells[row] for row in rows] for name, cells in self.columns.items()}
+    def take(self, rows: Sequence[int | None], *, with_ids: bool = False) -> dict[str, Sequence[Any]]:
+        """Every column at some rows, where None gives a blank row; ``with_ids`` adds ids if no column has them."""
+        columns = self.columns
+        if with_ids and self._id_column is None:
+            columns = {self.tables[0].unit if "id" in columns else "id": self.ids, **columns}
+        return {name: [None if row is None else cells[row] for row in rows] for name, cells in columns.items()}
 
     def keeps_form(self, format: str) -> bool:
         """Whether rows written in ``format`` come out as they came in."""

@@ -23,6 +23,8 @@ class Reading:
     delimiter: str | None = None
     header_row: int | None = None
     sheet: str | None = None
+    second: bool = False
+    """Whether these options were given for another input, so that a lone column or an extension overrules them."""
 
 
 @dataclass(kw_only=True)
