@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import sys
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -130,9 +131,9 @@ def _read(text: Text, reading: Reading, delimiter: str, quoting: int = csv.QUOTE
     )
 
 
-def write_delimited(file: BinaryIO, columns: Columns, delimiter: str = ",", *, mark: bool = True) -> None:
+def write_delimited(file: BinaryIO, columns: Columns, delimiter: str = ",") -> None:
     """A table in UTF-8 whose text stays text in a spreadsheet."""
-    if mark and not all(map(_is_ascii, [list(columns), *columns.values()])):
+    if file is not getattr(sys.stdout, "buffer", None) and not all(map(_is_ascii, [list(columns), *columns.values()])):
         file.write(codecs.BOM_UTF8)  # or Excel reads a saved file in the local code page
     out = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
     writer = csv.writer(out, delimiter=delimiter)

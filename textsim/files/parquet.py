@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, BinaryIO, Self
 
+import numpy as np
+
 from textsim.errors import import_extra
 from textsim.files.limits import check_bytes, check_shape
 from textsim.files.raw import parsing
@@ -44,8 +46,6 @@ class _ArrowTable(Table):
         return tuple(map(str, self.arrow.schema))
 
     def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
-        import numpy as np
-
         kept = [table.arrow.filter(np.isin(np.arange(len(table)), removed, invert=True)) for table, removed in parts]
         whole = import_extra("pyarrow", "files").concat_tables(kept)
         import_extra("pyarrow.parquet", "files").write_table(whole, file)

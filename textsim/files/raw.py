@@ -20,8 +20,8 @@ from textsim.files.limits import check_bytes, check_shape
 
 STDIN = Path("-")
 
-# One code page for each script: chardet confuses the Latin ones on short files.
-_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp949", "cp932", "gb18030", "big5")
+# With more code pages to choose from, chardet takes short Windows-1252 files for Polish, Russian or Big5.
+_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp949", "cp932", "gb18030")
 _PLAIN_CODECS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 _MARKS = {
     "utf-8": {codecs.BOM_UTF8: "utf-8"},
@@ -148,9 +148,9 @@ class Text:
 def _detect(name: str, data: bytes) -> str:
     import chardet
 
-    # chardet looks only at the start of what it is given, and ASCII tells it nothing.
+    # chardet looks only at the start of what it is given, and more than a word or two of ASCII there misleads it.
     telling = None if data.isascii() else _NOT_ASCII.search(data)
-    start = max(data.rfind(b"\n", 0, telling.start()) + 1, telling.start() - 1000) if telling else 0
+    start = max(0, telling.start() - 12) if telling else 0
     sample = data[start : start + (1 << 20)]
     encoding = chardet.detect(sample, include_encodings=_DETECTED)["encoding"]
     if encoding is None and sample.count(0) * 4 > len(sample):

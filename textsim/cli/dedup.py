@@ -1,0 +1,143 @@
+"""``textsim dedup``: remove near-duplicates, or check one collection against another."""
+
+import re
+from enum import StrEnum
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from textsim.cli.dedup_summary import removals_table, summarize
+from textsim.cli.options import OtherColumns, Output, Scoring, Source, Threshold
+from textsim.cli.screen import Screen, tell
+from textsim.errors import InputError
+from textsim.files.documents import extension
+from textsim.files.formats import FORMATS, named_format
+from textsim.files.output import Outputs, table_format
+from textsim.files.records import Records, are_documents
+from textsim.jobs.dedup import dedup_columns
+from textsim.results import Deduplication
+
+
+class Keep(StrEnum):
+    """Which document of a group stays."""
+
+    first = "first"
+    last = "last"
+    longest = "longest"
+
+
+def dedup(
+    inputs: Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")],
+    output: Output = None,
+    threshold: Threshold = 0.8,
+    removed: Annotated[Path | None, Option(metavar="FILE", help="List each removal, its keeper and score.")] = None,
+    report: Annotated[Path | None, Option(metavar="FILE.html", help="Write a page on what went and why.")] = None,
+    keep: Annotated[Keep, Option(case_sensitive=False, help="Which document of a group stays.")] = Keep.first,
+    against: Annotated[
+        list[Path] | None, Option(metavar="INPUT", help="Remove only the copies of documents in this input.")
+    ] = None,
+    other_column: OtherColumns = None,
+    fail_above: Annotated[
+        str | None, Option(metavar="SHARE", help="Exit with 1 if more than this share is removed, as in 1%.")
+    ] = None,
+    *,
+    source: Source,
+    scoring: Scoring,
+    screen: Screen,
+) -> None:
+    """Remove near-duplicates; kept rows come out as they went in.
+
+    With several --column, every one of them must meet the threshold.
+
+    \b
+    Examples:
+      textsim dedup notices.csv -o clean.csv --removed removed.csv --report report.html
+      textsim dedup articles/ -o clean-articles/
+      textsim dedup test.jsonl --against train.jsonl -m containment --tokenizer shingles --fail-above 1%
+    """
+    limit = None if fail_above is None else _share(fail_above)
+    if report and extension(report) not in ("html", "htm", ""):
+        raise InputError(f"--report writes a web page. End its name in .html, not .{extension(report)}.")
+    with Outputs([*inputs, *(against or ()), *scoring.files]) as outputs:
+        outputs.claim_table(removed)
+        outputs.claim(report)
+        format = _claim_kept(outputs, output, inputs, source)
+        records = source.read(inputs, screen)
+        others = source.read_second(against, other_column, screen) if against else None
+        if others is not None and len(others.compared) != len(records.compared):
+            raise InputError(f"Name as many columns of {others.name}, with --other-column, as of {records.name}.")
+        scoring.suit(records, screen)
+
+        with screen.working("Comparing") as progress:
+            result = dedup_columns(
+                records.documents(tags=scoring.tags),
+                against=None if others is None else others.documents(tags=scoring.tags),
+                threshold=threshold,
+                keep=keep.value,
+                n_jobs=scoring.jobs,
+                progress=progress,
+                **scoring.keywords(),
+            )
+        gone: list[int] = result.removed.tolist()
+        keepers = records if others is None else others
+        with screen.working("Writing"):
+            if output:
+                _write_kept(outputs, output, format, records, gone)
+            if removed:
+                outputs.table(removed, removals_table(result, records, keepers, texts=True))
+            if report:
+                _write_report(outputs, report, result, records, others)
+
+    if not output and screen.pipes_data:
+        piped = "csv" if records.format in FORMATS and FORMATS[records.format].needs else records.format
+        screen.pipe(lambda file: records.write_without(file, piped, gone))
+    written = {"the kept documents": output, "the removals": removed, "the report": report}
+    summarize(result, records, keepers, threshold, scoring, screen, written)
+    if limit is not None and len(gone) > limit * len(records):
+        tell(f"Failed: {len(gone) / len(records):.2%} removed is above --fail-above {fail_above}.")
+        raise Exit(1)
+
+
+def _share(text: str) -> Fraction:
+    """A percentage, or a fraction below 1. A bare 1 could mean either.
+
+    >>> _share("1.5%"), _share("0.015")
+    (Fraction(3, 200), Fraction(3, 200))
+    """
+    if found := re.fullmatch(r"(\d{0,3}\.?\d{1,20}) ?(%?)", text.strip()):
+        share = Fraction(found[1]) / (100 if found[2] else 1)
+        if share < 1 or (share == 1 and found[2]):
+            return share
+    raise InputError(f"--fail-above must be a share such as 1% or 0.01, not {text}.")
+
+
+def _claim_kept(outputs: Outputs, path: Path | None, inputs: list[Path], source: Source) -> str | None:
+    """Claim the place of the kept documents, and return the format to convert them to, if any."""
+    if path is None:
+        return None
+    whole_files = are_documents(inputs, source.reading)
+    converts = named_format(path) is not None if whole_files else extension(path) not in ("", extension(inputs[0]))
+    outputs.claim(path, folder=whole_files and not converts)
+    return table_format(path) if converts else None
+
+
+def _write_kept(outputs: Outputs, path: Path, format: str | None, records: Records, gone: list[int]) -> None:
+    if records.files and format is None:
+        with outputs.folder(path) as folder:
+            records.files.copy_files(folder, gone)
+    else:
+        with outputs.file(path) as file:
+            records.write_without(file, format or records.format, gone)
+
+
+def _write_report(
+    outputs: Outputs, path: Path, result: Deduplication, records: Records, others: Records | None
+) -> None:
+    from textsim.report.page import render_report
+
+    against_ids = None if others is None else others.ids
+    page = render_report(result, ids=records.ids, against_ids=against_ids, title=records.name)
+    with outputs.file(path) as file:
+        file.write(page.encode("utf-8", "backslashreplace"))

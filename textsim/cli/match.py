@@ -1,0 +1,82 @@
+"""``textsim match``: each row's best partner in another list."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import textsim
+from textsim.cli.options import OtherColumns, Output, Scoring, Source, Threshold
+from textsim.cli.screen import SAMPLES, Screen, count
+from textsim.files.output import Outputs
+from textsim.files.records import Records
+
+
+def match(
+    left: Annotated[Path, Argument(metavar="LEFT", help="The rows that need a partner.")],
+    right: Annotated[Path, Argument(metavar="RIGHT", help="The rows to choose from.")],
+    output: Output = None,
+    threshold: Threshold = 0.3,
+    one_to_one: Annotated[bool, Option("--one-to-one", help="Use each RIGHT row at most once.")] = False,
+    other_column: OtherColumns = None,
+    *,
+    source: Source,
+    scoring: Scoring,
+    screen: Screen,
+) -> None:
+    """Find each row's best partner in another list.
+
+    The result has every LEFT row, matched or not, with the score, the margin over the runner-up, and both sides'
+    columns. The default tokenizer here is chars.
+
+    \b
+    Examples:
+      textsim match products.csv catalogue.csv -o matched.csv
+      textsim match orders.xlsx stock.csv --column item --other-column name --one-to-one
+    """
+    with Outputs([left, right, *scoring.files]) as outputs:
+        outputs.claim_table(output)
+        ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
+        scoring.suit(ours, screen)
+        with screen.working("Matching") as progress:
+            found = textsim.match(
+                ours.texts(tags=scoring.tags),
+                theirs.texts(tags=scoring.tags),
+                threshold=threshold,
+                one_to_one=one_to_one,
+                n_jobs=scoring.jobs,
+                progress=progress,
+                **scoring.keywords(default_tokenizer="chars"),
+            )
+
+        def by_left_row(values: Any) -> list[Any]:
+            return list(map(dict(zip(found.left.tolist(), values.tolist(), strict=True)).get, range(len(ours))))
+
+        table = {
+            **_side("left", ours, range(len(ours))),
+            **_side("right", theirs, by_left_row(found.right)),
+            "score": by_left_row(found.score.round(6)),
+            "margin": by_left_row(found.margin.round(6)),
+        }
+        if output:
+            outputs.table(output, table)
+
+    screen.say(
+        f"{count(len(ours), 'row')}: {len(found):,} matched at {scoring.metric_name} {threshold:g} or more, "
+        f"{len(found.unmatched):,} unmatched."
+    )
+    if output:
+        screen.say(f"Wrote the rows to {output}.")
+    elif not (screen.pipes_data or screen.as_json):
+        screen.say("The narrowest margins first, then rows without a partner:")
+        doubtful, alone = found.margin.argsort(kind="stable")[:SAMPLES], found.unmatched[: SAMPLES // 2]
+        texts = ours.shown(found.left[doubtful]), theirs.shown(found.right[doubtful])
+        rows = [*zip(found.score[doubtful], found.margin[doubtful], *texts, strict=True)]
+        screen.table(["score", "margin", "left", "right"], [*rows, *(("-", "-", text) for text in ours.shown(alone))])
+    counts = {"documents": len(ours), "matched": len(found), "unmatched": len(found.unmatched)}
+    screen.deliver({**counts, "metric": scoring.metric_name, "threshold": threshold}, None if output else table)
+
+
+def _side(side: str, records: Records, rows: Sequence[int | None]) -> dict[str, Sequence[Any]]:
+    return {f"{side}_{name}": cells for name, cells in records.take(rows, with_ids=True).items()}

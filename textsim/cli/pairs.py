@@ -1,0 +1,88 @@
+"""``textsim pairs``: every pair at or above a threshold."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import textsim
+from textsim.cli.options import OtherColumns, Output, Scoring, Source, Threshold
+from textsim.cli.screen import SAMPLES, Screen, count, excerpt
+from textsim.errors import LimitError
+from textsim.files.output import Outputs
+from textsim.files.records import Records
+
+
+def pairs(
+    input: Annotated[Path, Argument(metavar="INPUT", help="A file, a folder, or - for standard input.")],
+    other: Annotated[Path | None, Argument(metavar="OTHER", help="Pair INPUT with this, not with itself.")] = None,
+    output: Output = None,
+    threshold: Threshold = 0.8,
+    max_pairs: Annotated[int, Option(min=1, metavar="N", help="Refuse a result with more pairs.")] = 10_000_000,
+    other_column: OtherColumns = None,
+    *,
+    source: Source,
+    scoring: Scoring,
+    screen: Screen,
+) -> None:
+    """List every pair of documents that meets a threshold.
+
+    \b
+    Examples:
+      textsim pairs reviews.txt --threshold 0.7 -o pairs.csv
+      textsim pairs projects.jsonl --column tags --aliases aliases.csv
+    """
+    with Outputs([input, other, *scoring.files]) as outputs:
+        outputs.claim_table(output)
+        left = source.read([input], screen)
+        right = left if other is None else source.read_second([other], other_column, screen)
+        scoring.suit(left, screen)
+        documents = left.texts(tags=scoring.tags), None if other is None else right.texts(tags=scoring.tags)
+        with screen.working("Comparing") as progress:
+            options = {"n_jobs": scoring.jobs, "progress": progress, **scoring.keywords()}
+            try:
+                found = textsim.pairs(*documents, threshold=threshold, max_pairs=max_pairs, **options)
+            except LimitError as error:
+                if "max_pairs" not in str(error):
+                    raise
+                raise LimitError(
+                    f"There are more than {max_pairs:,} pairs. Raise --threshold or --max-pairs, or use textsim dedup."
+                ) from error
+        left_ids, left_texts = _side(left, found.left.tolist())
+        right_ids, right_texts = _side(right, found.right.tolist())
+        scores = found.score.round(6).tolist()
+        table = {
+            "left": left_ids,
+            "right": right_ids,
+            "score": scores,
+            "left_text": left_texts,
+            "right_text": right_texts,
+        }
+        if output:
+            with screen.working("Writing"):
+                outputs.table(output, table)
+
+    total = len(left) + (0 if other is None else len(right))
+    screen.say(
+        f"{count(total, 'document')}: {count(len(found), 'pair')} at {scoring.metric_name} {threshold:g} or more."
+    )
+    if output:
+        screen.say(f"Wrote the pairs to {output}.")
+    elif len(found) and not (screen.pipes_data or screen.as_json):
+        best = (-found.score).argsort(kind="stable")[:SAMPLES]
+        lines = (
+            line
+            for at in best
+            for line in ((), (scores[at], left_ids[at], left_texts[at]), (None, right_ids[at], right_texts[at]))
+        )
+        screen.table(["score", "id", "text"], list(lines)[1:])
+    facts = {"documents": total, "pairs": len(found), "metric": scoring.metric_name, "threshold": threshold}
+    screen.deliver(facts, None if output else table)
+
+
+def _side(records: Records, rows: list[int]) -> tuple[Sequence[Any], Sequence[str]]:
+    """The id and the start of the text at each row. A row may be in thousands of pairs, so each is cut once."""
+    distinct = list(set(rows))
+    starts = dict(zip(distinct, map(excerpt, records.shown(distinct)), strict=True))
+    return list(map(records.ids.__getitem__, rows)), list(map(starts.__getitem__, rows))
