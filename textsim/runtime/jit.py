@@ -4,22 +4,34 @@ import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.core import event
+from numpy.typing import NDArray
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Array = NDArray[Any]
+Result = TypeVar("Result")
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
     """Compile on first use, to run without the GIL.
 
     Numba's cache watches only a kernel's own file, so its helpers and constants must stand in that file too.
     """
     options = {"nogil": True, "error_model": "numpy"}
     try:
-        return cast(Function, njit(cache=True, **options)(function))
+        return cast(Callable[..., Result], njit(cache=True, **options)(function))
     except RuntimeError:  # no cache folder is writable
-        return cast(Function, njit(**options)(function))
+        return cast(Callable[..., Result], njit(**options)(function))
+
+
+def csr_parts(matrix: Any) -> tuple[Array, Array, Array]:
+    """Offsets, indices and values in the one set of types that kernels are compiled for."""
+    return (
+        np.require(matrix.indptr, np.int64, ["C", "W"]),
+        np.require(matrix.indices, np.int32, ["C", "W"]).view(np.uint32),
+        np.require(matrix.data, np.float64, ["C", "W"]),
+    )
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
