@@ -1,0 +1,173 @@
+"""Reads whatever the user passed as documents into one of two forms: a list of texts and tokens, or a matrix."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from textsim.errors import InputError, InputTypeError
+from textsim.results import Floats, Mask
+
+Matrix: TypeAlias = Any
+"""A float64 array of two dimensions, dense or CSR with sorted columns and no stored zeros."""
+
+Term: TypeAlias = str | int
+Document: TypeAlias = str | Sequence[Term]
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """Documents that came as numbers."""
+
+    matrix: Matrix
+    missing: Mask
+    id_list: str = ""
+    """The place of a Python list that may have been meant as a set of ids, if there is one."""
+
+    def __len__(self) -> int:
+        return len(self.missing)
+
+
+Collection: TypeAlias = list[Document] | Vectors
+
+
+def read_collection(docs: Any, name: str = "docs") -> Collection:
+    """Check a collection. A missing document becomes ``""``, or a zero row marked as missing."""
+    if isinstance(docs, Vectors):
+        return docs
+    if isinstance(docs, str | bytes):
+        raise InputTypeError(f"{name} must be a collection of documents, not one text. Put it in a list.")
+    if isinstance(docs, Mapping):
+        raise InputTypeError(f"{name} must be a collection of documents, not a mapping. Pass its .values().")
+    if hasattr(docs, "columns"):
+        docs = np.asarray(docs)
+        if docs.dtype == object and all(isinstance(cell, Real | np.bool_) for cell in docs.flat):
+            docs = docs.astype(np.float64)
+        if docs.dtype.kind not in "biuf":
+            raise InputTypeError(f"{name} is a data frame that is not all numbers. Pass one column, as in df['text'].")
+    if sparse.issparse(docs) or (isinstance(docs, np.ndarray) and docs.ndim > 1 and docs.dtype.kind not in "OUT"):
+        return Vectors(read_matrix(docs, name), np.zeros(docs.shape[0], bool))
+    items = _as_list(docs)
+    if items is None:
+        raise InputTypeError(f"{name} must be a collection of documents, not {type(docs).__name__}.")
+    if set(map(type, items)) <= {str}:
+        return items
+    return _read_items(items, name + "[{}]")
+
+
+def read_document(doc: Any, name: str) -> Collection:
+    """Check one document, as a collection of one."""
+    return _read_items([doc], name)
+
+
+def read_matrix(values: Any, name: str) -> Matrix:
+    """Check a matrix of numbers. It may share memory with the input, and so must never be written to."""
+    if values.ndim != 2 or values.dtype.kind not in "biuf":
+        raise InputTypeError(f"{name} must hold real numbers in two dimensions, not {values.dtype} in {values.ndim}.")
+    if sparse.issparse(values):
+        matrix = sparse.csr_array(values)
+        matrix = sparse.csr_array((matrix.data.astype(float, copy=False), matrix.indices, matrix.indptr), matrix.shape)
+        if not (matrix.has_canonical_format and matrix.data.all()):
+            matrix = matrix.copy()
+            matrix.sum_duplicates()
+            matrix.eliminate_zeros()
+        broken = np.searchsorted(matrix.indptr, np.flatnonzero(~np.isfinite(matrix.data)), "right") - 1
+    else:
+        matrix = np.ascontiguousarray(values, np.float64)
+        broken = np.flatnonzero(~np.isfinite(matrix).all(axis=1))
+    if len(broken):
+        place = name.format(broken[0]) if "{}" in name or matrix.shape[0] == 1 else f"{name}[{broken[0]}]"
+        raise InputError(f"{place} holds NaN or infinity. Fill in that value, or pass None for a missing document.")
+    return matrix
+
+
+def read_numbers(name: str, values: Any, shape: tuple[int, ...]) -> Floats:
+    """Check an option that is an array of finite numbers."""
+    try:
+        numbers = np.asarray(values, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputTypeError(f"{name} must be an array of numbers.") from error
+    if numbers.shape != shape:
+        raise InputError(f"{name} must have shape {shape} to fit the data, not {numbers.shape}.")
+    if not np.isfinite(numbers).all():
+        raise InputError(f"{name} holds NaN or infinity. Pass finite numbers.")
+    return numbers
+
+
+def _as_list(items: Any) -> list[Any] | None:
+    for method in ("to_pylist", "to_list", "tolist"):  # Arrow, pandas and Polars, NumPy
+        if hasattr(items, method):
+            items = getattr(items, method)()
+            break
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, bytes | Mapping) else None
+
+
+def _is_missing(item: Any) -> bool:
+    return item is None or (isinstance(item, Real) and item != item) or type(item).__name__ in ("NAType", "NaTType")
+
+
+def _read_items(items: list[Any], place: str) -> Collection:
+    docs = [_read_item(item, place.format(position)) for position, item in enumerate(items)]
+    rows = {position: doc for position, doc in enumerate(docs) if not isinstance(doc, str | list)}
+    if not rows:
+        return docs
+    first, dimensions = next((position, row.shape[1]) for position, row in rows.items())
+    for position, doc in enumerate(docs):
+        if position in rows and doc.shape[1] != dimensions:
+            raise InputError(
+                f"{place.format(position)} has {doc.shape[1]} dimensions, but {place.format(first)} has {dimensions}."
+                " Give every vector the same length, or pass ids as set(...)."
+            )
+        if position not in rows and len(doc):
+            raise InputTypeError(
+                f"{place.format(first)} is a vector, but {place.format(position)} is text. Pass one kind of document."
+            )
+    blank = np.zeros((1, dimensions))
+    matrix = stack([rows.get(position, blank) for position in range(len(docs))])
+    id_lists = (
+        at for at, row in rows.items() if isinstance(items[at], list | tuple) and ((row != 0) & (row != 1)).any()
+    )
+    missing = np.array([position not in rows for position in range(len(docs))])
+    return Vectors(read_matrix(matrix, place), missing, next(map(place.format, id_lists), ""))
+
+
+def _read_item(item: Any, place: str) -> Any:
+    """A text, a list of tokens, or a matrix of one row."""
+    if isinstance(item, str):
+        return item
+    if _is_missing(item):
+        return ""
+    if sparse.issparse(item) or (isinstance(item, np.ndarray) and item.dtype.kind in "biuf" and item.size):
+        if item.shape[:-1] not in ((), (1,)) or not item.ndim:
+            raise InputTypeError(f"{place} has shape {item.shape}, but a document is one vector. Pass one row.")
+        return item.reshape(1, -1)
+    parts = _as_list(item)
+    if parts is None:
+        advice = "Decode it first." if isinstance(item, bytes) else "Pass text, tokens or a vector; str() makes text."
+        raise InputTypeError(f"{place} is of type {type(item).__name__}, which is not a document. {advice}")
+    if all(isinstance(part, str) for part in parts):
+        return sorted(parts) if isinstance(item, Set) else parts
+    if isinstance(item, Set):
+        if all(isinstance(part, str | Integral) for part in parts):
+            return sorted((part if isinstance(part, str) else int(part) for part in parts), key=term_order)
+    elif all(issubclass(kind, Real | np.bool_) for kind in set(map(type, parts))):
+        return np.array([parts], np.float64)
+    kinds = " and ".join(sorted({type(part).__name__ for part in parts}))
+    raise InputTypeError(f"{place} holds {kinds}. Pass only strings, only numbers, or a set of strings or integer ids.")
+
+
+def term_order(term: Term) -> tuple[bool, Term]:
+    """A sort key for terms of both types."""
+    return isinstance(term, str), term
+
+
+def stack(matrices: Sequence[Matrix]) -> Matrix:
+    """Matrices one under another; sparse if any of them is."""
+    if len(matrices) == 1:
+        return matrices[0]
+    if any(map(sparse.issparse, matrices)):
+        return sparse.vstack([sparse.csr_array(matrix) for matrix in matrices], format="csr")
+    return np.vstack(matrices)

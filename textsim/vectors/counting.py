@@ -1,0 +1,78 @@
+"""From documents to a matrix of counts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from textsim.errors import InputTypeError
+from textsim.runtime.work import Work, weighed_slices
+from textsim.text.tokenizer import Splitter, Tokenizer
+from textsim.vectors.collection import Document, Matrix, Term
+
+COMPILE_FROM_CHARACTERS = 1_000_000
+"""Below this, plain Python is done before Numba has loaded."""
+BLOCK_CHARACTERS = 1 << 19
+
+Block = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+"""Some rows: the number of terms in each, then all their columns and counts."""
+
+
+class Counts(NamedTuple):
+    """A sparse matrix whose rows are not sorted, and the term of each column, in order of first sight."""
+
+    matrix: Matrix
+    terms: Sequence[Term]
+
+
+def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work) -> Counts:
+    """Tokenize the documents, and count each term in each."""
+    offsets = np.r_[0, np.cumsum(np.fromiter(map(len, docs), np.int64, len(docs)) + 1)]
+    blocks = [docs[rows] for rows in weighed_slices(offsets, BLOCK_CHARACTERS)]
+    terms: Sequence[Term]
+    if offsets[-1] >= COMPILE_FROM_CHARACTERS and _has_kernel(tokenizer) and all(isinstance(doc, str) for doc in docs):
+        from textsim.vectors.term_table import count_compiled
+
+        counted, terms = count_compiled(cast(list[list[str]], blocks), cast(Tokenizer, tokenizer), work)
+    else:
+        columns: dict[Term, int] = {}
+        one_thread = Work(1, work.progress)  # the GIL allows no more, and a user's tokenizer may not either
+        counted = list(one_thread.map(lambda block: _count_plain(block, tokenizer, columns), blocks, "Tokenizing"))
+        terms = list(columns)
+    sizes, indices, counts = (np.concatenate([np.empty(0, np.int32), *(b[part] for b in counted)]) for part in range(3))
+    indptr = np.r_[0, np.cumsum(sizes)].astype(np.int32 if len(indices) < 1 << 31 else np.int64)
+    return Counts(sparse.csr_array((counts, indices, indptr), (len(docs), len(terms))), terms)
+
+
+def _has_kernel(tokenizer: Splitter) -> bool:
+    return (
+        type(tokenizer) is Tokenizer
+        and tokenizer.kind not in ("tags", "kiwi")
+        and not (tokenizer.stop_words or tokenizer.stem)
+    )
+
+
+def _tokens(doc: Document, tokenizer: Splitter) -> Iterable[Term]:
+    if isinstance(tokenizer, Tokenizer):
+        return tokenizer(cast(str, doc)) if isinstance(doc, str) or tokenizer.kind == "tags" else doc
+    if not isinstance(doc, str) or not doc:
+        return doc
+    tokens = tokenizer(doc)
+    if isinstance(tokens, str) or not isinstance(tokens, Iterable):
+        raise InputTypeError(f"The tokenizer must return a list of tokens, not {type(tokens).__name__}.")
+    return iter(tokens)
+
+
+def _count_plain(docs: Sequence[Document], tokenizer: Splitter, columns: dict[Term, int]) -> Block:
+    sizes: list[int] = []
+    indices: list[int] = []
+    counts: list[int] = []
+    for doc in docs:
+        tally = Counter(_tokens(doc, tokenizer))
+        sizes.append(len(tally))
+        indices += [columns.setdefault(term, len(columns)) for term in tally]
+        counts += tally.values()
+    return np.array(sizes, np.int32), np.array(indices, np.int32), np.array(counts, np.int32)

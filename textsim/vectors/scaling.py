@@ -1,0 +1,128 @@
+"""Puts columns or rows on a common scale."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from textsim.errors import InputError, InputTypeError, whole_number
+from textsim.results import Floats
+from textsim.vectors.collection import Matrix, Vectors, read_collection, read_numbers
+from textsim.vectors.rows import document_frequencies, summable, unit_rows, values_of, with_values
+
+
+def standardize(X: Any, *, center: Any = None, scale: Any = None, ddof: int = 1) -> Any:
+    """Z-scores by column, as R's ``scale()``. A constant column gives 0.
+
+    ``center`` and ``scale`` are each a number for every column, or False to skip that step. By default they are the
+    mean, and the root mean square of the centred values over ``n - ddof``. Sparse input needs ``center=False``.
+
+    >>> standardize([[1, 7], [2, 7], [3, 7]]).tolist()
+    [[-1.0, 0.0], [0.0, 0.0], [1.0, 0.0]]
+    """
+    matrix, flat = _read(X, (-1, 1))
+    ddof = whole_number("ddof", ddof, least=0)
+    if center is not False:
+        if sparse.issparse(matrix):
+            raise InputError("Centring would make a sparse matrix dense. Pass center=False, or X.toarray().")
+        matrix = matrix - (
+            column_means(matrix) if center is None or center is True else _given("center", center, matrix)
+        )
+    if scale is None or scale is True:
+        scale = _root_mean_squares(matrix, np.zeros(matrix.shape[1]), ddof)
+    scale = _given("scale", 1 if scale is False else scale, matrix)
+    if (scale < 0).any():
+        raise InputError("scale must not be negative.")
+    return _as_given(divide_columns(matrix, scale), flat)
+
+
+def min_max(X: Any) -> Any:
+    """Each column moved and stretched to 0..1. A constant column gives 0.
+
+    >>> min_max([[1, 7], [2, 7], [5, 7]]).tolist()
+    [[0.0, 0.0], [0.25, 0.0], [1.0, 0.0]]
+    """
+    matrix, flat = _read(X, (-1, 1))
+    matrix = summable(matrix)
+    low, high = _column_range(matrix)
+    if sparse.issparse(matrix) and (low[document_frequencies(matrix) < matrix.shape[0]] < 0).any():
+        raise InputError("Negative values would make a sparse matrix dense here. Pass X.toarray().")
+    shifted = with_values(matrix, values_of(matrix) - _by_column(matrix, low))
+    return _as_given(divide_columns(shifted, high - low), flat)
+
+
+def l2_normalize(X: Any) -> Any:
+    """Each row scaled to length 1. A zero row stays zero.
+
+    >>> l2_normalize([[3, 4], [0, 0]]).tolist()
+    [[0.6, 0.8], [0.0, 0.0]]
+    """
+    matrix, flat = _read(X, (1, -1))
+    return _as_given(unit_rows(matrix), flat)
+
+
+def divide_columns(matrix: Matrix, divisors: Floats) -> Matrix:
+    """Each column over its divisor; a divisor of 0 makes the column 0."""
+    return with_values(matrix, values_of(matrix) / _by_column(matrix, np.where(divisors > 0, divisors, np.inf)))
+
+
+def column_means(matrix: Matrix) -> Floats:
+    """Each column's mean; that of a constant column is exactly its value."""
+    low, high = _column_range(matrix)
+    return np.where(low == high, low, _column_sums(matrix, values_of(matrix) / max(1, matrix.shape[0])))
+
+
+def column_deviations(matrix: Matrix) -> Floats:
+    """Each column's sample standard deviation; exactly 0 for a constant column."""
+    return _root_mean_squares(matrix, column_means(matrix), ddof=1)
+
+
+def _root_mean_squares(matrix: Matrix, centres: Floats, ddof: int) -> Floats:
+    low, high = _column_range(matrix)
+    units = np.ldexp(1.0, np.frexp(np.maximum(high - centres, centres - low))[1] - 1)  # keeps the squares in range
+    squares = _column_sums(matrix, ((values_of(matrix) - _by_column(matrix, centres)) / _by_column(matrix, units)) ** 2)
+    if sparse.issparse(matrix):
+        zeros = matrix.shape[0] - document_frequencies(matrix)
+        squares += zeros * (np.where(zeros, centres, 0) / units) ** 2
+    return np.asarray(units * np.sqrt(squares / max(1, matrix.shape[0] - ddof)))
+
+
+def _column_range(matrix: Matrix) -> tuple[Floats, Floats]:
+    if not matrix.size:
+        return np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1])
+    if not sparse.issparse(matrix):
+        return matrix.min(axis=0), matrix.max(axis=0)
+    has_zero = document_frequencies(matrix) < matrix.shape[0]
+    low, high = np.where(has_zero, 0, np.inf), np.where(has_zero, 0, -np.inf)
+    np.minimum.at(low, matrix.indices, matrix.data)
+    np.maximum.at(high, matrix.indices, matrix.data)
+    return low, high
+
+
+def _column_sums(matrix: Matrix, values: Floats) -> Floats:
+    sums = np.bincount(matrix.indices, values, matrix.shape[1]) if sparse.issparse(matrix) else values.sum(axis=0)
+    return np.asarray(sums, np.float64)
+
+
+def _by_column(matrix: Matrix, per_column: Floats) -> Floats:
+    return per_column.take(matrix.indices) if sparse.issparse(matrix) else per_column
+
+
+def _given(name: str, values: Any, matrix: Matrix) -> Floats:
+    return read_numbers(name, np.full(matrix.shape[1], values) if np.isscalar(values) else values, matrix.shape[1:])
+
+
+def _read(X: Any, flat_shape: tuple[int, int]) -> tuple[Matrix, bool]:
+    """The matrix, and whether it came as one flat sequence."""
+    flat = X.ndim == 1 if hasattr(X, "ndim") else isinstance(X, list | tuple) and all(map(np.isscalar, X))
+    vectors = read_collection((X if sparse.issparse(X) else np.asarray(X)).reshape(flat_shape) if flat else X, "X")
+    if not isinstance(vectors, Vectors) or vectors.missing.any():
+        raise InputTypeError("X must be all numbers. Turn text into vectors with a Vectorizer, and drop missing rows.")
+    return vectors.matrix, flat
+
+
+def _as_given(matrix: Matrix, flat: bool) -> Any:
+    if sparse.issparse(matrix):
+        matrix = matrix.copy()  # its index arrays are still the input's
+        matrix.eliminate_zeros()
+    return matrix.reshape(-1) if flat else matrix

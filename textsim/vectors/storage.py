@@ -1,0 +1,75 @@
+"""The file format of a saved vectorizer: one JSON object with a version."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from textsim.errors import InputError
+from textsim.text.tokenizer import Tokenizer, settings_of
+from textsim.vectors.collection import read_numbers
+from textsim.vectors.model import PRUNED, TermModel, Weighting
+
+FORMAT = "textsim-vectorizer"
+VERSION = 1
+
+
+def save_model(model: TermModel, path: Path) -> None:
+    """Write a model, whole or not at all."""
+    sample = model.sample
+    stored = {
+        "format": FORMAT,
+        "version": VERSION,
+        "tokenizer": settings_of(model.tokenizer),
+        "weighting": asdict(model.weighting),
+        "documents": model.n_documents,
+        "terms": list(model.terms),
+        "columns": model.columns,
+        "frequencies": model.frequencies,
+        "deviations": model.deviations,
+        "sample": None if sample is None else [sample.data, sample.indices, sample.indptr],
+    }
+    text = json.dumps(stored, default=lambda array: array.tolist(), separators=(",", ":"))
+    try:
+        with TemporaryDirectory(dir=path.parent) as scratch:
+            Path(scratch, "draft").write_text(text, "ascii")
+            Path(scratch, "draft").replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Nothing was written to it.") from error
+
+
+def load_model(path: Path) -> TermModel:
+    """Read a model that this or an earlier release wrote."""
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] != FORMAT:
+            raise ValueError(stored["format"])
+        if stored["version"] <= VERSION:
+            return _model(stored)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise InputError(f"{path} is damaged or is not a saved vectorizer. Write one with Vectorizer.save.") from error
+    raise InputError(f"{path} has format version {stored['version']}, from a newer textsim. Upgrade to open it.")
+
+
+def _model(stored: dict[str, Any]) -> TermModel:
+    terms, n_documents = list(stored["terms"]), int(stored["documents"])
+    columns, frequencies = (
+        read_numbers(name, stored[name], (len(terms),)).astype(np.int64) for name in ("columns", "frequencies")
+    )
+    used = np.sort(columns[columns != PRUNED])
+    if (used != np.arange(len(used))).any() or ((frequencies < 1) | (frequencies > n_documents)).any():
+        raise ValueError("columns or frequencies out of range")
+    deviations = sample = None
+    if stored["deviations"] is not None:
+        deviations = read_numbers("deviations", stored["deviations"], used.shape)
+    if stored["sample"] is not None:
+        sample = sparse.csr_array(tuple(stored["sample"]), (n_documents, len(used)), np.float64)
+        sample.check_format(full_check=True)
+    tokenizer, weighting = Tokenizer(**stored["tokenizer"]), Weighting(**stored["weighting"])
+    return TermModel(tokenizer, weighting, terms, columns, frequencies, n_documents, deviations, sample)

@@ -1,0 +1,168 @@
+"""Compiled counting: a hash table that numbers spans of text.
+
+A hash only picks the slot. A span gets a term's number only after all their characters compared equal, so a collision
+costs time and never merges two terms.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from textsim.runtime.jit import Array, kernel
+from textsim.runtime.work import Work, even_slices
+from textsim.text.spans import character_classes, decode, find_spans
+from textsim.text.tokenizer import Tokenizer
+from textsim.vectors.counting import Block
+
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+HALF = np.uint64(32)
+LOW_HALF = np.uint64(0xFFFFFFFF)
+SPANS_A_STEP = 1 << 20
+
+
+@kernel
+def _hash_spans(text: Array, spans: Array, hashes: Array) -> None:
+    for token in range(len(spans)):
+        state = MIXER
+        for at in range(spans[token, 0], spans[token, 1]):
+            state = (state ^ np.uint64(text[np.uint64(at)])) * MIXER
+        hashes[token] = ((state ^ (state >> HALF)) * MIXER) >> HALF
+
+
+@kernel
+def _number_spans(
+    text: Array, spans: Array, hashes: Array, numbers: Array, slots: Array, store: Array, offsets: Array, size: int
+) -> tuple[int, int]:
+    """Number spans until the table is full; return how many are done, and the new size.
+
+    A slot holds a hash in its high half and its term's number plus one in its low half.
+    """
+    mask = np.uint64(len(slots) - 1)
+    for token in range(len(spans)):
+        start, length, hashed = spans[token, 0], spans[token, 1] - spans[token, 0], np.uint64(hashes[token])
+        slot = hashed & mask
+        while slots[slot]:
+            if slots[slot] >> HALF == hashed:
+                number = np.int64(slots[slot] & LOW_HALF) - 1
+                stored, same = offsets[number], 0
+                if offsets[number + 1] - stored == length:
+                    while same < length and store[np.uint64(stored + same)] == text[np.uint64(start + same)]:
+                        same += 1
+                    if same == length:
+                        break
+            slot = (slot + np.uint64(1)) & mask
+        if not slots[slot]:
+            stored = offsets[size]
+            if size + 1 == len(offsets) or stored + length > len(store):
+                return token, size
+            for at in range(length):
+                store[np.uint64(stored + at)] = text[np.uint64(start + at)]
+            size += 1
+            offsets[size] = stored + length
+            slots[slot] = (hashed << HALF) | np.uint64(size)
+        numbers[token] = np.int64(slots[slot] & LOW_HALF) - 1
+    return len(spans), size
+
+
+@kernel
+def _rehash(old: Array, slots: Array) -> None:
+    mask = np.uint64(len(slots) - 1)
+    for entry in old:
+        if entry:
+            slot = (entry >> HALF) & mask
+            while slots[slot]:
+                slot = (slot + np.uint64(1)) & mask
+            slots[slot] = entry
+
+
+@kernel
+def _tally(numbers: Array, offsets: Array, last_seen: Array, sizes: Array, columns: Array, counts: Array) -> int:
+    """Count each document's numbers. ``last_seen`` starts at -1 and holds each term's latest place in the output."""
+    size = 0
+    for doc in range(len(sizes)):
+        first = size
+        for token in range(offsets[doc], offsets[doc + 1]):
+            number = numbers[token]
+            if last_seen[number] >= first:
+                counts[last_seen[number]] += 1
+            else:
+                last_seen[number], columns[size], counts[size] = size, number, 1
+                size += 1
+        sizes[doc] = size - first
+    return size
+
+
+class TermTable(Sequence[str]):
+    """Distinct terms in order of first sight, kept as code points. Strings are made only when asked for."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.slots = np.zeros(1 << 16, np.uint64)
+        self.offsets = np.zeros(1 << 15, np.int64)
+        self.store = np.empty(1 << 19, np.uint32)
+
+    def add(self, text: Array, spans: Array) -> Array:
+        """The number of each span's term; new terms get the next numbers."""
+        numbers, hashes = np.empty(len(spans), np.int32), np.empty(len(spans), np.uint32)
+        for step in even_slices(len(spans), SPANS_A_STEP):
+            _hash_spans(text, spans[step], hashes[step])
+            while step.start < step.stop:
+                done, self.size = _number_spans(
+                    text, spans[step], hashes[step], numbers[step], self.slots, self.store, self.offsets, self.size
+                )
+                step = slice(step.start + done, step.stop)
+                if step.start < step.stop:
+                    self._grow()
+        return numbers
+
+    def _grow(self) -> None:
+        if self.size + 1 < len(self.offsets):
+            self.store = _longer(self.store)
+        else:
+            old, self.slots, self.offsets = self.slots, np.zeros(4 * len(self.slots), np.uint64), _longer(self.offsets)
+            _rehash(old, self.slots)
+
+    def spans(self) -> Array:
+        """Each term as a span of ``store``."""
+        return np.column_stack([self.offsets[: self.size], self.offsets[1 : self.size + 1]])
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, number: Any) -> Any:
+        number = range(self.size)[number]
+        return decode(self.store[self.offsets[number] : self.offsets[number + 1]])
+
+    def __iter__(self) -> Iterator[str]:
+        text = decode(self.store[: self.offsets[self.size]])
+        return iter([text[start:end] for start, end in pairwise(self.offsets[: self.size + 1].tolist())])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def _longer(array: Array) -> Array:
+    longer = np.empty(4 * len(array), array.dtype)
+    longer[: len(array)] = array
+    return longer
+
+
+def count_compiled(blocks: list[list[str]], tokenizer: Tokenizer, work: Work) -> tuple[list[Block], TermTable]:
+    """Count each block against a small table of its own, then merge the tables in order."""
+
+    def count(texts: list[str]) -> tuple[Block, TermTable]:
+        text, spans, offsets = find_spans(texts, tokenizer)
+        table = TermTable()
+        numbers = table.add(text, spans)
+        sizes, columns, counts = np.empty(len(texts), np.int32), np.empty_like(numbers), np.empty_like(numbers)
+        size = _tally(numbers, offsets, np.full(len(table), -1), sizes, columns, counts)
+        return (sizes, columns[:size], counts[:size].copy()), table
+
+    character_classes()  # built once, before the threads all want it
+    terms, counted = TermTable(), []
+    for (sizes, columns, counts), table in work.map(count, blocks, "Tokenizing"):
+        counted.append((sizes, terms.add(table.store, table.spans()).take(columns), counts))
+    terms.slots = np.empty(0, np.uint64)  # only adding needs them
+    return counted, terms

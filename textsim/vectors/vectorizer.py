@@ -1,0 +1,146 @@
+"""The scikit-learn transformer. Importing this module imports scikit-learn."""
+
+import os
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn import exceptions
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from textsim.errors import InputError, InputTypeError
+from textsim.results import Floats
+from textsim.runtime.work import Work
+from textsim.text.tokenizer import Splitter, as_tokenizer
+from textsim.vectors.collection import Document, Term, Vectors, read_collection
+from textsim.vectors.counting import count_terms
+from textsim.vectors.model import PRUNED, TermModel, Weighting, fit_model
+from textsim.vectors.storage import load_model, save_model
+
+MAX_SAMPLE_VALUES = 200_000
+"""Up to this many weights, a vectorizer keeps its fitted rows, which ``mahalanobis`` needs."""
+
+
+class NotFittedError(InputError, exceptions.NotFittedError):  # type: ignore[misc]
+    """The vectorizer was used before ``fit``."""
+
+
+class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
+    """Turns documents into a sparse matrix of TF-IDF weights, with ``TfidfVectorizer``'s numbers for the same tokens.
+
+    ``tokenizer`` is a kind, a ``Tokenizer`` or any function from a text to tokens. For plain counts pass
+    ``use_idf=False, norm=None``; for token sets add ``binary=True``.
+
+    >>> vectorizer = Vectorizer(use_idf=False, norm=None)
+    >>> vectorizer.fit_transform(["plum jam jam", "plum tart"]).toarray().tolist()
+    [[2.0, 1.0, 0.0], [0.0, 1.0, 1.0]]
+    >>> vectorizer.get_feature_names_out().tolist()
+    ['jam', 'plum', 'tart']
+    """
+
+    def __init__(
+        self,
+        tokenizer: str | Splitter = "auto",
+        *,
+        use_idf: bool = True,
+        sublinear_tf: bool = False,
+        binary: bool = False,
+        norm: str | None = "l2",
+        min_df: float = 1,
+        max_df: float = 1.0,
+        max_features: int | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.tokenizer = tokenizer
+        self.use_idf = use_idf
+        self.sublinear_tf = sublinear_tf
+        self.binary = binary
+        self.norm = norm
+        self.min_df = min_df
+        self.max_df = max_df
+        self.max_features = max_features
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the vocabulary and its document frequencies."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Fit, and return the documents' rows."""
+        model, matrix = fit_model(_documents(X), *self._settings(), Work.of(self.n_jobs), alphabetical=True)
+        self._model = model.with_statistics(matrix, keep_rows=matrix.nnz <= MAX_SAMPLE_VALUES)
+        return sparse.csr_matrix(matrix)
+
+    def transform(self, X: Any) -> Any:
+        """The documents' rows, over the fitted columns alone."""
+        model, work = self._fitted(), Work.of(self.n_jobs)
+        matrix, _ = model.transform(count_terms(_documents(X), model.tokenizer, work), work, keep_unseen=False)
+        return sparse.csr_matrix(matrix)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The term of each column."""
+        return np.array(list(map(str, self._fitted().names())), object)
+
+    @property
+    def vocabulary_(self) -> dict[Term, int]:
+        """The column of each term."""
+        model = self._fitted()
+        if len(model.order) == len(model.terms):
+            return model.column_of
+        return {term: column for term, column in model.column_of.items() if column != PRUNED}
+
+    @property
+    def idf_(self) -> Floats:
+        """The inverse document frequency of each column."""
+        return self._fitted().idf
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the fitted vectorizer, tokenizer settings included, as versioned JSON."""
+        save_model(self._fitted(), Path(path))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Vectorizer":
+        """Read a vectorizer that ``save`` wrote.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Vectorizer().fit(["plum jam"]).save(Path(folder, "jam.json"))
+        ...     Vectorizer.load(Path(folder, "jam.json")).vocabulary_
+        {'plum': 1, 'jam': 0}
+        """
+        return wrap_model(load_model(Path(path)))
+
+    def _settings(self) -> tuple[Splitter, Weighting]:
+        weighting = Weighting(**{field.name: getattr(self, field.name) for field in fields(Weighting)})
+        return as_tokenizer(self.tokenizer), weighting
+
+    def _fitted(self) -> TermModel:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError("This Vectorizer is not fitted yet. Call fit first.")
+        return self._model
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def wrap_model(model: TermModel) -> Vectorizer:
+    """A fitted vectorizer around a model whose columns are in alphabetical order."""
+    vectorizer = Vectorizer(model.tokenizer, **asdict(model.weighting))
+    vectorizer._model = model
+    return vectorizer
+
+
+def _documents(X: Any) -> list[Document]:
+    docs = read_collection(X, "X")
+    if isinstance(docs, Vectors):
+        raise InputTypeError("A Vectorizer takes text or tokens, but X holds vectors. Pass integer ids as set(...).")
+    return docs
