@@ -1,0 +1,67 @@
+"""The table of metrics. To add one, write its formula and give it an entry here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import inf
+from types import MappingProxyType
+
+from textsim.errors import InputError
+from textsim.metrics.direction import Angular, Cosine, Pearson
+from textsim.metrics.formula import Formula, SetRatio
+from textsim.metrics.position import Canberra, Minkowski, Norm
+from textsim.metrics.sets import SetFormula, WeightedJaccard
+from textsim.metrics.spread import Mahalanobis, StandardisedEuclidean
+
+
+@dataclass(frozen=True)
+class Metric:
+    """One entry of ``METRICS``. A ``true_metric``'s distance is symmetric and obeys the triangle inequality.
+
+    >>> METRICS["cosine"].similarity_range, METRICS["cosine"].true_metric
+    ((-1, 1), False)
+    """
+
+    name: str
+    formula: str
+    _formula: Formula = field(repr=False)
+    aliases: tuple[str, ...] = ()
+    similarity_range: tuple[float, float] = (0, 1)
+    distance_range: tuple[float, float] = (0, 1)
+    symmetric: bool = True
+    true_metric: bool = False
+
+
+def _distance(name: str, formula: str, computed: Formula, *aliases: str) -> Metric:
+    return Metric(name, formula, computed, aliases, distance_range=(0, inf), true_metric=True)
+
+
+_TABLE = (
+    Metric("cosine", "s = a·b / (‖a‖‖b‖)", Cosine(), (), (-1, 1), (0, 2)),
+    Metric("jaccard", "s = |A∩B| / |A∪B|", SetFormula(SetRatio(a=1.0, b=1.0, shared=-1.0)), true_metric=True),
+    _distance("euclidean", "d = √Σ(aᵢ−bᵢ)²", Norm(2.0), "l2"),
+    _distance("manhattan", "d = Σ|aᵢ−bᵢ|", Norm(1.0), "l1", "cityblock"),
+    _distance("minkowski", "d = (Σ|aᵢ−bᵢ|ᵖ)^(1/p)", Minkowski()),
+    _distance("chebyshev", "d = max |aᵢ−bᵢ|", Norm(inf), "maximum"),
+    _distance("seuclidean", "d = √Σ((aᵢ−bᵢ)² / varianceᵢ)", StandardisedEuclidean()),
+    _distance("canberra", "d = Σ|aᵢ−bᵢ| / (|aᵢ|+|bᵢ|)", Canberra()),
+    _distance("mahalanobis", "d = √((a−b)ᵀ Σ⁻¹ (a−b))", Mahalanobis()),
+    Metric("pearson", "s = cosine of a − mean(a) and b − mean(b)", Pearson(), ("correlation",), (-1, 1), (0, 2)),
+    Metric("dice", "s = 2|A∩B| / (|A|+|B|)", SetFormula(SetRatio(a=0.5, b=0.5))),
+    Metric("overlap", "s = |A∩B| / min(|A|, |B|)", SetFormula(SetRatio(smaller=1.0))),
+    Metric("containment", "s = |A∩B| / |A|", SetFormula(SetRatio(a=1.0)), symmetric=False),
+    Metric("weighted_jaccard", "s = Σmin(aᵢ, bᵢ) / Σmax(aᵢ, bᵢ)", WeightedJaccard(), true_metric=True),
+    Metric("angular", "d = arccos(cosine) / π", Angular(), true_metric=True),
+)
+
+METRICS: Mapping[str, Metric] = MappingProxyType({metric.name: metric for metric in _TABLE})
+"""Every metric by name."""
+
+_BY_ANY_NAME = {name: metric for metric in _TABLE for name in (metric.name, *metric.aliases)}
+
+
+def find_metric(name: str) -> Metric:
+    """The entry for a name or an alias, in any letter case."""
+    metric = _BY_ANY_NAME.get(str(name).lower().replace("-", "_"))
+    if metric is None:
+        raise InputError(f"Unknown metric {name!r}. Choose from: {', '.join(METRICS)}.")
+    return metric
