@@ -1,0 +1,125 @@
+"""The search for large sparse input: the pruned join or the sweep, whichever is estimated to cost less."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+
+from textsim.metrics.direction import snap_cosines
+from textsim.metrics.formula import Proxy
+from textsim.metrics.scoring import score_pairs
+from textsim.results import Positions
+from textsim.search.blocks import BlockSearch
+from textsim.search.found import Found, best_of, joined, top
+from textsim.search.lists import Plan, Side, plan_lists
+from textsim.search.ranked import RankedRows, rank_columns
+from textsim.search.sweep import Sweep
+
+LOWEST_PRUNED_FLOOR = 0.2
+"""Under this, nearly every term of every row would be listed."""
+CANDIDATE_COST = 3.0
+"""Nanoseconds to look at a candidate, and again for each 128 buckets of its sketch."""
+SLACK = 1 - 1e-9
+"""Keeps a proxy's rounding from losing a pair that the metric itself accepts."""
+
+
+@dataclass(frozen=True, eq=False)
+class CompiledSearch(BlockSearch):
+    """Finds pairs by the proxy's dot product, then gives them the metric's own score."""
+
+    proxy: Proxy
+
+    def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
+        if len(left) and (right is None or len(right)):
+            yield from self._pairs(left, right, self._plans(left, right))
+
+    def nearest(self, left: Positions, right: Positions, k: int) -> Found:
+        if not (len(left) and len(right)):
+            return joined([])
+        if plans := self._plans(left, right):
+            return best_of(self._pairs(left, right, plans), k)
+        if not self.proxy.ranks:
+            return super().nearest(left, right, k)
+        found = self._scored(self._sweep.nearest(left, right, k))
+        if self.proxy.exact:
+            return found
+        if self._proxy_floor <= 0:
+            # Here a row that shares nothing still has a score, and may be needed to fill the k places.
+            short = left[np.bincount(found.left, minlength=left[-1] + 1)[left] < k]
+            found = joined([found.where(~np.isin(found.left, short)), super().nearest(short, right, k)])
+        return top(found, k)
+
+    @cached_property
+    def _rows(self) -> RankedRows:
+        return rank_columns(self.proxy.matrix, self.space.work)
+
+    @cached_property
+    def _proxy_floor(self) -> float:
+        return float(self.proxy.floor(self.floor)) * SLACK
+
+    @cached_property
+    def _sweep(self) -> Sweep:
+        return Sweep(self._rows, self.proxy.ratio, max(self._proxy_floor, 5e-324), self.space.work)
+
+    @cached_property
+    def _joins(self) -> tuple[float, list[tuple[Side, Side]]]:
+        """The floor of the scaled dot product, and the sides of each join that is needed."""
+        floor, ratio, sizes = self._proxy_floor, self.proxy.ratio, np.maximum(self._rows.sizes, 1.0)
+        # Longer rows and lower floors need more buckets before a sketch tells rows apart.
+        buckets = 2 ** int(np.clip(np.log2(sqrt(sizes.mean()) * 24 / max(floor, 0.1) ** 2), 7, 10))
+
+        def side(power: int) -> Side:
+            scales = sizes ** (1 / power) if ratio and power else np.ones(len(sizes))
+            return Side(self._rows, power, scales, buckets, self.space.work)
+
+        if ratio is None or ratio.b:
+            # |A| + |B| ≥ 2·√(|A|·|B|) turns a floor on the ratio into one on the sets' cosine.
+            both = side(2)
+            return floor if ratio is None else 2 * floor * ratio.a / (1 - floor * ratio.shared), [(both, both)]
+        inner, outer = side(1), side(0)
+        return floor, [(inner, outer), (outer, inner)] if ratio.smaller else [(inner, outer)]
+
+    def _plans(self, left: Positions, right: Positions | None) -> list[Plan]:
+        """The pruned joins that find the pairs, or none if the sweep is quicker."""
+        if self._proxy_floor < LOWEST_PRUNED_FLOOR:
+            return []
+        floor, sides = self._joins
+        others = left if right is None and sides[0][0] is not sides[0][1] else right
+        plans = [plan_lists(*pair, left, others, floor) for pair in sides]
+        n_right = len(left if right is None else right)
+        pruned = sum(float(plan.candidates.sum()) for plan in plans) * CANDIDATE_COST * (1 + sides[0][0].buckets / 128)
+        swept = len(left) * n_right * self._sweep.pair_cost / (2 if others is None else 1)
+        return plans if pruned < swept + 20 * self._rows.matrix.shape[1] else []
+
+    def _pairs(self, left: Positions, right: Positions | None, plans: list[Plan]) -> Iterator[Found]:
+        if self._proxy_floor <= 0:
+            yield from super().pairs(left, right)
+            return
+        halved = right is None and self.space.metric.symmetric
+        for found in (
+            self._joined(plans, halved) if plans else self._sweep.pairs(left, left if right is None else right, halved)
+        ):
+            yield self._scored(found.where(found.left < found.right if halved else found.left != found.right))
+
+    def _joined(self, plans: list[Plan], halved: bool) -> Iterator[Found]:
+        sizes, ratio = self._rows.sizes, self.proxy.ratio
+        for plan in plans:
+            for found in plan.run():
+                if len(plans) > 1:  # overlap: each pair comes from the join in which the smaller set is the inner one
+                    found = found.where((sizes[found.left] <= sizes[found.right]) == (plan is plans[0]))
+                elif halved:
+                    found = found.upward()
+                yield (
+                    found._replace(score=ratio.score(found.score, sizes[found.left], sizes[found.right]))
+                    if ratio
+                    else found
+                )
+
+    def _scored(self, found: Found) -> Found:
+        if not self.proxy.exact:
+            found = found._replace(score=score_pairs(self.space, found.left, found.right))
+        elif self.proxy.ratio is None:
+            found = found._replace(score=snap_cosines(found.score, self._rows.sizes[found.left]))
+        return found.where(found.score >= self.floor)

@@ -1,0 +1,34 @@
+"""Sparse rows with their columns renumbered from rare to common, as both compiled searches read them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from textsim.results import Positions
+from textsim.runtime.jit import Array, csr_parts
+from textsim.runtime.work import Work
+from textsim.vectors.collection import Matrix
+from textsim.vectors.rows import document_frequencies, inverse_order, move_columns, rarity_order
+
+
+class RankedRows(NamedTuple):
+    matrix: Matrix
+    parts: tuple[Array, Array, Array]
+    sizes: Positions
+    frequencies: Positions
+    first_shared: int
+    """The first column that two rows use."""
+
+
+def rank_columns(matrix: Matrix, work: Work) -> RankedRows:
+    """Renumber the columns, unless they are in that order already."""
+    if matrix.shape[1] > max(matrix.nnz, 1 << 20):  # hashed features: most columns are unused
+        used, indices = np.unique(matrix.indices, return_inverse=True)
+        matrix = sparse.csr_array((matrix.data, indices, matrix.indptr), (matrix.shape[0], len(used)))
+    frequencies = document_frequencies(matrix)
+    if (np.diff(frequencies) < 0).any():
+        order = rarity_order(frequencies)
+        matrix, frequencies = move_columns(matrix, inverse_order(order), len(order), work), frequencies[order]
+    parts = csr_parts(matrix)
+    return RankedRows(matrix, parts, np.diff(parts[0]), frequencies, int(np.searchsorted(frequencies, 2)))
