@@ -1,0 +1,102 @@
+import pickle
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from textsim import InputError, Tokenizer, similarity
+from textsim.runtime.work import Work
+from textsim.text.display import printable, width
+from textsim.vectors import counting, term_table
+
+TRICKY = "aC9.'’+# \n가각ㅋ我のーก้कािاه\u200c\u200d\u200b\u0301😀👩🏽❤\ufe0f🇰🇷🏴\U000e0067İß_\ud800\0"
+texts = st.text(st.sampled_from(TRICKY) | st.characters(), max_size=30) | st.text(st.sampled_from(TRICKY), max_size=30)
+
+
+@pytest.mark.parametrize(
+    ("tokenizer", "text", "tokens"),
+    [
+        (Tokenizer("words"), "I paid 3.14, in C++/C#. snake_case", "i|paid|3.14|in|c++|c#|snake|case"),
+        (Tokenizer("words"), "'Don’t' page#top #one#two", "don't|page|top|one|two"),
+        (Tokenizer("words"), "ＳＴＲＡßＥ İzmir co\u00adop\u200berate", "strasse|izmir|cooperate"),
+        (Tokenizer("words"), "'기생충'은 2019년", "기생충|은|2019년"),
+        (Tokenizer("words"), "ok😀😀 👩🏽\u200d🚀 🇰🇷🇯🇵 ❤\ufe0f", "ok|😀|😀|👩🏽\u200d🚀|🇰🇷|🇯🇵|❤"),
+        (Tokenizer("words"), "نامه\u200cای a\u200cb", "نامه\u200cای|ab"),
+        (Tokenizer(), "C++개발 ก้า", "c++|개|발|개발|ก้|า|ก้า"),
+        (Tokenizer(ngram=(1, 2)), "red tea 녹차", "red|tea|녹|차|red tea|tea 녹|녹차"),
+        (Tokenizer("chars"), "a Tea 녹차", " a | te|tea|ea |녹|차|녹차"),
+        (Tokenizer("chars", ngram=5), "a", " a "),
+        (Tokenizer("shingles"), "one two, three four", "one two three|two three four"),
+        (Tokenizer("shingles"), "무선 청소", "무선청|선청소"),
+        (Tokenizer("shingles"), "too hot", "too hot"),
+        (Tokenizer("tags"), " #C, C++;c#|.NET\nDeep_-learning,,-,c--", "c|c++|c#|.net|deep learning|c--"),
+        (Tokenizer("tags", aliases={"ES": "js", "js": "JavaScript"}), ["es", "a, b"], "javascript|a, b"),
+        (Tokenizer(stop_words="english", stem="english"), "The runners were running", "runner|run"),
+        (Tokenizer(stop_words=["그리고", "THE"]), "the 물 그리고 불", "물|불"),
+    ],
+)
+def test_tokens(tokenizer, text, tokens):
+    assert tokenizer(text) == tokens.split("|")
+    assert pickle.loads(pickle.dumps(tokenizer)) == tokenizer
+
+
+def test_kiwi_keeps_content_morphemes():
+    assert Tokenizer("kiwi")("고양이가 생선을 먹었다.") == ["고양이", "생선", "먹"]
+    assert similarity("학교에서 공부했다", "학교는 공부를", tokenizer="kiwi") == 1.0
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"kind": "word"},
+        {"ngram": 0},
+        {"ngram": (3, 2)},
+        {"stop_words": "korean"},
+        {"stem": "klingon"},
+        {"aliases": {"a": "b"}},
+        {"kind": "tags", "ngram": 2},
+        {"kind": "tags", "aliases": {"a": "b", "b": "a"}},
+    ],
+)
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(InputError):
+        Tokenizer(**settings)
+
+
+def compiled_counts(docs, tokenizer, monkeypatch):
+    monkeypatch.setattr(counting, "COMPILE_FROM_CHARACTERS", 0)
+    matrix, terms = counting.count_terms(docs, tokenizer, Work(2))
+    assert isinstance(terms, term_table.TermTable)
+    terms = list(terms)
+    rows = (slice(*matrix.indptr[row : row + 2]) for row in range(len(docs)))
+    return [{terms[c]: n for c, n in zip(matrix.indices[row], matrix.data[row], strict=True)} for row in rows]
+
+
+@pytest.mark.parametrize("kind", ["auto", "words", "chars", "shingles"])
+@settings(max_examples=200)
+@given(docs=st.lists(texts, max_size=5), ngram=st.sampled_from([None, None, 1, (1, 2), (2, 4), 6]))
+def test_compiled_tokens_equal_plain_ones(kind, docs, ngram, monkeypatch):
+    tokenizer = Tokenizer(kind, ngram=ngram)
+    assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
+
+
+def test_every_code_point_is_classed_alike(monkeypatch):
+    points = [*range(0x20100), *range(0x20100, 0x110000, 61)]
+    docs = ["a" + "".join(map(chr, points[start : start + 50])) for start in range(0, len(points), 50)]
+    assert compiled_counts(docs, Tokenizer(), monkeypatch) == [Counter(Tokenizer()(doc)) for doc in docs]
+
+
+def test_colliding_hashes_do_not_merge_terms(monkeypatch):
+    monkeypatch.setattr(term_table, "_hash_spans", lambda text, spans, hashes: hashes.fill(7))
+    assert compiled_counts(["ab ba ab abc a"], Tokenizer(), monkeypatch) == [{"ab": 2, "ba": 1, "abc": 1, "a": 1}]
+
+
+def test_a_token_larger_than_the_table(monkeypatch):
+    token = "x" * 3_000_000
+    assert compiled_counts([f"{token} y {token}"], Tokenizer(), monkeypatch) == [{token: 2, "y": 1}]
+
+
+def test_terminal_text():
+    assert printable("a\x1b[31m\n\u202e물") == r"a\x1b[31m\n\u202e물"
+    assert width("a물e\u0301") == 4
