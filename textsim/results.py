@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -160,6 +161,26 @@ class Deduplication(_Result):
     def to_pandas(self) -> Any:
         """A data frame with one row for each removal."""
         return data_frame({"removed": self.removed, "duplicate_of": self.duplicate_of, "score": self.score})
+
+    def report(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        ids: Iterable[Any] | None = None,
+        against_ids: Iterable[Any] | None = None,
+        title: str | None = None,
+    ) -> str:
+        """An offline web page on what went and why, also written to ``path`` if one is given.
+
+        ``ids`` and ``against_ids`` name the documents, in place of their positions.
+
+        >>> import textsim
+        >>> "jam-2" in textsim.dedup(["plum jam", "Plum jam!"]).report(ids=["jam-1", "jam-2"])
+        True
+        """
+        from textsim.report.page import write_report
+
+        return write_report(self, path, ids=ids, against_ids=against_ids, title=title)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

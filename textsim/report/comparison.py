@@ -1,0 +1,161 @@
+"""Two documents side by side, cut down to their differences: texts, token lists or vectors."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from textsim.report.diff import Span, find_changes
+from textsim.text.characters import DIGIT, LETTER
+from textsim.vectors.collection import Collection, Vectors
+
+WHOLE_UP_TO = 700
+"""A text of this many characters is shown whole."""
+CONTEXT = 90
+MAX_SHOWN = 2000
+MAX_TOKENS = 60
+MAX_DIMENSIONS = 8
+
+_NUMBER = regex.compile(
+    rf"((?:(?<!\S)[-−](?=\d))?{DIGIT}+(?:[.,:]\d+)*|[\p{{Han}}--\p{{Numeric_Type=None}}--{LETTER}]+)", regex.V1
+)
+
+Kind = Literal["same", "changed", "number", "gap"]
+
+
+class Piece(NamedTuple):
+    """A stretch of a document or, as a ``gap``, a remark on what is left out."""
+
+    kind: Kind
+    text: str
+
+
+class Comparison(NamedTuple):
+    """One column of a document and of its keeper. If ``listed``, each piece is a token or a dimension."""
+
+    document: list[Piece]
+    keeper: list[Piece]
+    listed: bool = False
+    partial: bool = False
+    """Whether the texts differ in so many places that their ends were not compared."""
+
+    @property
+    def numbers_differ(self) -> bool:
+        return any(piece.kind == "number" for piece in self.document + self.keeper)
+
+
+def compare(docs: Collection, row: int, keepers: Collection, keeper: int, *, contained: bool = False) -> Comparison:
+    """Set a document beside its keeper. If ``contained``, what the keeper has around it is no difference."""
+    if isinstance(docs, Vectors) and isinstance(keepers, Vectors):
+        return _compare_vectors(docs.matrix[[row]], keepers.matrix[[keeper]])
+    a, b = document_at(docs, row), document_at(keepers, keeper)
+    if isinstance(a, str) and isinstance(b, str):
+        return compare_texts(a, b, contained=contained)
+    a, b = (doc.split() if isinstance(doc, str) else doc for doc in (a, b))
+    return Comparison(_tokens(a, set(b)), _tokens(b, set(b if contained else a)), listed=True)
+
+
+def document_at(docs: Collection, row: int) -> Any:
+    """A text or a token list; a vector has neither."""
+    return "" if isinstance(docs, Vectors) else docs[row]
+
+
+def compare_texts(a: str, b: str, *, contained: bool = False) -> Comparison:
+    """Mark the words that differ.
+
+    >>> compare_texts("오전 9시 출발", "오전 10시출발").document
+    [Piece(kind='same', text='오전 '), Piece(kind='number', text='9'), Piece(kind='same', text='시 출발')]
+    """
+    a, b = unicodedata.normalize("NFC", a), unicodedata.normalize("NFC", b)
+    changes, (a_end, b_end) = find_changes(a, b)
+    if contained:
+        changes = [(x, y) for x, y in changes if x[0] < x[1] or (a[: x[0]].strip() and a[x[1] :].strip())]  # type: ignore[misc]
+    in_a, in_b = [change[0] for change in changes], [change[1] for change in changes]
+    # Numbers that only moved with their sentence are the same numbers.
+    numbers = _numbers(a, in_a) != _numbers(b, in_b)
+    partial = (a_end, b_end) != (len(a), len(b))
+    return Comparison(_pieces(a, in_a, a_end, numbers), _pieces(b, in_b, b_end, numbers), partial=partial)
+
+
+def _numbers(text: str, spans: list[Span]) -> list[str]:
+    found = (number for start, end in spans for number in _NUMBER.findall(text, start, min(end, start + MAX_SHOWN)))
+    return [unicodedata.normalize("NFKC", number) for number in found]
+
+
+def _pieces(text: str, changed: list[Span], reached: int, numbers: bool) -> list[Piece]:
+    pieces: list[Piece] = []
+    shown = 0
+    for start, end, differs in _stretches(changed, reached):
+        if shown > MAX_SHOWN:
+            reached = start
+            break
+        for piece in _shortened(text, start, end, differs):
+            shown += len(piece.text)
+            if piece.kind == "changed" and numbers:
+                parts = enumerate(_NUMBER.split(piece.text))
+                pieces += [Piece("number" if at % 2 else "changed", part) for at, part in parts]
+            else:
+                pieces.append(piece)
+    if reached < len(text):
+        pieces.append(Piece("gap", f"{len(text) - reached:,} more characters"))
+    return [piece for piece in pieces if piece.text]
+
+
+def _stretches(changed: list[Span], reached: int) -> Iterator[tuple[int, int, bool]]:
+    """The text from start to end. It is cut also where only the other text has something, to show that place."""
+    at = 0
+    for start, end in changed:
+        yield at, start, False
+        yield start, end, True
+        at = end
+    yield at, reached, False
+
+
+def _shortened(text: str, start: int, end: int, differs: bool) -> list[Piece]:
+    kind: Kind = "changed" if differs else "same"
+    room = 2 * CONTEXT if differs else CONTEXT
+    if len(text) <= WHOLE_UP_TO or end - start <= 3 * room:
+        return [Piece(kind, text[start:end])]
+    head, tail = text[start : start + room], text[end - room : end]
+    head = head[: max(head.rfind(" "), room - 15) + 1] if " " in head[-15:] else head
+    tail = tail[tail.find(" ") :] if " " in tail[:15] else tail
+    left_out = f"{end - start - len(head) - len(tail):,} {'more' if differs else 'unmarked'} characters"
+    return [Piece(kind, head), Piece("gap", left_out), Piece(kind, tail)]
+
+
+def _tokens(tokens: Sequence[Any], others: set[Any]) -> list[Piece]:
+    """The tokens in their order or, if there are too many, those that differ first."""
+    shown = tokens if len(tokens) <= MAX_TOKENS else sorted(tokens, key=others.__contains__)[:MAX_TOKENS]
+    pieces = [
+        Piece("same" if token in others else "number" if _NUMBER.search(text) else "changed", text)
+        for token, text in zip(shown, (clipped(token, 40) for token in shown), strict=True)
+    ]
+    return pieces + [Piece("gap", f"{len(tokens) - len(shown):,} more")] * (len(shown) < len(tokens))
+
+
+def _compare_vectors(a: Any, b: Any) -> Comparison:
+    """The dimensions in which two rows differ most."""
+    a, b = sparse.csr_array(a), sparse.csr_array(b)
+    used = np.union1d(a.indices, b.indices)
+    x, y = np.zeros((2, len(used)))
+    x[np.searchsorted(used, a.indices)], y[np.searchsorted(used, b.indices)] = a.data, b.data
+    shown = np.sort(np.argsort(-abs(x / 2 - y / 2), kind="stable")[:MAX_DIMENSIONS])
+    rest = [Piece("gap", f"{len(used) - len(shown):,} closer dimensions")] * (len(shown) < len(used))
+    sides = (
+        [Piece("same" if x[at] == y[at] else "changed", f"[{used[at]}] {row[at]:.4g}") for at in shown] + rest
+        for row in (x, y)
+    )
+    return Comparison(next(sides), next(sides), listed=True)
+
+
+def clipped(value: object, length: int) -> str:
+    """The start of a value's text.
+
+    >>> clipped("plum jam", 5)
+    'plum…'
+    """
+    text = str(value)
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,200 @@
+"""Everything that a dedup's report says, apart from how it looks."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from textsim.errors import InputError, InputTypeError
+from textsim.report.comparison import Comparison, clipped, compare, document_at
+from textsim.report.thresholds import Survey, survey
+from textsim.results import Deduplication, DedupRequest, Floats
+from textsim.search.api import ALLOWANCE
+from textsim.text.tokenizer import Tokenizer
+from textsim.vectors.collection import Vectors
+
+MAX_GROUPS = 200
+MAX_REMOVALS = 600
+"""Shared out among the groups shown."""
+MAX_COPIES = 25
+MAX_NEAR = 30
+MAX_EMPTY = 200
+MAX_BYTES = 2_000_000
+"""About how much the marked texts of one section may add to the page."""
+BINS = 20
+
+
+class Match(NamedTuple):
+    """A document beside its keeper, column by column."""
+
+    id: str
+    keeper_id: str
+    score: float
+    columns: list[Comparison]
+
+    @property
+    def numbers_differ(self) -> bool:
+        return any(column.numbers_differ for column in self.columns)
+
+
+class Group(NamedTuple):
+    """The weakest of a keeper's ``size`` removals."""
+
+    matches: list[Match]
+    size: int
+
+
+class Bin(NamedTuple):
+    """The number of removals that score from ``low`` to just under ``high``; the last bin includes 1."""
+
+    low: float
+    high: float
+    removals: int
+
+
+@dataclass(frozen=True)
+class Report:
+    """The content of the page. Its lists are cut to size, and its counts are not."""
+
+    documents: int
+    kept: int
+    removed: int
+    n_empty: int
+    n_groups: int
+    threshold: float
+    metric: str
+    against: bool
+    settings: dict[str, str]
+    histogram: list[Bin]
+    survey: Survey
+    groups: list[Group]
+    near: list[Match]
+    empty: list[tuple[str, str]]
+
+
+def gather(result: Deduplication, ids: Iterable[Any] | None = None, against_ids: Iterable[Any] | None = None) -> Report:
+    """Work out a report's content. Without ids, documents go by their positions."""
+    request = result._request
+    if request is None:
+        raise InputError(
+            "This result does not hold its documents, as one from textsim.distributed does not, so it has no report."
+            " List its removals with to_pandas(), or run textsim.dedup on a part that fits one machine."
+        )
+    if request.against is None and against_ids is not None:
+        raise InputError("against_ids names the documents of against=, which this dedup did not have. Leave it out.")
+    names = _read_ids("ids", ids, len(request.columns[0]))
+    keeper_names = names if request.against is None else _read_ids("against_ids", against_ids, len(request.against[0]))
+    matcher, surveyed = _Matcher(request, names, keeper_names), survey(result, request)
+    return Report(
+        documents=len(names),
+        kept=len(result.kept),
+        removed=len(result),
+        n_empty=len(result.empty),
+        n_groups=len(np.unique(result.duplicate_of)),
+        threshold=request.threshold,
+        metric=request.metric,
+        against=request.against is not None,
+        settings=_settings(request),
+        histogram=histogram(result.score, request.threshold),
+        survey=surveyed,
+        groups=list(_groups(result, matcher.fresh())),
+        near=matcher.fresh().matches(*(part[:MAX_NEAR] for part in surveyed.near)),
+        empty=[(clipped(names[row], 200), _remains(request, row)) for row in result.empty[:MAX_EMPTY].tolist()],
+    )
+
+
+def histogram(scores: Floats, threshold: float) -> list[Bin]:
+    """Bins of a round width, from the threshold to 1."""
+    width = next(width for width in (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05) if 1 - threshold <= BINS * width + 1e-9)
+    count = max(1, int(np.ceil((1 - threshold) / width - 1e-6)))
+    edges = (1 - width * np.arange(count, -1, -1)).round(6).tolist()
+    counts = np.bincount(np.searchsorted(edges[1:-1], scores + ALLOWANCE, "right"), minlength=count)
+    return list(map(Bin, edges, edges[1:], counts.tolist()))
+
+
+@dataclass
+class _Matcher:
+    """Compares documents until a section of the page is full."""
+
+    request: DedupRequest
+    ids: Sequence[Any]
+    keeper_ids: Sequence[Any]
+    size: int = 0
+
+    def fresh(self) -> "_Matcher":
+        return _Matcher(self.request, self.ids, self.keeper_ids)
+
+    def matches(self, *rows_keepers_scores: Any) -> list[Match]:
+        request, matches = self.request, []
+        sides = list(zip(request.columns, request.against or request.columns, strict=True))
+        for row, keeper, score in zip(*(part.tolist() for part in rows_keepers_scores), strict=True):
+            if self.size > MAX_BYTES:
+                break
+            contained = request.metric == "containment"
+            columns = [compare(docs, row, keepers, keeper, contained=contained) for docs, keepers in sides]
+            pieces = (piece for column in columns for piece in column.document + column.keeper)
+            self.size += sum(len(piece.text.encode(errors="replace")) + 12 for piece in pieces)
+            matches.append(Match(clipped(self.ids[row], 200), clipped(self.keeper_ids[keeper], 200), score, columns))
+        return matches
+
+
+def _groups(result: Deduplication, matcher: _Matcher) -> Iterator[Group]:
+    """The groups in the order of their weakest removals."""
+    order = np.argsort(result.score, kind="stable")
+    keepers = result.duplicate_of[order]
+    firsts = np.sort(np.unique(keepers, return_index=True)[1])[:MAX_GROUPS]
+    members = [order[keepers == keeper] for keeper in keepers[firsts]]
+    sizes = np.array([len(group) for group in members])
+    copies = next(most for most in range(MAX_COPIES, 0, -1) if np.minimum(sizes, most).sum() <= MAX_REMOVALS)
+    for group in members:
+        shown = group[:copies]
+        if matches := matcher.matches(result.removed[shown], result.duplicate_of[shown], result.score[shown]):
+            yield Group(matches, len(group))
+
+
+def _read_ids(name: str, ids: Iterable[Any] | None, count: int) -> Sequence[Any]:
+    if ids is None:
+        return range(count)
+    if isinstance(ids, str | bytes | Mapping | set | frozenset) or not isinstance(ids, Iterable):
+        raise InputTypeError(f"{name} must be a list with an id for each document, not {type(ids).__name__}.")
+    names = list(ids)
+    if len(names) != count:
+        raise InputError(f"{name} has {len(names):,} ids for {count:,} documents. Give one for each, in their order.")
+    return names
+
+
+def _remains(request: DedupRequest, row: int) -> str:
+    """What an empty document does hold, such as punctuation."""
+    return clipped(" ".join(str(document_at(docs, row) or "") for docs in request.columns).strip(), 40)
+
+
+def _settings(request: DedupRequest) -> dict[str, str]:
+    settings = {"metric": request.metric, "threshold": f"{float(request.threshold):g}"}
+    if request.against is None:
+        settings["keep"] = request.keep if isinstance(request.keep, str) else "highest priority"
+    else:
+        settings["against"] = f"{len(request.against[0]):,} documents"
+    if len(request.columns) > 1:
+        settings["columns"] = f"{len(request.columns)}, scored by the lowest"
+    first = request.columns[0]
+    if isinstance(first, Vectors):
+        settings["vectors"] = f"{first.matrix.shape[1]:,} dimensions"
+    elif request.options.get("vectorizer") is None:
+        settings["tokenizer"] = "auto" if any(doc and isinstance(doc, str) for doc in first) else "none"
+    given = {name: value for name, value in request.options.items() if name not in ("n_jobs", "progress")}
+    return settings | {name: _described(value) for name, value in given.items() if value is not None}
+
+
+def _described(value: Any) -> str:
+    """An option in a few words. A user's object gives only its name, since its repr may hold a key or a corpus."""
+    if isinstance(value, Tokenizer):
+        return value.kind if value == Tokenizer(value.kind) else clipped(repr(value), 120)
+    if isinstance(value, str | Real):
+        return clipped(value, 120)
+    if hasattr(value, "shape"):
+        return " × ".join(f"{size:,}" for size in value.shape) + " values"
+    if isinstance(value, Sequence):
+        return f"{len(value):,} given"
+    return str(getattr(value, "__name__", type(value).__name__))
