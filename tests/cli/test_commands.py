@@ -81,6 +81,11 @@ def test_match_keeps_unmatched_rows_and_both_sides_columns(textsim):
     assert (rows[9]["left_price"], rows[9]["score"]) == ("NA", "")
 
 
+def test_match_without_a_threshold(textsim):
+    Path("a.txt").write_text("garden gnome with a red hat and a small wheelbarrow\n")
+    assert [textsim(f"match a.txt catalogue.csv --json -t {t}").json["matched"] for t in (0.6, 0)] == [0, 1]
+
+
 def test_match_one_to_one(textsim):
     assert textsim("match products.csv catalogue.csv --one-to-one -o out.json --json").json["unmatched"] == 2
     partners = [row["right_id"] for row in json.loads(Path("out.json").read_bytes()) if row["right_id"]]

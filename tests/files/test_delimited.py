@@ -120,6 +120,11 @@ def test_short_rows_are_padded_and_pointed_out(load):
     assert "line 3" in records.notes[0]
 
 
+def test_a_totals_row_is_pointed_out(load):
+    [note] = load("a.csv", "id,text,price\n1,plum,2\nTotal,,2\n").notes
+    assert note.endswith("a.csv, line 3.")
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

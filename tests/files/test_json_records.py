@@ -34,7 +34,8 @@ def test_bare_texts_and_bare_tag_lists(load):
 def test_lists_of_numbers_are_vectors_unless_they_are_tags(load):
     records = load("a.jsonl", '{"v": [1, 2.5]}\n{"v": []}\n')
     assert not records.holds_tags
-    assert records.texts() == [[1, 2.5], None]
+    vector, empty = records.texts()
+    assert (vector.tolist(), empty) == ([1, 2.5], None)
     assert records.texts(tags=True) == [["1", "2.5"], None]
 
 
@@ -59,9 +60,12 @@ def test_a_field_that_first_appears_late(load):
         ("[" * 100_000, "nested too deeply"),
         ('{"text": "a"}\n\n{"body": "b"}\n', 'line 3: the record has no field "text"'),
         ('{"text": "a"}\n{"text": {"en": "b"}}\n', 'line 2: "text" holds nested records'),
+        ('{"v": [1, 2]}\n{"v": [1]}\n', 'line 2: "v" is not a list of 2 finite numbers'),
+        ('{"v": [1, 2]}\n{"v": "a"}\n', 'line 2: "v" is not a list of 2'),
+        ('{"v": [1, NaN]}\n', 'line 1: "v" is not a list of 2'),
         ("{}\n", 'line 1: the record has no field "text"'),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_bad_record_is_named(load, content, message):
     with pytest.raises(InputError, match=message):

@@ -1,11 +1,14 @@
 import gzip
 import io
+import itertools
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
 from textsim.errors import InputError, LimitError
 from textsim.files import limits
+from textsim.files.raw import STDIN
 from textsim.files.records import read
 from textsim.files.table import Reading
 
@@ -69,8 +72,16 @@ def test_a_cut_off_gzip(load):
 
 
 def test_a_gzip_that_expands_without_end_is_refused(load):
-    with pytest.raises(LimitError, match="unpacks to more than 400 times"):
+    with pytest.raises(LimitError, match="unpacks to more than 200 times"):
         load("a.txt.gz", gzip.compress(bytes(1 << 24)) * 16)
+
+
+def test_an_endless_gzip_on_standard_input_is_refused(monkeypatch):
+    member = itertools.cycle(gzip.compress(bytes(1 << 24)))
+    endless = SimpleNamespace(read=lambda size: bytes(itertools.islice(member, size)))
+    monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=endless))
+    with pytest.raises(LimitError, match="standard input unpacks"):
+        read([STDIN], Reading())
 
 
 @pytest.mark.parametrize(

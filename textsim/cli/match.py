@@ -7,17 +7,20 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import textsim
-from textsim.cli.options import OtherColumns, Output, Scoring, Source, Threshold
+from textsim.cli.options import OtherColumns, Output, Scoring, Source
 from textsim.cli.screen import SAMPLES, Screen, count
 from textsim.files.output import Outputs
 from textsim.files.records import Records
+from textsim.search.api import check_threshold
 
 
 def match(
     left: Annotated[Path, Argument(metavar="LEFT", help="The rows that need a partner.")],
     right: Annotated[Path, Argument(metavar="RIGHT", help="The rows to choose from.")],
     output: Output = None,
-    threshold: Threshold = 0.3,
+    threshold: Annotated[
+        float, Option("--threshold", "-t", metavar="0..1", help="The lowest score that counts; 0 for any above 0.")
+    ] = 0.3,
     one_to_one: Annotated[bool, Option("--one-to-one", help="Use each RIGHT row at most once.")] = False,
     other_column: OtherColumns = None,
     *,
@@ -35,6 +38,8 @@ def match(
       textsim match products.csv catalogue.csv -o matched.csv
       textsim match orders.xlsx stock.csv --column item --other-column name --one-to-one
     """
+    if threshold:
+        check_threshold(threshold)
     with Outputs([left, right, *scoring.files]) as outputs:
         outputs.claim_table(output)
         ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
@@ -43,7 +48,7 @@ def match(
             found = textsim.match(
                 ours.texts(tags=scoring.tags),
                 theirs.texts(tags=scoring.tags),
-                threshold=threshold,
+                threshold=threshold or None,
                 one_to_one=one_to_one,
                 n_jobs=scoring.jobs,
                 progress=progress,

@@ -11,6 +11,7 @@ from typing import Annotated, Any, BinaryIO, TextIO
 
 from typer import Option
 
+from textsim.errors import InputError
 from textsim.files.delimited import write_delimited
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
@@ -30,7 +31,7 @@ def _until_closed(stream: TextIO) -> Iterator[None]:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python tries the rest again at exit
         if not isinstance(error, BrokenPipeError):
-            raise
+            raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
 def tell(message: str) -> None:

@@ -48,7 +48,7 @@ def obvious_column(source: str, columns: Columns) -> str:
     >>> obvious_column("goods.csv", {"sku": ["K-17"], "label": ["steel kettle"]})
     'label'
     """
-    if len(columns) == 1:
+    if len(columns) == 1 and not find_column(columns, "id"):
         return next(iter(columns))
     if exact := find_column(columns, "text"):
         return exact

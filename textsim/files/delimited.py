@@ -11,6 +11,8 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from textsim.errors import InputError
 from textsim.files.columns import SAMPLE_ROWS, Row, find_header, header_notes
 from textsim.files.limits import check_shape
@@ -132,13 +134,15 @@ def _read(text: Text, reading: Reading, delimiter: str, quoting: int = csv.QUOTE
 
 
 def write_delimited(file: BinaryIO, columns: Columns, delimiter: str = ",") -> None:
-    """A table in UTF-8 whose text stays text in a spreadsheet."""
-    if file is not getattr(sys.stdout, "buffer", None) and not all(map(_is_ascii, [list(columns), *columns.values()])):
+    """A table in UTF-8 whose text stays text in a spreadsheet. A NumPy column holds scores."""
+    texts = [list(columns), *(cells for cells in columns.values() if not isinstance(cells, np.ndarray))]
+    if file is not getattr(sys.stdout, "buffer", None) and not all(map(_is_ascii, texts)):
         file.write(codecs.BOM_UTF8)  # or Excel reads a saved file in the local code page
     out = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
     writer = csv.writer(out, delimiter=delimiter)
     writer.writerow(map(_inert, columns))
-    writer.writerows(zip(*(map(_inert, cells) for cells in columns.values()), strict=True))
+    safe = (map(float, cells) if isinstance(cells, np.ndarray) else map(_inert, cells) for cells in columns.values())
+    writer.writerows(zip(*safe, strict=True))
     out.detach()
 
 

@@ -8,8 +8,8 @@ from textsim.errors import LimitError
 MAX_BYTES = 2 << 30
 MAX_ROWS = 50_000_000
 MAX_CELLS = 250_000_000
-MAX_EXPANSION = 400
-"""Text packs 3 to 20 times, and a file of nothing but repeated rows about 300 times."""
+MAX_EXPANSION = 200
+"""Text packs 3 to 20 times, and only one row repeated over and over packs this well."""
 FREE_EXPANSION_BYTES = 128 << 20
 
 

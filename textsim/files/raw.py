@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO, Self, cast
 
 from textsim.errors import InputError, TextsimError
 from textsim.files.limits import check_bytes, check_shape
@@ -42,12 +42,10 @@ def read_bytes(path: Path) -> bytes:
     name = name_of(path)
     try:
         if path == STDIN:
-            data = _drain(name, sys.stdin.buffer)
-        else:
-            check_bytes(name, path.stat().st_size)
-            with path.open("rb") as file:
-                data = _drain(name, file)
-        return _drain(name, gzip.GzipFile(fileobj=io.BytesIO(data)), len(data)) if data[:2] == b"\x1f\x8b" else data
+            return _drain(name, sys.stdin.buffer)
+        check_bytes(name, path.stat().st_size)
+        with path.open("rb") as file:
+            return _drain(name, file)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged or cut-off gzip file ({error}). Get a fresh copy.") from error
     except FileNotFoundError as error:
@@ -56,11 +54,25 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
 
 
-def _drain(name: str, file: BinaryIO | gzip.GzipFile, packed: int | None = None) -> bytes:
-    content = io.BytesIO()
-    for block in iter(partial(file.read, 1 << 22), b""):
+class _Counted:
+    """A stream, perhaps a pipe, whose first bytes have been looked at, and which counts what is read."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.start, self.count = file, file.read(2), 0
+
+    def read(self, size: int) -> bytes:
+        block = self.start[self.count : self.count + size] or self._file.read(size)
+        self.count += len(block)
+        return block
+
+
+def _drain(name: str, file: BinaryIO) -> bytes:
+    """Unpack while reading, so that a stream without end meets a limit."""
+    packed, content = _Counted(file), io.BytesIO()
+    stream = gzip.GzipFile(mode="rb", fileobj=cast(BinaryIO, packed)) if packed.start == b"\x1f\x8b" else packed
+    for block in iter(partial(stream.read, 1 << 22), b""):
         content.write(block)
-        check_bytes(name, content.tell(), packed)
+        check_bytes(name, content.tell(), packed.count)
     return content.getvalue()
 
 

@@ -9,6 +9,8 @@ from itertools import accumulate, chain, repeat
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from textsim.errors import InputError
 from textsim.files.columns import TAG_NAMES, find_column, fold, obvious_column, require_column
 from textsim.files.documents import EXTRACTORS, FileTable, extension, read_documents
@@ -59,6 +61,8 @@ class Records:
         self.notes = [note for table in self.tables for note in table.notes]
         self.compared = self._choose_columns()
         self._id_column = self._choose_id()
+        if self.format in ("csv", "tsv", "xlsx"):
+            self._note_rows_without_text()
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -89,9 +93,9 @@ class Records:
         return {name: list(chain.from_iterable(cells(table, name) for table in self.tables)) for name in names}
 
     def _choose_columns(self) -> list[str]:
-        if self.files:
-            return ["text"]
         wanted = self.reading.columns
+        if self.files and (self.reading.second or not wanted):
+            return ["text"]
         if self.reading.second and len(self.columns) == 1:
             wanted = ()
         if not wanted and len(self):
@@ -123,13 +127,19 @@ class Records:
             return None
         return name
 
-    def _locate(self, row: int) -> tuple[Table, int]:
-        at = bisect_right(self._starts, row) - 1
-        return self.tables[at], self.tables[at].places[row - self._starts[at]]
+    def _note_rows_without_text(self) -> None:
+        """In a spreadsheet, these are often totals or units, not records."""
+        blank: Sequence[int] = range(len(self))
+        for name in self.compared if blank else ():
+            cells = self.columns[name]
+            blank = [row for row in blank if is_blank(cells[row])]
+        if blank:
+            self.notes.append(f"Rows without text are empty documents: {len(blank):,}, from {self._where(blank[0])}.")
 
     def _where(self, row: int) -> str:
-        table, place = self._locate(row)
-        return f"{table.name}, {table.unit} {place:,}"
+        at = bisect_right(self._starts, row) - 1
+        table = self.tables[at]
+        return f"{table.name}, {table.unit} {table.places[row - self._starts[at]]:,}"
 
     @cached_property
     def ids(self) -> Sequence[str | int]:
@@ -159,8 +169,9 @@ class Records:
 
     def _documents(self, name: str, tags: bool) -> list[Any]:
         cells = list(self.columns.get(name, ()))
+        vector: list[float] = []
         for row, cell in enumerate(cells if set(map(type, cells)) != {str} else ()):
-            if isinstance(cell, dict) or (isinstance(cell, list) and any(isinstance(c, list | dict) for c in cell)):
+            if isinstance(cell, dict) or (isinstance(cell, list) and {list, dict} & set(map(type, cell))):
                 raise InputError(
                     f'{self._where(row)}: "{name}" holds nested records, not text. '
                     "Choose another field with --column, or flatten the file."
@@ -171,6 +182,15 @@ class Records:
                 cells[row] = list(map(cell_text, cell))
             elif not _is_vector(cell):
                 cells[row] = "\n".join(map(cell_text, cell))
+            else:
+                cells[row] = np.array(cell, float)
+                vector = vector or cell
+        for row, cell in enumerate(cells if vector else ()):
+            if cell is not None and not (np.shape(cell) == (len(vector),) and np.isfinite(cell).all()):
+                raise InputError(
+                    f'{self._where(row)}: "{name}" is not a list of {len(vector)} finite numbers, as the first '
+                    "vector is. If the lists hold ids, pass --tokenizer tags."
+                )
         return cells
 
     def texts(self, *, tags: bool = False) -> list[Any]:
@@ -178,6 +198,8 @@ class Records:
         columns = self.documents(tags=tags)
         if len(columns) == 1:
             return columns[0]
+        if any(isinstance(cell, np.ndarray) for cells in columns for cell in cells):
+            raise InputError(f"Vectors in {self.name} cannot be joined with other columns. Name one --column.")
         return ["\n".join(filter(None, map(cell_text, cells))) for cells in zip(*columns, strict=True)]
 
     def shown(self, rows: Iterable[int]) -> list[str]:
@@ -214,4 +236,4 @@ class Records:
 
 
 def _is_vector(cell: list[Any]) -> bool:
-    return all(type(item) in (int, float) for item in cell)
+    return set(map(type, cell)) <= {int, float}
