@@ -19,8 +19,6 @@ from textsim.search.sweep import Sweep
 
 LOWEST_PRUNED_FLOOR = 0.2
 """Under this, nearly every term of every row would be listed."""
-CANDIDATE_COST = 3.0
-"""Nanoseconds to look at a candidate, and again for each 128 buckets of its sketch."""
 SLACK = 1 - 1e-9
 """Keeps a proxy's rounding from losing a pair that the metric itself accepts."""
 
@@ -70,6 +68,7 @@ class CompiledSearch(BlockSearch):
         # Longer rows and lower floors need more buckets before a sketch tells rows apart.
         buckets = 2 ** int(np.clip(np.log2(sqrt(sizes.mean()) * 24 / max(floor, 0.1) ** 2), 7, 10))
 
+
         def side(power: int) -> Side:
             scales = sizes ** (1 / power) if ratio and power else np.ones(len(sizes))
             return Side(self._rows, power, scales, buckets, self.space.work)
@@ -89,7 +88,7 @@ class CompiledSearch(BlockSearch):
         others = left if right is None and sides[0][0] is not sides[0][1] else right
         plans = [plan_lists(*pair, left, others, floor) for pair in sides]
         n_right = len(left if right is None else right)
-        pruned = sum(float(plan.candidates.sum()) for plan in plans) * CANDIDATE_COST * (1 + sides[0][0].buckets / 128)
+        pruned = sum(plan.cost() for plan in plans)
         swept = len(left) * n_right * self._sweep.pair_cost / (2 if others is None else 1)
         return plans if pruned < swept + 20 * self._rows.matrix.shape[1] else []
 

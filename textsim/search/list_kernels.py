@@ -14,11 +14,12 @@ import numpy as np
 
 from textsim.runtime.jit import Array, kernel
 
-LEVELS = 255
-GROUP, TILE = 128, 256
+LEVELS = 220
+"""The byte for a norm of 1. With up to 1,024 buckets rounded up, two sketches' dot product still fits 16 bits."""
+GROUP, TILE = 256, 128
 """Left entries that share one gathering of sketches, and right entries gathered at a time."""
-EFFORT = 30_000_000
-"""Roughly the arithmetic steps of one call."""
+EFFORT = 10_000_000
+"""The work of one call, in steps of about 4 ns."""
 
 
 @kernel
@@ -30,7 +31,10 @@ def _level(norm: float) -> int:
 def fill_sketches(
     starts: Array, terms: Array, values: Array, scales: Array, power: int, first_shared: int, sketches: Array
 ) -> None:
-    """``power`` is the norm's: 1, 2, or 0 for the maximum. Terms before ``first_shared`` occur in one row only."""
+    """``power`` is the norm's: 1, 2, or 0 for the maximum of ones, which needs no levels.
+
+    Terms before ``first_shared`` occur in one row only, and are left out.
+    """
     sums = np.zeros(sketches.shape[1])
     mask = np.uint32(len(sums) - 1)
     for row in range(len(sketches)):
@@ -42,7 +46,7 @@ def fill_sketches(
         for at in range(starts[row], starts[row + 1]):
             total = sums[terms[at] & mask]
             if total > 0:
-                sketches[row, terms[at] & mask] = _level(np.sqrt(total) if power == 2 else total)
+                sketches[row, terms[at] & mask] = _level(np.sqrt(total) if power == 2 else total) if power else 1
                 sums[terms[at] & mask] = 0
 
 
@@ -51,7 +55,7 @@ def list_entries(
     starts: Array, terms: Array, values: Array, scales: Array, power: int, first_shared: int,
     rows: Array, floor: float, row_bits: int, keys: Array,
 ) -> int:  # fmt: skip
-    """Write keys of (term, 255 − reach, row), which sort into lists with the longest reach first."""
+    """Write keys of (term, LEVELS − reach, row), which sort into lists with the longest reach first."""
     count = 0
     for row in rows:
         total, scale = 0.0, 1 / scales[row]
@@ -69,35 +73,18 @@ def list_entries(
 
 
 @kernel
-def _dot_from(starts: Array, terms: Array, values: Array, x: int, y: int, term: int) -> float:
-    """x·y if ``term`` is the first that they share; else −1, as the pair belongs to an earlier list."""
-    i, j, i_end, j_end = np.uint64(starts[x]), np.uint64(starts[y]), np.uint64(starts[x + 1]), np.uint64(starts[y + 1])
-    dot = 0.0
-    while i < i_end and j < j_end:
-        a, b = terms[i], terms[j]
-        if a == b:
-            if a < term:
-                return -1.0
-            dot += values[i] * values[j]
-        i += np.uint64(a <= b)
-        j += np.uint64(b <= a)
-    return dot
-
-
-@kernel
 def join_lists(
     starts: Array, terms: Array, values: Array, left_scales: Array, right_scales: Array,
-    left_sketches: Array, right_sketches: Array, entries: Array, partners: Array,
+    left_sketches: Array, right_sketches: Array, bar: int, entries: Array, partners: Array,
     entry: int, stop: int, resume: int, floor: float, found: Array, dots: Array,
-) -> tuple[int, int, int]:  # fmt: skip
+) -> tuple[int, int, int, int]:  # fmt: skip
     """Check each entry (row, term, first, end) against the rows ``partners[first:end]``.
 
-    Returns the number of pairs found, and the entry and the partner to resume from.
+    Returns the number of pairs found, the effort spent, and the entry and the partner to resume from.
     """
     buckets = left_sketches.shape[1]
-    tile = np.empty((TILE, buckets), np.int16)
-    own = np.empty(buckets, np.int16)
-    bar = int(floor * LEVELS * LEVELS)
+    tile, own = np.empty((TILE, buckets), np.uint16), np.empty(buckets, np.uint16)
+    hopeful = np.empty(TILE, np.int64)
     count = effort = 0
     while entry < stop:
         term, group_end = entries[entry, 1], entry + 1
@@ -105,7 +92,7 @@ def join_lists(
             group_end += 1
         for tile_start in range(max(resume, entries[entry, 2]), entries[entry, 3], TILE):
             if count + GROUP * TILE > len(dots) or effort > EFFORT:
-                return count, entry, tile_start
+                return count, effort, entry, tile_start
             tile_size = min(TILE, entries[entry, 3] - tile_start)
             for slot in range(tile_size):
                 y = partners[tile_start + slot]
@@ -118,17 +105,35 @@ def join_lists(
                     continue
                 for bucket in range(buckets):
                     own[bucket] = left_sketches[x, bucket]
-                effort += (end - first) * (buckets // 32)
-                for slot in range(first, end):
-                    bound = np.int32(0)
+                n_hopeful = 0
+                for slot in range(np.uint64(first), np.uint64(end)):
+                    bound = np.uint16(0)
                     for bucket in range(buckets):
-                        bound = np.int32(bound + np.int32(own[bucket]) * np.int32(tile[np.uint64(slot), bucket]))
-                    if bound >= bar:
-                        y = partners[tile_start + slot]
-                        dot = _dot_from(starts, terms, values, x, y, term)
-                        effort += starts[x + 1] - starts[x] + starts[y + 1] - starts[y]
-                        if dot >= floor * left_scales[x] * right_scales[y]:
-                            found[0, count], found[1, count], dots[count] = x, y, dot
-                            count += 1
+                        bound = np.uint16(bound + own[bucket] * tile[slot, bucket])
+                    hopeful[np.uint64(n_hopeful)] = slot
+                    n_hopeful += bound >= bar
+                effort += (end - first) * (2 + buckets // 64)
+                for passed in range(n_hopeful):
+                    y = partners[tile_start + hopeful[passed]]
+                    dot, steps = _dot_from(starts, terms, values, x, y, term)
+                    effort += 16 + steps
+                    if dot >= floor * left_scales[x] * right_scales[y]:
+                        found[0, count], found[1, count], dots[count] = x, y, dot
+                        count += 1
         entry, resume = group_end, 0
-    return count, stop, 0
+    return count, effort, stop, 0
+
+
+@kernel
+def _dot_from(starts: Array, terms: Array, values: Array, x: int, y: int, term: int) -> tuple[float, int]:
+    """x·y and the steps taken; −1 if they share a term before ``term``, as the pair belongs to that one's list."""
+    i, j, i_end, j_end = np.uint64(starts[x]), np.uint64(starts[y]), np.uint64(starts[x + 1]), np.uint64(starts[y + 1])
+    dot, steps = 0.0, 0
+    while i < i_end and j < j_end:
+        a, b = terms[i], terms[j]
+        if a == b:
+            if a < term:
+                return -1.0, steps
+            dot += values[i] * values[j]
+        i, j, steps = i + np.uint64(a <= b), j + np.uint64(b <= a), steps + 1
+    return dot, steps

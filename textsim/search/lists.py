@@ -17,6 +17,8 @@ from textsim.search.ranked import RankedRows
 
 PAIRS_A_STEP = 2 * kernels.GROUP * kernels.TILE
 VALUES_A_STEP = 1 << 19
+SAMPLE_CANDIDATES = 2048
+STEP_NANOSECONDS = 4.0
 
 Step = tuple[int, int, int]
 
@@ -70,22 +72,40 @@ class Plan(NamedTuple):
     def candidates(self) -> Positions:
         return self.entries[:, 3] - self.entries[:, 2]
 
+    def cost(self) -> float:
+        """Roughly the nanoseconds that ``run`` would take, from the effort spent on a sample of the candidates."""
+        ends = np.cumsum(self.candidates)
+        if not len(ends):
+            return 0.0
+        picks = np.linspace(0, ends[-1] - 1, SAMPLE_CANDIDATES).astype(np.int64)
+        chosen = np.searchsorted(ends, picks, "right")
+        sample = self.entries[chosen]
+        sample[:, 3] -= ends[chosen] - picks - 1
+        sample[:, 2] = sample[:, 3] - 1
+        _, effort, done, _ = self._replace(entries=sample)._step((0, len(sample), 0))
+        return STEP_NANOSECONDS * effort / max(1, done) * float(ends[-1])
+
     def run(self) -> Iterator[Found]:
         """The pairs whose scaled dot product reaches the floor, with their unscaled dot products."""
-        left, right = self.left, self.right
-        given = *left.rows.parts, left.scales, right.scales, left.sketches, right.sketches, self.entries, self.partners
 
         def step(task: Step) -> tuple[Found, Step | None]:
-            entry, stop, resume = task
-            found, dots = np.empty((2, PAIRS_A_STEP), np.int64), np.empty(PAIRS_A_STEP)
-            count, entry, resume = kernels.join_lists(*given, entry, stop, resume, self.floor, found, dots)
-            batch = Found(found[0, :count].copy(), found[1, :count].copy(), dots[:count].copy())
-            return batch, (entry, stop, resume) if entry < stop else None
+            found, _, entry, resume = self._step(task)
+            return found, (entry, task[1], resume) if entry < task[1] else None
 
         # The cap keeps a few groups in each task, however long their list.
-        weights = np.r_[0, np.cumsum(np.minimum(self.candidates, 8192) + 32)]
-        tasks = [(part.start, part.stop, 0) for part in weighed_slices(weights, 1 << 21)]
-        return left.work.resume(step, tasks, "Searching")
+        weights = np.r_[0, np.cumsum(np.minimum(self.candidates, 4096) + 32)]
+        tasks = [(part.start, part.stop, 0) for part in weighed_slices(weights, 1 << 20)]
+        return self.left.work.resume(step, tasks, "Searching")
+
+    def _step(self, task: Step) -> tuple[Found, int, int, int]:
+        left, right = self.left, self.right
+        bar = int(self.floor * kernels.LEVELS ** (2 if left.power == 2 else 1))
+        found, dots = np.empty((2, PAIRS_A_STEP), np.int64), np.empty(PAIRS_A_STEP)
+        count, effort, entry, resume = kernels.join_lists(
+            *left.rows.parts, left.scales, right.scales, left.sketches, right.sketches, bar,
+            self.entries, self.partners, *task, self.floor, found, dots,
+        )  # fmt: skip
+        return Found(found[0, :count].copy(), found[1, :count].copy(), dots[:count].copy()), effort, entry, resume
 
 
 def plan_lists(left: Side, right: Side, left_rows: Positions, right_rows: Positions | None, floor: float) -> Plan:

@@ -20,14 +20,17 @@ _MEANINGFUL = (
     r"\p{Arabic}\u200c(?=\p{Arabic})",  # tells Persian words apart
     r"🏴[\U000e0020-\U000e007f]{1,8}",
 )
-_INVISIBLE = regex.compile(rf"\p{{Default_Ignorable_Code_Point}}(?<!{'|'.join(_MEANINGFUL)})", regex.V1)
+_ANY_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")  # a quicker first look
+_INVISIBLE = regex.compile(rf"{_ANY_INVISIBLE.pattern}(?<!{'|'.join(_MEANINGFUL)})", regex.V1)
 
 
 def normalize(text: str) -> str:
     """Drop invisible characters, apply NFKC, fold case, and make apostrophes alike."""
     if text.isascii():
         return text.lower()
-    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    if _ANY_INVISIBLE.search(text):
+        text = _INVISIBLE.sub("", text)
+    text = unicodedata.normalize("NFKC", text)
     folded = text.casefold()
     if folded != text:
         # Folding can take a letter apart, and leaves the dot of Turkish İ on an i that has one.

@@ -8,25 +8,11 @@ import numpy as np
 
 from textsim.runtime.jit import Array, kernel
 
-# Character classes. The first four continue a word, the first two or three start one.
-LETTER, DIGIT, UNSPACED, MARK, EMOJI, EMOJI_TRIM, FLAG_HALF, OTHER = range(8)
+# Character classes. Those up to MARK make up a word, and UNSPACED too where it is not split.
+LETTER, DIGIT, MARK, UNSPACED, EMOJI, EMOJI_TRIM, FLAG_HALF, OTHER = range(8)
 # Kinds of unit: a word, the first character of an unspaced stretch, a later one.
 WORD, FIRST, LATER = range(3)
 SPACE, HASH, APOSTROPHE, PLUS, DOT, JOINER = map(ord, " #'+.\u200d")
-
-
-@kernel
-def _word_end(codes: Array, classes: Array, at: int, split_unspaced: bool) -> int:
-    if classes[codes[at]] == LETTER and codes[at + 1] == HASH:
-        return at + 2
-    while True:
-        kind = classes[codes[at]]
-        if kind > MARK or (kind == UNSPACED and split_unspaced):
-            before, code = classes[codes[at - 1]], codes[at]
-            linked = (code == APOSTROPHE and before == LETTER) or (code == DOT and before == DIGIT)
-            if not (linked and classes[codes[at + 1]] == before):
-                return at + 2 if code == PLUS and before == LETTER and codes[at + 1] == PLUS else at
-        at += 1
 
 
 @kernel
@@ -34,34 +20,47 @@ def find_units(
     codes: Array, ends: Array, classes: Array, split_unspaced: bool, text: Array, units: Array, unit_offsets: Array
 ) -> None:
     """Fill ``text``, and ``units`` with rows of (start, end, kind). A space must follow each document in ``codes``."""
+    in_word = MARK if split_unspaced else UNSPACED
     at = size = count = 0
     for doc in range(len(ends)):
         last_kind, last_end = WORD, -1
         while at < ends[doc]:
-            first, end, kind = classes[codes[at]], at + 1, WORD
-            if first == UNSPACED and split_unspaced:
+            first, end, kind = classes[codes[np.uint64(at)]], at + 1, WORD
+            if first == OTHER or first == MARK or first == EMOJI_TRIM:  # noqa: SIM109 (a tuple test is slower)
+                at += 1
+                continue
+            if first == LETTER and codes[end] == HASH:
+                end += 1
+            elif first <= in_word:
+                while True:
+                    while classes[codes[np.uint64(end)]] <= in_word:
+                        end += 1
+                    before, code = classes[codes[end - 1]], codes[end]
+                    linked = (code == APOSTROPHE and before == LETTER) or (code == DOT and before == DIGIT)
+                    if not (linked and classes[codes[end + 1]] == before):
+                        break
+                    end += 1
+                if code == PLUS and before == LETTER and codes[end + 1] == PLUS:
+                    end += 2
+            elif first == UNSPACED:
                 kind = LATER if last_kind != WORD and last_end == at else FIRST
                 while classes[codes[end]] == MARK:
                     end += 1
-            elif first <= UNSPACED:
-                end = _word_end(codes, classes, at, split_unspaced)
             elif first == EMOJI:
                 while classes[codes[end]] == EMOJI_TRIM or (codes[end] == JOINER and classes[codes[end + 1]] == EMOJI):
                     end += 2 if codes[end] == JOINER else 1
-            elif first == FLAG_HALF:
-                end += classes[codes[end]] == FLAG_HALF
             else:
-                at += 1
-                continue
+                end += classes[codes[end]] == FLAG_HALF
+
             if kind == WORD or last_kind == WORD:
                 text[size] = SPACE
                 size += 1
             units[count, 0], units[count, 1], units[count, 2] = size, size + end - at, kind
-            for position in range(at, end):
-                text[np.uint64(size + position - at)] = codes[np.uint64(position)]
-            size += end - at
             count += 1
-            at, last_kind, last_end = end, kind, end
+            while at < end:
+                text[np.uint64(size)] = codes[np.uint64(at)]
+                at, size = at + 1, size + 1
+            last_kind, last_end = kind, end
         unit_offsets[doc + 1] = count
     text[size] = SPACE
 

@@ -33,7 +33,7 @@ def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work) -> Co
     offsets = np.r_[0, np.cumsum(np.fromiter(map(len, docs), np.int64, len(docs)) + 1)]
     blocks = [docs[rows] for rows in weighed_slices(offsets, BLOCK_CHARACTERS)]
     terms: Sequence[Term]
-    if offsets[-1] >= COMPILE_FROM_CHARACTERS and _has_kernel(tokenizer) and all(isinstance(doc, str) for doc in docs):
+    if offsets[-1] >= COMPILE_FROM_CHARACTERS and _has_kernel(tokenizer) and list not in set(map(type, docs)):
         from textsim.vectors.term_table import count_compiled
 
         counted, terms = count_compiled(cast(list[list[str]], blocks), cast(Tokenizer, tokenizer), work)

@@ -143,8 +143,7 @@ def map_values(matrix: Matrix, function: Callable[[Matrix], Matrix], work: Work,
 def document_frequencies(matrix: Matrix) -> Positions:
     """The number of rows that use each column of a sparse matrix."""
     frequencies = np.zeros(matrix.shape[1], np.int64)
-    for stored in even_slices(matrix.nnz, 1 << 22):  # bincount copies its input to 64 bits
-        frequencies += np.bincount(matrix.indices[stored], minlength=matrix.shape[1])
+    np.add.at(frequencies, matrix.indices, 1)
     return frequencies
 
 

@@ -74,7 +74,17 @@ def column_means(matrix: Matrix) -> Floats:
 
 def column_deviations(matrix: Matrix) -> Floats:
     """Each column's sample standard deviation; exactly 0 for a constant column."""
-    return _root_mean_squares(matrix, column_means(matrix), ddof=1)
+    n = matrix.shape[0]
+    if not (sparse.issparse(matrix) and matrix.nnz and 1e-100 < matrix.data.min() <= matrix.data.max() < 1e100):
+        return _root_mean_squares(matrix, column_means(matrix), ddof=1)
+    # One pass serves tame weights, except in the few columns whose mean would cancel most of their squares.
+    sums, squares = np.ones(n) @ matrix, np.ones(n) @ with_values(matrix, matrix.data**2)
+    about_mean = squares - sums**2 / n
+    deviations: Floats = np.sqrt(np.maximum(about_mean, 0) / max(1, n - 1))
+    if (doubtful := about_mean < squares / 100).any():
+        columns = matrix[:, doubtful]
+        deviations[doubtful] = _root_mean_squares(columns, column_means(columns), ddof=1)
+    return deviations
 
 
 def _root_mean_squares(matrix: Matrix, centres: Floats, ddof: int) -> Floats:

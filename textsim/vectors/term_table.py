@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from textsim.runtime.jit import Array, kernel
-from textsim.runtime.work import Work, even_slices
+from textsim.runtime.work import Work
 from textsim.text.spans import character_classes, decode, find_spans
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.counting import Block
@@ -19,7 +19,6 @@ from textsim.vectors.counting import Block
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
 LOW_HALF = np.uint64(0xFFFFFFFF)
-SPANS_A_STEP = 1 << 20
 
 
 @kernel
@@ -33,14 +32,15 @@ def _hash_spans(text: Array, spans: Array, hashes: Array) -> None:
 
 @kernel
 def _number_spans(
-    text: Array, spans: Array, hashes: Array, numbers: Array, slots: Array, store: Array, offsets: Array, size: int
-) -> tuple[int, int]:
+    text: Array, spans: Array, hashes: Array, numbers: Array, first: int,
+    slots: Array, store: Array, offsets: Array, size: int,
+) -> tuple[int, int]:  # fmt: skip
     """Number spans until the table is full; return how many are done, and the new size.
 
     A slot holds a hash in its high half and its term's number plus one in its low half.
     """
     mask = np.uint64(len(slots) - 1)
-    for token in range(len(spans)):
+    for token in range(first, len(spans)):
         start, length, hashed = spans[token, 0], spans[token, 1] - spans[token, 0], np.uint64(hashes[token])
         slot = hashed & mask
         while slots[slot]:
@@ -97,32 +97,27 @@ def _tally(numbers: Array, offsets: Array, last_seen: Array, sizes: Array, colum
 class TermTable(Sequence[str]):
     """Distinct terms in order of first sight, kept as code points. Strings are made only when asked for."""
 
-    def __init__(self) -> None:
+    def __init__(self, terms: int = 1 << 15, characters: int = 1 << 19) -> None:
+        """Start with room for about that many terms and characters."""
         self.size = 0
-        self.slots = np.zeros(1 << 16, np.uint64)
-        self.offsets = np.zeros(1 << 15, np.int64)
-        self.store = np.empty(1 << 19, np.uint32)
+        self.slots = np.zeros(1 << (2 * terms - 1).bit_length(), np.uint64)
+        self.offsets = np.zeros(len(self.slots) // 2, np.int64)
+        self.store = np.empty(characters, np.uint32)
 
-    def add(self, text: Array, spans: Array) -> Array:
+    def add(self, text: Array, spans: Array, hashes: Array) -> Array:
         """The number of each span's term; new terms get the next numbers."""
-        numbers, hashes = np.empty(len(spans), np.int32), np.empty(len(spans), np.uint32)
-        for step in even_slices(len(spans), SPANS_A_STEP):
-            _hash_spans(text, spans[step], hashes[step])
-            while step.start < step.stop:
-                done, self.size = _number_spans(
-                    text, spans[step], hashes[step], numbers[step], self.slots, self.store, self.offsets, self.size
-                )
-                step = slice(step.start + done, step.stop)
-                if step.start < step.stop:
-                    self._grow()
-        return numbers
-
-    def _grow(self) -> None:
-        if self.size + 1 < len(self.offsets):
-            self.store = _longer(self.store)
-        else:
-            old, self.slots, self.offsets = self.slots, np.zeros(4 * len(self.slots), np.uint64), _longer(self.offsets)
-            _rehash(old, self.slots)
+        numbers, done = np.empty(len(spans), np.int32), 0
+        while True:
+            table = self.slots, self.store, self.offsets, self.size
+            done, self.size = _number_spans(text, spans, hashes, numbers, done, *table)
+            if done == len(spans):
+                return numbers
+            if self.size + 1 < len(self.offsets):
+                self.store = _longer(self.store)
+            else:
+                old, self.slots = self.slots, np.zeros(4 * len(self.slots), np.uint64)
+                self.offsets = _longer(self.offsets)
+                _rehash(old, self.slots)
 
     def spans(self) -> Array:
         """Each term as a span of ``store``."""
@@ -149,20 +144,31 @@ def _longer(array: Array) -> Array:
     return longer
 
 
+def _hashes(text: Array, spans: Array) -> Array:
+    hashes = np.empty(len(spans), np.uint32)
+    _hash_spans(text, spans, hashes)
+    return hashes
+
+
 def count_compiled(blocks: list[list[str]], tokenizer: Tokenizer, work: Work) -> tuple[list[Block], TermTable]:
     """Count each block against a small table of its own, then merge the tables in order."""
 
-    def count(texts: list[str]) -> tuple[Block, TermTable]:
+    def count(texts: list[str]) -> tuple[Block, tuple[Array, Array, Array]]:
         text, spans, offsets = find_spans(texts, tokenizer)
-        table = TermTable()
-        numbers = table.add(text, spans)
+        table, hashes = TermTable(1 << 17 if tokenizer.ngram[1] > 1 else 1 << 16, len(text)), _hashes(text, spans)
+        numbers = table.add(text, spans, hashes)
         sizes, columns, counts = np.empty(len(texts), np.int32), np.empty_like(numbers), np.empty_like(numbers)
         size = _tally(numbers, offsets, np.full(len(table), -1), sizes, columns, counts)
-        return (sizes, columns[:size], counts[:size].copy()), table
+        term_hashes = np.empty(len(table), np.uint32)
+        term_hashes[numbers] = hashes
+        return (sizes, columns[:size], counts[:size].copy()), (table.store, table.spans(), term_hashes)
 
     character_classes()  # built once, before the threads all want it
     terms, counted = TermTable(), []
-    for (sizes, columns, counts), table in work.map(count, blocks, "Tokenizing"):
-        counted.append((sizes, terms.add(table.store, table.spans()).take(columns), counts))
+    for (sizes, columns, counts), (text, spans, hashes) in work.map(count, blocks, "Tokenizing"):
+        if not counted and tokenizer.kind == "shingles":  # nearly all are new, so spare the table its regrowth
+            room = min(len(blocks), 256)
+            terms = TermTable(1 + min(len(spans), 1 << 17) * room * 2 // 3, min(len(text), 1 << 21) * room)
+        counted.append((sizes, terms.add(text, spans, hashes).take(columns), counts))
     terms.slots = np.empty(0, np.uint64)  # only adding needs them
     return counted, terms
