@@ -8,8 +8,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from textsim.report.diff import Span, find_changes
-from textsim.text.characters import DIGIT, LETTER
+from textsim.report.diff import MINUS, Change, Span, find_changes
 from textsim.vectors.collection import Collection, Vectors
 
 WHOLE_UP_TO = 700
@@ -19,9 +18,7 @@ MAX_SHOWN = 2000
 MAX_TOKENS = 60
 MAX_DIMENSIONS = 8
 
-_NUMBER = regex.compile(
-    rf"((?:(?<!\S)[-−](?=\d))?{DIGIT}+(?:[.,:]\d+)*|[\p{{Han}}--\p{{Numeric_Type=None}}--{LETTER}]+)", regex.V1
-)
+_NUMBER = regex.compile(rf"({MINUS}?\d+(?:[.,:]\d+)*|(?=[^\x00-\x7f])\P{{Numeric_Type=None}}+)")
 
 Kind = Literal["same", "changed", "number", "gap"]
 
@@ -72,10 +69,16 @@ def compare_texts(a: str, b: str, *, contained: bool = False) -> Comparison:
     a, b = unicodedata.normalize("NFC", a), unicodedata.normalize("NFC", b)
     changes, (a_end, b_end) = find_changes(a, b)
     if contained:
-        changes = [(x, y) for x, y in changes if x[0] < x[1] or (a[: x[0]].strip() and a[x[1] :].strip())]  # type: ignore[misc]
-    in_a, in_b = [change[0] for change in changes], [change[1] for change in changes]
-    # Numbers that only moved with their sentence are the same numbers.
-    numbers = _numbers(a, in_a) != _numbers(b, in_b)
+        # The keeper's text before and after the passage stays unmarked; empty spans show where the passage is.
+        first, last = len(a) - len(a.lstrip()), len(a.rstrip())
+        changes = [
+            Change(x, (y[1], y[1]) if x[1] <= first else (y[0], y[0]) if x[0] >= last else y) for x, y in changes
+        ]
+    in_a, in_b = [change.a for change in changes], [change.b for change in changes]
+    # A number that only moved with its sentence has not changed, but two that changed places have.
+    numbers = _numbers(a, in_a) != _numbers(b, in_b) or (
+        not contained and _numbers(a, [(0, a_end)]) != _numbers(b, [(0, b_end)]) and max(a_end, b_end) <= MAX_SHOWN
+    )
     partial = (a_end, b_end) != (len(a), len(b))
     return Comparison(_pieces(a, in_a, a_end, numbers), _pieces(b, in_b, b_end, numbers), partial=partial)
 
@@ -117,12 +120,12 @@ def _stretches(changed: list[Span], reached: int) -> Iterator[tuple[int, int, bo
 def _shortened(text: str, start: int, end: int, differs: bool) -> list[Piece]:
     kind: Kind = "changed" if differs else "same"
     room = 2 * CONTEXT if differs else CONTEXT
-    if len(text) <= WHOLE_UP_TO or end - start <= 3 * room:
+    if len(text) <= WHOLE_UP_TO or end - start <= 2 * room + 3 * CONTEXT:
         return [Piece(kind, text[start:end])]
     head, tail = text[start : start + room], text[end - room : end]
     head = head[: max(head.rfind(" "), room - 15) + 1] if " " in head[-15:] else head
     tail = tail[tail.find(" ") :] if " " in tail[:15] else tail
-    left_out = f"{end - start - len(head) - len(tail):,} {'more' if differs else 'unmarked'} characters"
+    left_out = f"{end - start - len(head) - len(tail):,} {'more ' if differs else ''}characters"
     return [Piece(kind, head), Piece("gap", left_out), Piece(kind, tail)]
 
 

@@ -1,6 +1,7 @@
 """Where two texts differ, word by word, in bounded time however long they are."""
 
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,15 +12,23 @@ from textsim.text.characters import DIGIT, LETTER, MARK, UNSPACED, normalize
 WINDOW = 400
 """Units compared at a time, since difflib's time grows faster than its input."""
 MAX_WINDOWS = 8
+ENOUGH_CHANGES = 30
 ANCHOR_UNITS = 4
 ANCHOR_CHARACTERS = 24
 
+MINUS = r"(?:(?<!\S)[-−](?=\d))"
 _WORDLIKE = rf"[{LETTER}{DIGIT}{MARK}]"
-_UNIT = regex.compile(
-    rf"{UNSPACED}{MARK}{{0,8}}|(?:(?<!\S)[-−](?=\d))?{_WORDLIKE}{{1,200}}(?:(?:['’]|(?<=\d)[.,:](?=\d)){_WORDLIKE}{{1,50}}){{0,8}}|\S",
-    regex.V1,
+_LINK = r"['’]|(?<=\d)[.,:](?=\d)"
+_UNIT_KINDS = (
+    r"[a-z]{1,50}+(?![\w'’])|[가-힣.,]",  # the commonest, which the slow classes below would also match
+    rf"{UNSPACED}{MARK}{{0,8}}",
+    rf"{MINUS}?{_WORDLIKE}{{1,200}}(?:(?:{_LINK}){_WORDLIKE}{{1,50}}){{0,8}}",
+    r"\S",
 )
+_UNIT = regex.compile(rf"(?=\S)(?:{'|'.join(_UNIT_KINDS)})", regex.V1)
 _UNFINISHED = regex.compile(rf"(?r)[{_WORDLIKE}'’.,:\-−]{{0,200}}\Z", regex.V1)
+
+_key = lru_cache(maxsize=1 << 14)(normalize)
 
 Span = tuple[int, int]
 
@@ -46,12 +55,10 @@ class Unit(NamedTuple):
     end: int
 
 
-def units(text: str, start: int = 0, end: int | None = None) -> list[Unit]:
+def units(text: str, start: int = 0) -> list[Unit]:
     """Up to a window of units. Case, width, spacing and invisible characters make no difference to them."""
-    found = (
-        Unit(normalize(match[0]), *match.span()) for match in islice(_UNIT.finditer(text, start, end), 50 * WINDOW)
-    )
-    return list(islice((unit for unit in found if unit.key), WINDOW))
+    matches = islice(_UNIT.finditer(text, start), 10 * WINDOW)
+    return list(islice((Unit(key, *match.span()) for match in matches if (key := _key(match[0]))), WINDOW))
 
 
 def find_changes(a: str, b: str) -> Changes:
@@ -60,9 +67,12 @@ def find_changes(a: str, b: str) -> Changes:
     >>> find_changes("Take 5 mg daily", "take 50 mg  daily").changes
     [Change(a=(5, 6), b=(5, 7))]
     """
+    a, b = _levelled(a), _levelled(b)
     changes: list[Change] = []
     i = j = 0
     for _ in range(MAX_WINDOWS):
+        if len(changes) >= ENOUGH_CHANGES:
+            break
         same = _common_start(a, i, b, j)
         i, j = i + same, j + same
         left, right = units(a, i), units(b, j)
@@ -72,14 +82,14 @@ def find_changes(a: str, b: str) -> Changes:
             return Changes(changes, (len(a), len(b)))
         steps = SequenceMatcher(None, [unit.key for unit in left], [unit.key for unit in right]).get_opcodes()
         last = max(len(left), len(right)) < WINDOW
-        # What follows the last long match may yet match beyond the window.
         anchors = [n for n, step in enumerate(steps) if step[0] == "equal" and step[2] - step[1] >= ANCHOR_UNITS]
-        if anchors and not last:
-            steps = steps[: anchors[-1] + 1]
-        elif not last and (meeting := _meeting_point(a, i, b, j)):
+        in_step = 2 * sum(steps[n][2] - steps[n][1] for n in anchors) >= min(len(left), len(right))
+        if not (last or in_step) and (meeting := _meeting_point(a, i, b, j)):
             changes.append(Change((i, meeting[0]), (j, meeting[1])))
             i, j = meeting
             continue
+        if anchors and not last:
+            steps = steps[: anchors[-1] + 1]  # what follows may yet match beyond the window
         changes += [
             Change(_span(left, a0, a1), _span(right, b0, b1)) for tag, a0, a1, b0, b1 in steps if tag != "equal"
         ]
@@ -87,6 +97,11 @@ def find_changes(a: str, b: str) -> Changes:
             return Changes(changes, (len(a), len(b)))
         i, j = left[steps[-1][2] - 1].end, right[steps[-1][4] - 1].end
     return Changes(changes, (i, j))
+
+
+def _levelled(text: str) -> str:
+    """Without capitals and line ends, and with every character in its place. Only İ grows in lower case."""
+    return text.replace("İ", "i").lower().replace("\n", " ")
 
 
 def _span(window: list[Unit], first: int, stop: int) -> Span:

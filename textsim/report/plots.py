@@ -46,7 +46,7 @@ def heat_map(matrix: Any, labels: Sequence[object], file: BinaryIO, *, title: st
     }
     with matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        _draw(scores, labels, printable(title)).savefig(file, format=format, dpi=150)
+        _draw(scores, labels, printable(title)).savefig(file, format=format, dpi=150, bbox_inches="tight")
     # matplotlib warns once for each character that it lacks.
     if format != "svg" and any("missing from" in str(warning.message) for warning in caught):
         advice = "No installed font has all the labels' characters. Install Noto Sans CJK, or draw an .svg."
@@ -57,8 +57,8 @@ def _draw(scores: Any, labels: Sequence[object], title: str) -> Any:
     from matplotlib.figure import Figure
 
     size = len(labels)
-    side = float(np.clip(4.5 + 0.22 * size, 5, 11))
-    figure = Figure((side + 1, side), layout="compressed")
+    side = float(np.clip(3 + 0.3 * size, 4, 11))
+    figure = Figure((side + 1, side))
     axes = figure.subplots()
     known = np.isfinite(scores)
     low, high = scores.min(where=known, initial=0), scores.max(where=known, initial=0) or 1

@@ -1,23 +1,20 @@
 """What other thresholds would remove, and which kept documents came nearest to going."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from textsim.jobs.columns import ColumnSearch
-from textsim.jobs.dedup import DEDUP_RECIPE, _lengths, keep_turns
-from textsim.jobs.walk import Keepers
-from textsim.metrics.space import build_space
+from textsim.report.replay import PAIRS_HELD, Replay, reaching
 from textsim.results import Deduplication, DedupRequest, Positions
-from textsim.search.api import Search, check_threshold, open_search
-from textsim.search.found import NOTHING, Found, at_most
+from textsim.search.api import check_threshold
+from textsim.search.found import NOTHING, Found, at_most, joined
 
 EXACT_UP_TO = 5000
 SAMPLE_ROWS = 5000
 FEWEST_SAMPLE_ROWS = 200
-PAIRS_HELD = 2_000_000
+CHAIN_ROUNDS = 2
+FAR_PAIRS = 3
+"""Shown for a few hundred documents, when no kept pair is near any threshold tried."""
 
 
 class Outcome(NamedTuple):
@@ -50,108 +47,72 @@ def ladder(threshold: float) -> tuple[list[float], list[float]]:
 
 def survey(result: Deduplication, request: DedupRequest) -> Survey:
     """Try the ladder of thresholds: in full on small input, and on a sample of large input."""
-    lower, higher = ladder(request.threshold)
-    replay = Replay(result, request)
-    rows, exact = replay.rows, len(replay.rows) <= EXACT_UP_TO
-    kept = np.intersect1d(rows, result.kept, assume_unique=True)
+    replay, threshold = Replay(result, request), float(request.threshold)
+    kept = np.intersect1d(replay.rows, result.kept, assume_unique=True)
     keepers = kept if replay.others is None else replay.others
-    sample = kept
-    if not exact:
-        lower, sample = _affordable(replay, kept, keepers, lower)
-    near = replay.best_keepers(sample, keepers, lower[0]) if len(sample) else NOTHING
-
-    if exact:
-        counts = replay.count_removed(rows, lower + higher)
-    else:
-        shares = [np.count_nonzero(near.score >= check_threshold(step)) / max(1, len(sample)) for step in lower]
-        counts = [len(result) + round(share * len(kept)) for share in shares]
-        if replay.others is None:
-            # A stricter threshold removes next to nothing outside today's groups.
-            counts += replay.count_removed(np.union1d(result.removed, result.duplicate_of), higher)
-        else:
-            counts += _reaching(result.score, higher)
-    outcomes = [
-        Outcome(step, count, exact or (replay.others is not None and (step in higher or len(sample) == len(kept))))
-        for step, count in zip(lower + higher, counts, strict=True)
-    ]
-    outcomes.insert(len(lower), Outcome(request.threshold, len(result), exact=True))
+    method = _count if len(replay.rows) <= EXACT_UP_TO else _estimate
+    outcomes, near, lowest, searched = method(replay, result, kept, keepers, *ladder(threshold))
+    near = near.where(np.argsort(-near.score, kind="stable"))
     near = near._replace(right=near.right - replay.spaces[0].others.start)
-    lowest = lower[0] if lower else request.threshold
-    return Survey(outcomes, near.where(np.argsort(-near.score, kind="stable")), lowest, len(sample))
+    return Survey(sorted([*outcomes, Outcome(threshold, len(result), exact=True)]), near, lowest, searched)
 
 
-class Replay:
-    """The rows of a dedup, vectorised once more, to be searched at any threshold."""
-
-    def __init__(self, result: Deduplication, request: DedupRequest) -> None:
-        options: Any = request.options
-        if isinstance(options.get("corpus"), Iterator) and result.vectorizer is not None:
-            # The dedup used the iterator up, but the vectorizer remembers what it held.
-            options = {**options, "corpus": None, "tokenizer": None, "vectorizer": result.vectorizer}
-        sides = [{"docs": docs} for docs in request.columns]
-        for named, against in zip(sides, request.against or (), strict=False):
-            named["against"] = against
-        self.spaces = [build_space(named, request.metric, options, DEDUP_RECIPE) for named in sides]
-        n_docs = self.spaces[0].n_docs
-        empty = np.logical_and.reduce([space.empty for space in self.spaces])
-        turns = keep_turns(request.keep, sum(map(_lengths, request.columns), np.zeros(n_docs)))
-        self.turns: Positions = np.r_[turns, np.arange(n_docs, len(empty))]
-        self.rows: Positions = np.flatnonzero(~empty[:n_docs])
-        self.others = None if request.against is None else n_docs + np.flatnonzero(~empty[n_docs:])
-        self._searches: dict[float, Search] = {}
-
-    def search(self, threshold: float) -> Search:
-        """The engine for a threshold. The latest is held, since it has prepared the rows."""
-        if threshold not in self._searches:
-            floor, spaces = check_threshold(threshold), self.spaces
-            engine = open_search(spaces[0], floor) if len(spaces) == 1 else ColumnSearch(spaces, floor)
-            self._searches = {threshold: engine}
-        return self._searches[threshold]
-
-    def best_keepers(self, rows: Positions, keepers: Positions, threshold: float) -> Found:
-        """Each row with the most similar of the keepers that could remove it."""
-        best, batches = Keepers(self.turns), self.search(threshold).pairs(rows, keepers)
-        if self.others is None:
-            batches = (found.where(self.turns[found.left] > self.turns[found.right]) for found in batches)
-        best.offer(batches)
-        rows = np.flatnonzero(best.keeper >= 0)
-        return Found(rows, best.keeper[rows], best.score[rows])
-
-    def count_removed(self, rows: Positions, thresholds: Sequence[float]) -> list[int]:
-        """How many of the rows a dedup of them alone removes, at each of the ascending thresholds."""
-        if not (len(rows) and thresholds):
-            return [0] * len(thresholds)
-        if self.others is not None:
-            return _reaching(self.best_keepers(rows, self.others, thresholds[0]).score, thresholds)
-        counts, found = [], None
-        for threshold in thresholds:
-            if found is None:
-                found = at_most(self.search(threshold).pairs(rows), PAIRS_HELD)
-            search = self.search(threshold) if found is None else _Known(found, threshold, self.symmetric)
-            counts.append(len(rows) - len(Keepers(self.turns).walk(search, rows, self.symmetric)))
-        return counts
-
-    @property
-    def symmetric(self) -> bool:
-        return self.spaces[0].metric.symmetric
+def _count(
+    replay: Replay, result: Deduplication, kept: Positions, keepers: Positions, lower: list[float], higher: list[float]
+) -> Survey:
+    near = replay.best(replay.offers(kept, keepers, lower[0]))
+    counts = replay.count_removed(replay.rows, lower + higher)
+    if not near.size and len(kept) * len(keepers) <= 250_000:
+        near = replay.best(replay.offers(kept, keepers, lower[0] / 50))
+        near = near.where(np.argsort(-near.score, kind="stable")[:FAR_PAIRS])
+    outcomes = [Outcome(step, count, exact=True) for step, count in zip(lower + higher, counts, strict=True)]
+    return Survey(outcomes, near, lower[0], len(kept))
 
 
-@dataclass(frozen=True)
-class _Known:
-    """A search answered from the pairs that a looser search found."""
+def _estimate(
+    replay: Replay, result: Deduplication, kept: Positions, keepers: Positions, lower: list[float], higher: list[float]
+) -> Survey:
+    """Sampled rows are searched against all their possible keepers. Pairs within a sample would be far too few."""
+    crossed, near = replay.others is not None, NOTHING
+    lower, sample = _affordable(replay, kept, keepers, lower)
+    outcomes = []
+    if lower:
+        offers = joined(replay.offers(sample, keepers, lower[0]))
+        near = replay.best([offers])
+        going = reaching(near.score, lower) if crossed else _going(replay, sample, kept, offers, lower)
+        for step, count in zip(lower, going, strict=True):
+            more = round(count * len(kept) / max(1, len(sample)))
+            outcomes.append(Outcome(step, len(result) + more, exact=crossed and len(sample) == len(kept)))
+    counts = reaching(result.score, higher)
+    # A threshold that every removal meets changes nothing. Any other removes next to nothing outside today's groups.
+    settled = len(higher) if crossed else counts.count(len(result))
+    if settled < len(higher):
+        alike = result.score >= check_threshold(1.0)
+        grouped = np.union1d(result.removed[~alike], result.duplicate_of[~alike])
+        counts[settled:] = [int(alike.sum()) + count for count in replay.count_removed(grouped, higher[settled:])]
+    outcomes += [Outcome(step, counts[at], exact=at < settled) for at, step in enumerate(higher)]
+    return Survey(outcomes, near, min(lower, default=1.0), len(sample))
 
-    found: Found
-    threshold: float
-    symmetric: bool
 
-    def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
-        found = self.found.where(self.found.score >= check_threshold(self.threshold))
-        for side in (found, found.swapped()) if self.symmetric and right is not None else (found,):
-            yield side.where(np.isin(side.left, left) & np.isin(side.right, left if right is None else right))
+def _going(replay: Replay, sample: Positions, kept: Positions, offers: Found, thresholds: list[float]) -> list[int]:
+    """How many of the sample would go. A keeper that would itself go removes nothing, so keepers are searched too."""
+    searched = sample
+    for _ in range(CHAIN_ROUNDS):
+        doubtful = np.unique(np.concatenate([_doubtful(replay, offers, searched, step) for step in thresholds]))
+        more = at_most(replay.offers(doubtful, kept, thresholds[0]), PAIRS_HELD)
+        if more is None:
+            break
+        offers, searched = joined([offers, more]), np.union1d(searched, doubtful)
+    return [int(np.isin(sample, replay.removals(offers, step)).sum()) for step in thresholds]
 
 
-def _reaching(scores: Any, thresholds: Sequence[float]) -> list[int]:
-    return [int(np.count_nonzero(scores >= check_threshold(threshold))) for threshold in thresholds]
+def _doubtful(replay: Replay, offers: Found, searched: Positions, threshold: float) -> Positions:
+    """For each row that has no sure keeper, the earliest unsearched one: that is the likeliest to stay."""
+    standing = (offers.score >= check_threshold(threshold)) & ~np.isin(offers.right, replay.removals(offers, threshold))
+    offers = offers.where(standing)
+    offers = offers.where(~np.isin(offers.left, offers.left[np.isin(offers.right, searched)]))
+    offers = offers.where(np.argsort(replay.turns[offers.right]))
+    return offers.right[np.unique(offers.left, return_index=True)[1]]
 
 
 def _affordable(
@@ -161,9 +122,9 @@ def _affordable(
     few, some = _sample(kept, FEWEST_SAMPLE_ROWS), _sample(keepers, 2000)
     passed = np.zeros(len(lower))
     for found in replay.search(lower[0]).pairs(few, some):
-        passed += _reaching(found.score, lower)
+        passed += reaching(found.score, lower)
     pairs_a_row = passed / max(1, len(few) * len(some)) * len(keepers)
-    for at, size in enumerate(10 * PAIRS_HELD / np.maximum(pairs_a_row, 1)):
+    for at, size in enumerate(PAIRS_HELD / np.maximum(pairs_a_row, 1)):
         if size >= FEWEST_SAMPLE_ROWS:
             return lower[at:], _sample(kept, min(int(size), SAMPLE_ROWS))
     return [], kept[:0]

@@ -1,0 +1,109 @@
+import unicodedata
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from textsim.report import diff
+from textsim.report.comparison import MAX_SHOWN, compare, compare_texts
+from textsim.vectors.collection import read_collection
+
+LONG = " ".join(f"word{chr(97 + n % 26)}{chr(97 + n // 26 % 26)}{chr(97 + n // 676 % 26)}" for n in range(17_000))
+
+
+def marks(pieces):
+    return " ".join(f"#{text}" if kind == "number" else text for kind, text in pieces if kind in ("changed", "number"))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "in_a", "in_b"),
+    [
+        ("The red plum", "the  GREEN plum", "red", "GREEN"),
+        ("plum jam", "plum jams", "jam", "jams"),
+        ("pay 1,200.50 now", "pay 1,200.75 now", "#1,200.50", "#1,200.75"),
+        ("it is -5 today", "it is 5 today", "#-5", "#5"),
+        ("from 9 until 5", "from 5 until 9", "until  #5", "#5  until"),
+        ("room A4", "room A5", "A #4", "A #5"),
+        ("무선 청소기를 추천", "무선청소기는추천", "를", "는"),
+        ("오전 9시부터", "오전 10시부터", "#9", "#10"),
+        ("회의록", unicodedata.normalize("NFD", "회의록"), "", ""),
+        ("我们明天去图书馆", "我们今天去图书馆", "明", "今"),
+        ("会议三点开始", "会议五点开始", "#三", "#五"),
+        ("会議は３時からです", "会議は4時までです", "#３ から", "#4 まで"),
+        ("ＡＢＣ don’t", "abc don't", "", ""),
+        ("कमल का फूल", "कमला का फूल", "कमल", "कमला"),
+    ],
+)
+def test_what_is_marked(a, b, in_a, in_b):
+    comparison = compare_texts(a, b)
+    assert (marks(comparison.document), marks(comparison.keeper)) == (in_a, in_b)
+    assert comparison.numbers_differ == ("#" in in_a)
+
+
+def test_a_number_that_moved_with_its_sentence_has_not_changed():
+    assert not compare_texts(
+        "Bus 42 is late. We are very sorry for it.", "We are very sorry for it. Bus 42 is late."
+    ).numbers_differ
+
+
+words = st.lists(st.sampled_from(["plum ", "jam ", "tart ", "1 ", "2.5 ", "가", "나 ", "! ", "\n"]), max_size=40).map(
+    "".join
+)
+
+
+@pytest.mark.parametrize("window", [6, 400])
+@given(start=words, a=words, b=words, end=words)
+def test_nothing_is_lost_and_what_is_unmarked_is_the_same(window, start, a, b, end):
+    a, b = start + a + end, start + b + end
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"WINDOW": window, "MAX_WINDOWS": 999, "ENOUGH_CHANGES": 999}.items():
+            patch.setattr(diff, name, value)
+        sides = compare_texts(a, b)[:2]
+    assert ["".join(piece.text for piece in side) for side in sides] == [a, b]
+    left, right = ("".join(text for kind, text in side if kind == "same").split() for side in sides)
+    assert "".join(left) == "".join(right)
+
+
+def test_changes_far_apart_in_long_texts_are_found():
+    inserted = "new sentence " * 2000
+    comparison = compare_texts(
+        f"draft {LONG} 5 mg {LONG}", f"final {LONG[:80_000]}{inserted}{LONG[80_000:]} 9 mg {LONG}"
+    )
+    assert marks(comparison.document) == "draft #5"
+    assert marks(comparison.keeper).startswith("final new sentence")
+    assert not comparison.partial
+
+
+@pytest.mark.parametrize("change", [str, str.upper, lambda text: text.replace(" ", "\n")])
+def test_a_passage_is_found_inside_a_long_keeper(change):
+    comparison = compare_texts(change(LONG[96_000:96_399]), LONG, contained=True)
+    assert marks(comparison.document) == marks(comparison.keeper) == ""
+    assert LONG[96_000:96_399] in "".join(piece.text for piece in comparison.keeper)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [(LONG, LONG[::-1]), ("a b " * 10**5, "a " * 10**5), ("x" * 10**6, "y" * 10**6), ("가" * 10**6, "가나" * 10**5)],
+    ids=["unrelated", "repetitive", "one word", "korean"],
+)
+def test_long_texts_give_short_comparisons(texts):
+    comparison = compare_texts(*texts)
+    assert marks(comparison.document + comparison.keeper)
+    assert all(sum(len(piece.text) for piece in side) < 1.5 * MAX_SHOWN for side in comparison[:2])
+
+
+def test_token_lists_differ_as_sets():
+    docs = read_collection([["red", "tea", "v2"], ["tea", "red"], set(range(500)), set(range(499))])
+    assert [marks(side) for side in compare(docs, 0, docs, 1)[:2]] == ["#v2", ""]
+    many = compare(docs, 2, docs, 3).document
+    assert (many[0].text, many[-1]) == ("499", ("gap", "440 more"))
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_vectors_show_the_dimensions_that_differ_most(form):
+    rows = np.ones((2, 50))
+    rows[1, 33] = 0
+    docs = read_collection(form(rows))
+    assert [marks(side) for side in compare(docs, 0, docs, 1)[:2]] == ["[33] 1", "[33] 0"]
