@@ -80,7 +80,12 @@ def test_changes_far_apart_in_long_texts_are_found():
 def test_a_passage_is_found_inside_a_long_keeper(change):
     comparison = compare_texts(change(LONG[96_000:96_399]), LONG, contained=True)
     assert marks(comparison.document) == marks(comparison.keeper) == ""
-    assert LONG[96_000:96_399] in "".join(piece.text for piece in comparison.keeper)
+    assert "".join(text for kind, text in comparison.keeper if kind == "same").strip() == LONG[96_000:96_399]
+
+
+def test_a_passage_with_new_ends_leaves_the_rest_of_its_keeper_unmarked():
+    comparison = compare_texts(f"Note {LONG[96_000:96_399]} 77", LONG, contained=True)
+    assert (marks(comparison.document).split(), marks(comparison.keeper)) == (["Note", "#77"], "")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from textsim.report.diff import MINUS, Change, Span, find_changes
+from textsim.report.diff import MINUS, Span, find_changes
 from textsim.vectors.collection import Collection, Vectors
 
 WHOLE_UP_TO = 700
@@ -20,7 +20,7 @@ MAX_DIMENSIONS = 8
 
 _NUMBER = regex.compile(rf"({MINUS}?\d+(?:[.,:]\d+)*|(?=[^\x00-\x7f])\P{{Numeric_Type=None}}+)")
 
-Kind = Literal["same", "changed", "number", "gap"]
+Kind = Literal["same", "changed", "number", "context", "gap"]
 
 
 class Piece(NamedTuple):
@@ -67,17 +67,31 @@ def compare_texts(a: str, b: str, *, contained: bool = False) -> Comparison:
     [Piece(kind='same', text='오전 '), Piece(kind='number', text='9'), Piece(kind='same', text='시 출발')]
     """
     a, b = unicodedata.normalize("NFC", a), unicodedata.normalize("NFC", b)
+    if not contained:
+        return _marked(a, b)
+    start, end = _passage(a, b)
+    passage = _marked(a, b[start:end])
+    before = [Piece("gap", f"{start - CONTEXT:,} characters")] * (start > CONTEXT)
+    before.append(Piece("context", b[max(0, start - CONTEXT) : start]))
+    after = [Piece("context", b[end : end + CONTEXT])]
+    after += [Piece("gap", f"{len(b) - end - CONTEXT:,} characters")] * (len(b) - end > CONTEXT)
+    return passage._replace(keeper=[piece for piece in before + passage.keeper + after if piece.text])
+
+
+def _passage(a: str, b: str) -> Span:
+    """The part of ``b`` from the first thing that it shares with ``a`` to the last."""
+    first, last = len(a) - len(a.lstrip()), len(a.rstrip())
+    changes = find_changes(a, b).changes
+    start = max((y[1] for x, y in changes if x[0] <= first and x[1] < last), default=0)
+    return start, min((y[0] for x, y in changes if x[0] > first and x[1] >= last), default=len(b))
+
+
+def _marked(a: str, b: str) -> Comparison:
     changes, (a_end, b_end) = find_changes(a, b)
-    if contained:
-        # The keeper's text before and after the passage stays unmarked; empty spans show where the passage is.
-        first, last = len(a) - len(a.lstrip()), len(a.rstrip())
-        changes = [
-            Change(x, (y[1], y[1]) if x[1] <= first else (y[0], y[0]) if x[0] >= last else y) for x, y in changes
-        ]
     in_a, in_b = [change.a for change in changes], [change.b for change in changes]
     # A number that only moved with its sentence has not changed, but two that changed places have.
     numbers = _numbers(a, in_a) != _numbers(b, in_b) or (
-        not contained and _numbers(a, [(0, a_end)]) != _numbers(b, [(0, b_end)]) and max(a_end, b_end) <= MAX_SHOWN
+        max(a_end, b_end) <= MAX_SHOWN and _numbers(a, [(0, a_end)]) != _numbers(b, [(0, b_end)])
     )
     partial = (a_end, b_end) != (len(a), len(b))
     return Comparison(_pieces(a, in_a, a_end, numbers), _pieces(b, in_b, b_end, numbers), partial=partial)

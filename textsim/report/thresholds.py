@@ -10,7 +10,7 @@ from textsim.search.api import check_threshold
 from textsim.search.found import NOTHING, Found, at_most, joined
 
 EXACT_UP_TO = 5000
-SAMPLE_ROWS = 5000
+SAMPLE_ROWS = 3000
 FEWEST_SAMPLE_ROWS = 200
 CHAIN_ROUNDS = 2
 FAR_PAIRS = 3
