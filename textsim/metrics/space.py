@@ -1,6 +1,6 @@
 """What every call starts from: checked options, prepared rows, and the rule for empty documents."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
@@ -146,7 +146,7 @@ def embed_space(
     matrix = embedding.matrix if unit_already else formula.prepare(embedding.matrix, work)
     empty = embedding.missing if formula.geometric else row_sizes(matrix) == 0
     if options.get("on_empty") == "raise" and empty.any():
-        raise _empty_error(collections, empty, lone_pair=recipe.skip_idf)
+        raise empty_error(collections, empty, lone_pair=recipe.skip_idf)
     n_docs = len(next(iter(collections.values())))
     empty_score = np.nan if options.get("on_empty") == "nan" else 0.0
     return Space(entry, formula, matrix, empty, n_docs, len(collections) > 1, work, empty_score, model), embedding
@@ -183,7 +183,8 @@ def _fit(metric: Metric, embedding: Embedding, options: Options, lone_pair: bool
     return fitted, model
 
 
-def _empty_error(collections: Mapping[str, Collection], empty: Mask, lone_pair: bool) -> EmptyDocumentError:
+def empty_error(collections: Mapping[str, Sized], empty: Mask, lone_pair: bool) -> EmptyDocumentError:
+    """The refusal of ``on_empty="raise"``, naming the first few places."""
     parts = np.split(empty, np.cumsum([len(docs) for docs in collections.values()])[:-1])
     places = [
         name if lone_pair else f"{name}[{position}]"
