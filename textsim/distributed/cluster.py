@@ -1,0 +1,94 @@
+"""Reaching a cluster, running tasks on it, and saying plainly when it fails."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+from textsim.errors import InputError, InputTypeError, LimitError, TextsimError, import_extra
+from textsim.runtime.work import Progress, Work
+
+Future: TypeAlias = Any
+"""A value that stays on the workers. Dask computes it again if its worker dies."""
+
+LOOPBACK = "127.0.0.1"
+PATIENCE_SECONDS = 4
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """A Dask client, and who is told of progress."""
+
+    client: Any
+    work: Work
+
+    def submit(self, function: Callable[..., Any], *inputs: Any, **settings: Any) -> Future:
+        """Start a task. Dask looks for futures inside ``inputs``, and leaves ``settings`` alone."""
+        return self.client.submit(partial(function, **settings), *inputs, pure=False)
+
+    def gather(self, futures: Sequence[Future], stage: str = "") -> list[Any]:
+        """Bring small results to the client."""
+        return list(self.work.map(lambda future: future.result(), futures, stage))
+
+    def capacity(self) -> tuple[int, float]:
+        """The number of threads, and the least memory that one has; infinite if workers have no limit."""
+        workers = self.client.scheduler_info()["workers"].values()  # newer versions of Dask list only a few
+        shares = [worker["memory_limit"] / worker["nthreads"] for worker in workers if worker["memory_limit"]]
+        return max(1, sum(self.client.nthreads().values())), min(shares, default=float("inf"))
+
+
+@contextmanager
+def running_on(client: Any, progress: Progress | bool | None) -> Iterator[Cluster]:
+    """Check the ``client`` option, and turn the cluster's failures into textsim's errors."""
+    distributed = import_extra("distributed", "dask")
+    import_extra("pyarrow", "dask")
+    if not isinstance(client, distributed.Client) or client.asynchronous:
+        raise InputTypeError(f"client must be a blocking distributed.Client, as in Client(address), not {client!r}.")
+    if client.status != "running":
+        raise InputError(f"The client is {client.status}, not running. Connect a new distributed.Client.")
+    try:
+        yield Cluster(client, Work.of(1, progress))
+    except distributed.KilledWorker as error:
+        raise LimitError(
+            "One task ended several workers in turn, most likely for lack of memory."
+            " Cut the input into smaller partitions or shards, or give each worker thread more memory."
+        ) from error
+    except (CancelledError, distributed.comm.CommClosedError) as error:
+        raise TextsimError("The scheduler went away or cancelled the work. Check it, and run again.") from error
+
+
+@contextmanager
+def connect(address: str, n_workers: int | None = None, memory_limit: Any = "auto") -> Iterator[Any]:
+    """A client of the scheduler at ``address``; ``local`` starts one-thread workers on loopback for the while."""
+    distributed = import_extra("distributed", "dask")
+    if address != "local" and not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}", address):
+        raise InputError(f"A scheduler is 'local' or an address with a port, as in tcp://head:8786, not {address!r}.")
+    with ExitStack() as stack:
+        if address == "local":
+            local = distributed.LocalCluster(
+                host=LOOPBACK,
+                n_workers=Work.of(n_workers).threads,
+                threads_per_worker=1,
+                memory_limit=memory_limit,
+                silence_logs=logging.CRITICAL,
+                dashboard_address=None,
+                # Without a dashboard the scheduler still opens a port for health checks, by default 8787.
+                scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},
+            )
+            yield stack.enter_context(distributed.Client(stack.enter_context(local), set_as_default=False))
+            return
+        try:
+            client = stack.enter_context(distributed.Client(address, timeout=PATIENCE_SECONDS, set_as_default=False))
+        except (OSError, ValueError, OverflowError) as error:
+            raise InputError(
+                f"No Dask scheduler answers at {address}. Start one with 'dask scheduler', or name 'local'."
+            ) from error
+        try:
+            client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
+        except TimeoutError as error:
+            raise InputError(f"The scheduler has no workers. Start some with 'dask worker {address}'.") from error
+        yield client
