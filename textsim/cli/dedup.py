@@ -42,6 +42,9 @@ def dedup(
     fail_above: Annotated[
         str | None, Option(metavar="SHARE", help="Exit with 1 if more than this share is removed, as in 1%.")
     ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Share INPUT's shards among Dask workers; 'local' starts some here.")
+    ] = None,
     *,
     source: Source,
     scoring: Scoring,
@@ -55,11 +58,20 @@ def dedup(
     Examples:
       textsim dedup notices.csv -o clean.csv --removed removed.csv --report report.html
       textsim dedup articles/ -o clean-articles/
+      textsim dedup 'shards/*.parquet' -o clean/ --scheduler local
       textsim dedup test.jsonl --against train.jsonl -m containment --tokenizer shingles --fail-above 1%
     """
     limit = None if fail_above is None else _share(fail_above)
     if report and extension(report) not in ("html", "htm", ""):
         raise InputError(f"--report writes a web page. End its name in .html, not .{extension(report)}.")
+    if scheduler is not None:
+        from textsim.cli.dedup_shards import ShardedDedup
+
+        if report:
+            raise InputError("--report needs every text in one place. Use --removed, or leave out --scheduler.")
+        job = ShardedDedup(scheduler, threshold, keep.value, source, scoring, screen)
+        _check_share(job.run(inputs, against or (), other_column or (), output, removed), limit, fail_above)
+        return
     with Outputs([*inputs, *(against or ()), *scoring.files]) as outputs:
         outputs.claim_table(removed)
         outputs.claim(report)
@@ -95,8 +107,13 @@ def dedup(
         screen.pipe(lambda file: records.write_without(file, piped, gone))
     written = {"the kept documents": output, "the removals": removed, "the report": report}
     summarize(result, records, keepers, threshold, scoring, screen, written)
-    if limit is not None and len(gone) > limit * len(records):
-        tell(f"Failed: {len(gone) / len(records):.2%} removed is above --fail-above {fail_above}.")
+    _check_share(result, limit, fail_above)
+
+
+def _check_share(result: Deduplication, limit: Fraction | None, fail_above: str | None) -> None:
+    documents = len(result.kept) + len(result)
+    if limit is not None and len(result) > limit * documents:
+        tell(f"Failed: {len(result) / documents:.2%} removed is above --fail-above {fail_above}.")
         raise Exit(1)
 
 
