@@ -110,3 +110,12 @@ def test_results_are_frozen():
         found.score[0] = 0
     with pytest.raises(AttributeError):
         found.score = None
+
+
+@pytest.mark.parametrize("metric", ["cosine", "jaccard"])
+def test_rows_too_long_for_sixteen_bit_sums(metric, engine):
+    docs = [
+        set(range(start, stop)) for start, stop in [(0, 70_000), (500, 71_000), (0, 30_000), (5, 9), (10**6, 10**6 + 5)]
+    ]
+    check_pairs(docs, None, metric, 0.3)
+    check_nearest(docs, None, metric, 3)

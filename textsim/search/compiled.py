@@ -66,8 +66,7 @@ class CompiledSearch(BlockSearch):
         """The floor of the scaled dot product, and the sides of each join that is needed."""
         floor, ratio, sizes = self._proxy_floor, self.proxy.ratio, np.maximum(self._rows.sizes, 1.0)
         # Longer rows and lower floors need more buckets before a sketch tells rows apart.
-        buckets = 2 ** int(np.clip(np.log2(sqrt(sizes.mean()) * 24 / max(floor, 0.1) ** 2), 7, 10))
-
+        buckets = 2 ** int(np.clip(np.log2(sqrt(sizes.mean()) * 20 / max(floor, 0.1) ** 2), 7, 10))
 
         def side(power: int) -> Side:
             scales = sizes ** (1 / power) if ratio and power else np.ones(len(sizes))
@@ -97,9 +96,8 @@ class CompiledSearch(BlockSearch):
             yield from super().pairs(left, right)
             return
         halved = right is None and self.space.metric.symmetric
-        for found in (
-            self._joined(plans, halved) if plans else self._sweep.pairs(left, left if right is None else right, halved)
-        ):
+        swept = self._sweep.pairs(left, left if right is None else right, halved)
+        for found in self._joined(plans, halved) if plans else swept:
             yield self._scored(found.where(found.left < found.right if halved else found.left != found.right))
 
     def _joined(self, plans: list[Plan], halved: bool) -> Iterator[Found]:
@@ -110,11 +108,9 @@ class CompiledSearch(BlockSearch):
                     found = found.where((sizes[found.left] <= sizes[found.right]) == (plan is plans[0]))
                 elif halved:
                     found = found.upward()
-                yield (
-                    found._replace(score=ratio.score(found.score, sizes[found.left], sizes[found.right]))
-                    if ratio
-                    else found
-                )
+                if ratio:
+                    found = found._replace(score=ratio.score(found.score, sizes[found.left], sizes[found.right]))
+                yield found
 
     def _scored(self, found: Found) -> Found:
         if not self.proxy.exact:

@@ -18,7 +18,7 @@ from textsim.search.ranked import RankedRows
 PAIRS_A_STEP = 2 * kernels.GROUP * kernels.TILE
 VALUES_A_STEP = 1 << 19
 SAMPLE_CANDIDATES = 2048
-STEP_NANOSECONDS = 4.0
+STEP_NANOSECONDS = 5.0
 
 Step = tuple[int, int, int]
 
@@ -105,7 +105,7 @@ class Plan(NamedTuple):
             *left.rows.parts, left.scales, right.scales, left.sketches, right.sketches, bar,
             self.entries, self.partners, *task, self.floor, found, dots,
         )  # fmt: skip
-        return Found(found[0, :count].copy(), found[1, :count].copy(), dots[:count].copy()), effort, entry, resume
+        return Found(found[0], found[1], dots).where(np.arange(count)), effort, entry, resume
 
 
 def plan_lists(left: Side, right: Side, left_rows: Positions, right_rows: Positions | None, floor: float) -> Plan:

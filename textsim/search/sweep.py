@@ -1,29 +1,31 @@
-"""Plans and runs the sweep, which prunes nothing and wins where pruning cannot pay."""
+"""Plans and runs the sweep, which looks at every pair, cheaply, and wins where the lists would be long."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 
 from textsim.metrics.formula import SetRatio
-from textsim.results import Positions
-from textsim.runtime.jit import csr_parts
+from textsim.results import Floats, Positions
 from textsim.runtime.work import Work, even_slices
 from textsim.search import sweep_kernels as kernels
 from textsim.search.found import Found, joined, top
 from textsim.search.ranked import RankedRows
+from textsim.vectors.rows import with_values
 
-TILE_ROWS = 2048
-COMMON_SHARE = 1 / 8
+TILE_ROWS = 16_384
+COMMON_SHARE = 1 / 32
 """A term in this share of the rows is quicker to add as a dense column."""
-PAIRS_A_STEP = 1 << 17
+MOST_COMMON = 2048
+LEVELS = 250
+"""The byte for a weight of 1 in a tile of unit rows."""
+PAIRS_A_STEP = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Scores rows by their dot product, or by a ratio of it to their sizes."""
+    """Scores unit rows by their dot product, or rows of ones by a ratio of it to their sizes."""
 
     rows: RankedRows
     ratio: SetRatio | None
@@ -31,56 +33,73 @@ class Sweep:
     work: Work
 
     @cached_property
-    def _first_common(self) -> int:
-        return int(np.searchsorted(self.rows.frequencies, max(2, COMMON_SHARE * len(self.rows.sizes))))
-
-    @cached_property
     def pair_cost(self) -> float:
         """Roughly the nanoseconds that one pair takes."""
-        shares = self.rows.frequencies / len(self.rows.sizes)
-        rare, common = shares[self.rows.first_shared : self._first_common], shares[self._first_common :]
-        return float(0.3 + 1.2 * (rare**2).sum() + 0.15 * common.sum() + (0.4 if self.ratio else 0))
+        rare, common = np.split(self.rows.frequencies / len(self.rows.sizes), [self._first_common])
+        return float(0.4 + 2 * (rare**2).sum() + 0.11 * common.sum())
 
     def pairs(self, left: Positions, right: Positions, halved: bool) -> Iterator[Found]:
         """The pairs that reach the floor. If ``halved``, those with the higher row on the left may be left out."""
-
-        def step(given: tuple[Any, ...], rows: slice) -> tuple[Found, slice | None]:
-            found, scores = np.empty((2, PAIRS_A_STEP), np.int64), np.empty(PAIRS_A_STEP)
-            count, done = kernels.sweep_above(self.rows.parts, left[rows], *given, found, scores)
-            rest = slice(rows.start + done, rows.stop)
-            batch = Found(found[0, :count].copy(), found[1, :count].copy(), scores[:count].copy())
-            return batch, rest if rest.start < rest.stop else None
-
-        for part, given in self._tiles(right):
-            yield from self.work.resume(partial(step, given), self._tasks(part.stop if halved else len(left)))
+        for part, tile in self._tiles(right):
+            step = partial(self._step, left, tile, *_heaps(len(left), 0))
+            yield from self.work.resume(step, self._tasks(part.stop if halved else len(left)))
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
         """The ``k`` best right rows for each left row, itself aside."""
-        best, partners = np.zeros((len(left), k)), np.full((len(left), k), -1)
-
-        def step(given: tuple[Any, ...], rows: slice) -> None:
-            kernels.sweep_best(self.rows.parts, left[rows], *given, best[rows], partners[rows])
+        best, partners = _heaps(len(left), k)
+        for _, tile in self._tiles(right):
+            self.work.run(partial(self._step, left, tile, best, partners), self._tasks(len(left)))
 
         def ordered(rows: slice) -> Found:
             found = Found(np.repeat(left[rows], k), partners[rows].ravel(), best[rows].ravel())
             return top(found.where(found.right >= 0), k)
 
-        for _, given in self._tiles(right):
-            self.work.run(partial(step, given), self._tasks(len(left)))
         return joined(self.work.map(ordered, even_slices(len(left), 1 + (1 << 14) // k)))
 
+    @cached_property
+    def _first_common(self) -> int:
+        frequencies = self.rows.frequencies
+        first = np.searchsorted(frequencies, max(2, COMMON_SHARE * len(self.rows.sizes)))
+        return max(int(first), len(frequencies) - MOST_COMMON)
+
+    @property
+    def _tile_scale(self) -> float:
+        return 1.0 if self.ratio else float(LEVELS)
+
     def _tasks(self, n_left: int) -> list[slice]:
-        return even_slices(n_left, 1 + min(int(1e7 / (self.pair_cost * TILE_ROWS)), n_left // 8))
+        return even_slices(n_left, 1 + min(int(2e7 / (self.pair_cost * TILE_ROWS)), n_left // 8))
 
-    def _tiles(self, right: Positions) -> Iterator[tuple[slice, tuple[Any, ...]]]:
-        """Each tile, with the arguments that both kernels take for it."""
-        rows, ratio = self.rows, np.array(self.ratio or (), np.float64)
+    def _tiles(self, right: Positions) -> Iterator[tuple[slice, kernels.Tile]]:
+        def build(part: slice) -> tuple[slice, kernels.Tile]:
+            block = self.rows.matrix[right[part]]
+            block = with_values(block, np.ceil(np.abs(block.data) * self._tile_scale).astype(np.uint8))
+            block.resize(-(-block.shape[0] // kernels.CHUNK) * kernels.CHUNK, block.shape[1])
+            postings = block.T.tocsr()
+            offsets = postings.indptr[: self._first_common + 1].astype(np.int64)
+            columns = postings[self._first_common :].toarray()
+            return part, (offsets, postings.indices.astype(np.uint16), postings.data, columns, right[part])
 
-        def build(part: slice) -> tuple[slice, tuple[Any, ...]]:
-            block = rows.matrix[right[part]]
-            rare, common = block[:, rows.first_shared : self._first_common], block[:, self._first_common :]
-            columns = np.ascontiguousarray(common.toarray().T)
-            tile = csr_parts(rare.tocsc()), columns, right[part], rows.sizes[right[part]].astype(np.float64)
-            return part, (rows.first_shared, tile, ratio, self.floor)
+        n_tiles = -(-len(right) // TILE_ROWS)
+        return self.work.map(build, even_slices(len(right), -(-len(right) // n_tiles)), "Searching")
 
-        return self.work.map(build, even_slices(len(right), TILE_ROWS), "Searching")
+    def _step(
+        self, left: Positions, tile: kernels.Tile, best: Floats, partners: Positions, rows: slice
+    ) -> tuple[Found, slice | None]:
+        sizes = self.rows.sizes[left[rows]]
+        if self.ratio:
+            scales = (sizes < 65_535).astype(np.float64)
+        else:
+            # Rounding up adds at most √size to a row's length, and a sum is at most the product of two lengths.
+            scales = 65_000 / (LEVELS + np.sqrt(self.rows.sizes[tile[-1]].max())) - np.sqrt(sizes)
+            scales[scales < 1] = 0
+        found, scores = np.empty((2, PAIRS_A_STEP), np.int64), np.empty(PAIRS_A_STEP)
+        count, done = kernels.sweep(
+            self.rows.parts, left[rows], scales, self.floor, tile, self._tile_scale, np.array(self.ratio or (), float),
+            np.zeros(self.rows.matrix.shape[1]), best[rows], partners[rows], found, scores,
+        )  # fmt: skip
+        rest = slice(rows.start + done, rows.stop)
+        return Found(found[0], found[1], scores).where(np.arange(count)), rest if rest.start < rest.stop else None
+
+
+def _heaps(n_rows: int, k: int) -> tuple[Floats, Positions]:
+    return np.zeros((n_rows, k)), np.full((n_rows, k), -1)

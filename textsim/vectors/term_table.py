@@ -164,7 +164,8 @@ def count_compiled(blocks: list[list[str]], tokenizer: Tokenizer, work: Work) ->
         return (sizes, columns[:size], counts[:size].copy()), (table.store, table.spans(), term_hashes)
 
     character_classes()  # built once, before the threads all want it
-    terms, counted = TermTable(), []
+    terms = TermTable()
+    counted: list[Block] = []
     for (sizes, columns, counts), (text, spans, hashes) in work.map(count, blocks, "Tokenizing"):
         if not counted and tokenizer.kind == "shingles":  # nearly all are new, so spare the table its regrowth
             room = min(len(blocks), 256)
