@@ -187,7 +187,7 @@ class Deduplication(_Result):
 class Clustering(_Result):
     """Each document's cluster in ``labels`` (-1 if empty) and its ``similarity`` to that cluster's centre.
 
-    ``terms`` has the weightiest terms of each cluster. Length and iteration go over the labels.
+    ``terms`` has the terms that most set each cluster apart. Length and iteration go over the labels.
 
     >>> import textsim
     >>> textsim.cluster(["plum jam", "plum jam tart", "engine oil", "diesel engine oil"], 2)

@@ -48,13 +48,14 @@ def cluster(
     tried = Work(1, space.work.progress).map(lambda size: _k_means(points, size, seed), sizes, "Clustering")
     silhouette, found = max(((_silhouette(distances, each[sample]), each) for each in tried), key=lambda run: run[0])
 
-    names, terms = embedding.names(), []
+    names, overall, terms = embedding.names(), embedding.matrix[rows].mean(axis=0), []
     for label in range(found.max() + 1):
         members = rows[found == label]
         similarity[members] = 1 / (1 + _from_centre(points[found == label]))
-        weights = embedding.matrix[members].sum(axis=0)
-        leading = () if isinstance(names, range) else np.flatnonzero(weights > 0).tolist()
-        ranked = sorted(leading, key=lambda column: (-weights[column], str(names[column])))
+        # Words that every cluster uses as much, such as "the", say nothing of this one.
+        weights = embedding.matrix[members].mean(axis=0) - (overall if found.any() else 0)
+        leading = () if isinstance(names, range) else np.flatnonzero(weights > 1e-12).tolist()
+        ranked = sorted(leading, key=lambda column: (-round(weights[column], 12), str(names[column])))
         terms.append(tuple(str(names[column]) for column in ranked[:TOP_TERMS]))
     labels[rows] = found
     return Clustering(labels, similarity, silhouette, tuple(terms), _model=space.model)
