@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 from numbers import Real
-from typing import Any, Protocol, Unpack
+from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
 from scipy import sparse
 
@@ -13,6 +13,9 @@ from textsim.results import Pairs, Positions
 from textsim.runtime.memory import require_memory
 from textsim.search.blocks import BlockSearch, DenseSearch
 from textsim.search.found import Found, at_most, in_order
+
+if TYPE_CHECKING:
+    from textsim.search.ranked import Share
 
 ALLOWANCE = 1e-9
 """How far under a threshold rounding may leave a score that meets it."""
@@ -105,7 +108,7 @@ def too_many_pairs(max_pairs: int) -> LimitError:
     )
 
 
-def open_search(space: Space, floor: float) -> BlockSearch:
+def open_search(space: Space, floor: float, share: "Share | None" = None) -> BlockSearch:
     """The quickest engine for this metric and this much data."""
     proxy = space.formula.proxy(space.matrix) if space.large else None
     if proxy is None:
@@ -114,7 +117,7 @@ def open_search(space: Space, floor: float) -> BlockSearch:
         return DenseSearch(space, floor, proxy)
     from textsim.search.compiled import CompiledSearch
 
-    return CompiledSearch(space, floor, proxy)
+    return CompiledSearch(space, floor, proxy, share)
 
 
 def as_pairs(space: Space, found: Found) -> Pairs:

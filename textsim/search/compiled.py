@@ -14,7 +14,7 @@ from textsim.results import Positions
 from textsim.search.blocks import BlockSearch
 from textsim.search.found import Found, best_of, joined, top
 from textsim.search.lists import Plan, Side, plan_lists
-from textsim.search.ranked import RankedRows, rank_columns
+from textsim.search.ranked import RankedRows, Share, rank_columns
 from textsim.search.sweep import Sweep
 
 LOWEST_PRUNED_FLOOR = 0.2
@@ -28,6 +28,7 @@ class CompiledSearch(BlockSearch):
     """Finds pairs by the proxy's dot product, then gives them the metric's own score."""
 
     proxy: Proxy
+    share: Share | None = None
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         if len(left) and (right is None or len(right)):
@@ -51,7 +52,7 @@ class CompiledSearch(BlockSearch):
 
     @cached_property
     def _rows(self) -> RankedRows:
-        return rank_columns(self.proxy.matrix, self.space.work)
+        return rank_columns(self.proxy.matrix, self.space.work, self.share)
 
     @cached_property
     def _proxy_floor(self) -> float:

@@ -5,11 +5,19 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from textsim.results import Positions
+from textsim.results import Mask, Positions
 from textsim.runtime.jit import Array, csr_parts
 from textsim.runtime.work import Work
 from textsim.vectors.collection import Matrix
 from textsim.vectors.rows import document_frequencies, inverse_order, move_columns, rarity_order
+
+
+class Share(NamedTuple):
+    """One of several searches that agree on the order of columns. It must find the pairs whose first shared column is
+    ``part`` modulo ``parts``, and may find others."""
+
+    part: int
+    parts: int
 
 
 class RankedRows(NamedTuple):
@@ -19,14 +27,22 @@ class RankedRows(NamedTuple):
     frequencies: Positions
     first_shared: int
     """The first column that two rows use."""
+    wanted: Mask | None = None
+    """The columns whose lists are needed, if not all."""
 
 
-def rank_columns(matrix: Matrix, work: Work) -> RankedRows:
-    """Renumber the columns, unless they are in that order already."""
+def rank_columns(matrix: Matrix, work: Work, share: Share | None = None) -> RankedRows:
+    """Renumber the columns, unless they are in that order already or a ``share`` fixes their order."""
+    used = None
     if matrix.shape[1] > max(matrix.nnz, 1 << 20):  # hashed features: most columns are unused
         used, indices = np.unique(matrix.indices, return_inverse=True)
         matrix = sparse.csr_array((matrix.data, indices, matrix.indptr), (matrix.shape[0], len(used)))
     frequencies = document_frequencies(matrix)
+    if share is not None:
+        wanted = (np.arange(len(frequencies)) if used is None else used) % share.parts == share.part
+        parts, first_shared = csr_parts(matrix), int(np.argmax(np.r_[frequencies, 2] > 1))
+        # The sweep reads frequencies only to count its dense columns and to estimate its cost.
+        return RankedRows(matrix, parts, np.diff(parts[0]), np.sort(frequencies), first_shared, wanted)
     if (np.diff(frequencies) < 0).any():
         order = rarity_order(frequencies)
         matrix, frequencies = move_columns(matrix, inverse_order(order), len(order), work), frequencies[order]
