@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from textsim.errors import EmptyDocumentError, InputError, InputTypeError, LimitError, MissingExtraError, TextsimError
+from textsim.index.api import Index
 from textsim.jobs.cluster import cluster
 from textsim.jobs.dedup import dedup
 from textsim.jobs.match import match
@@ -30,6 +31,7 @@ __all__ = [
     "Deduplication",
     "EmptyDocumentError",
     "Explanation",
+    "Index",
     "InputError",
     "InputTypeError",
     "LimitError",

@@ -12,6 +12,7 @@ from textsim import __version__
 from textsim.cli.cluster import cluster
 from textsim.cli.compare import compare
 from textsim.cli.dedup import dedup
+from textsim.cli.index import commands as index_commands
 from textsim.cli.match import match
 from textsim.cli.matrix import matrix
 from textsim.cli.options import with_option_groups
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 for command in COMMANDS:
     app.command(no_args_is_help=True)(with_option_groups(command))
+app.add_typer(index_commands)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,0 +1,225 @@
+"""``textsim index``: keep documents in a file, and search them later."""
+
+import re
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer
+
+from textsim import Index, Tokenizer
+from textsim.cli.options import Output, Scoring, Source, with_option_groups
+from textsim.cli.screen import Screen, count, show
+from textsim.errors import InputError
+from textsim.files.columns import find_column
+from textsim.files.output import Outputs
+from textsim.files.records import Records, read
+from textsim.files.table import Columns, cell_text
+from textsim.index.results import Id, Intake
+from textsim.search.api import floor_or_positive
+from textsim.text.display import printable
+
+IndexPath = Annotated[Path, Argument(metavar="INDEX", help="The index's file.")]
+
+
+class IdType(StrEnum):
+    """How ids on the command line are read."""
+
+    text = "text"
+    integer = "integer"
+
+
+def add(
+    path: IndexPath,
+    inputs: Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")],
+    replacing: Annotated[bool, Option("--replace", help="Replace the documents whose ids are stored.")] = False,
+    new: Annotated[bool, Option("--new", help="Leave out near-copies of stored or earlier documents.")] = False,
+    threshold: Annotated[
+        float | None, Option("--threshold", "-t", metavar="0..1", help="With --new, a copy's score. [default: 0.8]")
+    ] = None,
+    rejected: Annotated[Path | None, Option(metavar="FILE", help="With --new, list what was left out.")] = None,
+    *,
+    source: Source,
+    scoring: Scoring,
+    screen: Screen,
+) -> None:
+    """Add documents, making the index if need be. Rows without an id column get new integers.
+
+    \b
+    Examples:
+      textsim index add notices.db notices.jsonl
+      textsim index add notices.db today.jsonl --new --rejected copies.csv
+    """
+    if new and replacing:
+        raise InputError("--new leaves stored documents as they are, and --replace changes them. Choose one.")
+    if not new and (threshold is not None or rejected or scoring.metric):
+        raise InputError("--threshold, --metric and --rejected say how to find near-copies. Add --new, or drop them.")
+    if rejected and rejected.resolve() == path.resolve():
+        raise InputError(f"{rejected} is the index itself. Choose another name for --rejected.")
+    floor_or_positive(threshold)
+    with Outputs([path, *inputs, *scoring.files]) as outputs:
+        outputs.claim_table(rejected)
+        records, ids = _read_with_ids(inputs, source, screen)
+        if not _exists(path):
+            scoring.suit(records, screen)
+        with Index(path, tokenizer=scoring.keywords().get("tokenizer")) as index, screen.working("Adding") as progress:
+            options, before = _search_options(index, scoring), len(index)
+            docs = records.texts(tags=scoring.tags)
+            if new:
+                intake = index.add_new(docs, ids, threshold or 0.8, progress=progress, **options)
+            else:
+                intake = Intake(index.add(docs, ids, replacing, n_jobs=scoring.jobs, progress=progress), [])
+            table: Columns = {
+                "id": [records.ids[each.position] for each in intake],
+                "duplicate_of": [each.duplicate_of for each in intake],
+                "score": [round(each.score, 6) for each in intake],
+                "text": records.shown(each.position for each in intake),
+                "kept_text": [_text(index, each.duplicate_of) for each in intake],
+            }
+            total = len(index)
+        if rejected:
+            outputs.table(rejected, table)
+
+    left_out = f", and left out {count(len(intake), 'duplicate')}" if new else ""
+    screen.say(f"Added {count(len(intake.added), 'document')}{left_out}. {path} had {before:,}, and has {total:,}.")
+    facts = {"documents": total, "added": len(intake.added), "rejected": len(intake), "ids": intake.added}
+    if new and not rejected and (screen.pipes_data or screen.as_json):
+        screen.deliver(facts, table)
+    else:
+        screen.json(facts)
+
+
+def remove(
+    path: IndexPath,
+    ids: Annotated[list[str], Argument(metavar="ID", help="The ids of the documents.")],
+    id_type: Annotated[IdType | None, Option(help='Needed only if the index holds both 1 and "1".')] = None,
+    *,
+    screen: Screen,
+) -> None:
+    """Remove documents. If an id is not stored, none is removed.
+
+    \b
+    Example:
+      textsim index remove notices.db n01 n07
+    """
+    with _existing(path) as index:
+        stored = list(dict.fromkeys(_stored_id(index, typed, id_type) for typed in ids))
+        index.remove(stored)
+        total = len(index)
+    screen.say(f"Removed {count(len(stored), 'document')}. {path} has {total:,}.")
+    screen.json({"documents": total, "removed": len(stored)})
+
+
+def query(
+    path: IndexPath,
+    texts: Annotated[list[str] | None, Argument(metavar="TEXT", help="Each is one query.")] = None,
+    input: Annotated[Path | None, Option("--input", "-i", metavar="INPUT", help="Read the queries from here.")] = None,
+    output: Output = None,
+    k: Annotated[int, Option("-k", min=0, metavar="N", help="Hits for each query; 0 for all.")] = 5,
+    threshold: Annotated[
+        float | None, Option("--threshold", "-t", metavar="0..1", help="The lowest score that counts.")
+    ] = None,
+    *,
+    source: Source,
+    scoring: Scoring,
+    screen: Screen,
+) -> None:
+    """Find the stored documents most like each query.
+
+    \b
+    Examples:
+      textsim index query notices.db "water pump"
+      textsim index query notices.db --input today.jsonl -k 1 -o hits.csv
+    """
+    if bool(texts) == bool(input):
+        raise InputError("Give either the text to look for, in quotes, or --input FILE.")
+    floor_or_positive(threshold)
+    with Outputs([path, input, *scoring.files]) as outputs:
+        outputs.claim_table(output)
+        with _existing(path, scoring.keywords().get("tokenizer")) as index:
+            options = _search_options(index, scoring)
+            records = source.read([input], screen) if input else None
+            docs = texts or [] if records is None else records.texts(tags=scoring.tags)
+            with screen.working("Searching") as progress:
+                found = index.query_many(docs, k or None, threshold, progress=progress, **options)
+            names = docs if records is None else records.ids
+            rows = [(name, *hit) for name, hits in zip(names, found, strict=True) for hit in hits]
+            table: Columns = {
+                "query": [name for name, _, _ in rows],
+                "id": [id for _, id, _ in rows],
+                "score": [round(score, 6) for _, _, score in rows],
+                "text": [_text(index, id) for _, id, _ in rows],
+            }
+        if output:
+            outputs.table(output, table)
+
+    screen.say(f"{count(len(rows), 'hit')} by {scoring.metric_name}.")
+    if rows and not (output or screen.pipes_data or screen.as_json):
+        screen.table(list(table), list(zip(*table.values(), strict=True))[:50])
+    screen.deliver({"queries": len(docs), "hits": len(rows), "metric": scoring.metric_name}, None if output else table)
+
+
+def info(path: IndexPath, *, screen: Screen) -> None:
+    """Check the whole index for damage, and describe it.
+
+    \b
+    Example:
+      textsim index info notices.db
+    """
+    with _existing(path) as index, screen.working("Checking"):
+        index.check()
+        facts = {"documents": len(index), "tokenizer": repr(index.tokenizer), "bytes": path.stat().st_size}
+    screen.json(facts)
+    if not screen.as_json:
+        show("\n".join(printable(f"{name}: {value}") for name, value in facts.items()))
+
+
+commands = Typer(name="index", help="Keep documents in a file, and search them later.", no_args_is_help=True)
+for command in (add, remove, query, info):
+    commands.command(no_args_is_help=True)(with_option_groups(command))
+
+
+def _exists(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def _existing(path: Path, tokenizer: Tokenizer | None = None) -> Index:
+    if not _exists(path):
+        raise InputError(f"There is no index at {path}. Make one with: textsim index add INDEX INPUT")
+    return Index(path, tokenizer=tokenizer)
+
+
+def _search_options(index: Index, scoring: Scoring) -> dict[str, Any]:
+    """Also tells ``scoring`` of the stored tokenizer, which decides whether input is tags."""
+    scoring.tokenizer = getattr(index.tokenizer, "kind", None)
+    return {"metric": scoring.metric_name, "p": scoring.p, "n_jobs": scoring.jobs}
+
+
+def _read_with_ids(inputs: list[Path], source: Source, screen: Screen) -> tuple[Records, list[Id] | None]:
+    """Other commands fall back on line numbers, which here would collide with those of the next file."""
+    with screen.working("Reading"):
+        records = read(inputs, source.reading)
+    column = "path" if records.files else find_column(records.columns, source.id or "id")
+    if column and not records.files:
+        records = replace(records, reading=replace(records.reading, id=column))
+    screen.describe(records)
+    ids = list(records.ids) if column else None
+    if ids and "" in ids:
+        raise InputError(f'Record {ids.index("") + 1:,} of {records.name} has no "{column}". Fill it in, or see --id.')
+    return records, ids
+
+
+def _stored_id(index: Index, typed: str, id_type: IdType | None) -> Id:
+    if id_type is IdType.text or not re.fullmatch(r"0|-?[1-9][0-9]{0,99}", typed):
+        return typed
+    if id_type is None and typed in index:
+        if int(typed) in index:
+            raise InputError(f"The index holds {typed} both as text and as an integer. Choose with --id-type.")
+        return typed
+    return int(typed)
+
+
+def _text(index: Index, id: Id) -> str:
+    doc = index.get(id) or ""  # another process may have removed it since the search
+    return doc if isinstance(doc, str) else ", ".join(map(cell_text, doc))

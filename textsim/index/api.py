@@ -1,0 +1,289 @@
+"""The public index."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, Self, Unpack
+
+import numpy as np
+
+from textsim.errors import InputError, InputTypeError, whole_number
+from textsim.index import tables
+from textsim.index.arguments import SearchOptions, as_id, named, read_ids, read_options, without_vectors
+from textsim.index.database import APPLICATION_ID, Database
+from textsim.index.results import Hit, Hits, Id, Intake, Rejection
+from textsim.index.searches import Comparison
+from textsim.index.snapshot import Snapshot
+from textsim.results import Positions
+from textsim.runtime.work import Progress, Work
+from textsim.search.api import check_threshold, floor_or_positive
+from textsim.text.tokenizer import Splitter, as_tokenizer, settings_of
+from textsim.vectors.collection import Document, read_collection, read_document
+from textsim.vectors.counting import Counts, count_terms
+
+CHECKED_ON_OPENING = 8 << 20
+"""Files up to this many bytes are checked whole. Larger ones are checked as they are read, so opening stays quick."""
+
+
+class Index:
+    """Documents by id, to add to, remove from and search: in memory, or in one SQLite file that is made if need be.
+
+    A new index takes ``tokenizer`` (default ``auto``), and a stored one keeps its own. Each call happens whole or not
+    at all, and is on disk when it returns. Threads may share one ``Index``; each process opens its own.
+
+    >>> with Index() as index:
+    ...     index.add(["plum jam", "engine oil"], ids=["jam", "oil"])
+    ...     index.query("Plum jam!")
+    ['jam', 'oil']
+    [Hit(id='jam', score=1.0)]
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, tokenizer: str | Splitter | None = None) -> None:
+        if not (path is None or isinstance(path, str | os.PathLike)):
+            raise InputTypeError(f"path must name a file, not be a {type(path).__name__}. Pass documents to add().")
+        self._tokenizer = as_tokenizer("auto" if tokenizer is None else tokenizer)
+        settings = None if path is None else settings_of(self._tokenizer)
+        self._snapshot = Snapshot.empty()
+        self._database = Database(None if path is None else Path(path))
+        try:
+            self._open(settings, insist=tokenizer is not None)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def tokenizer(self) -> Splitter:
+        """What splits this index's documents and queries."""
+        return self._tokenizer
+
+    def add(
+        self,
+        docs: Any,
+        ids: Any = None,
+        replace: bool = False,
+        *,
+        n_jobs: int | None = None,
+        progress: Progress | bool | None = None,
+    ) -> list[Id]:
+        """Store documents, and return their ids. Without ``ids`` they get integers that this index has never held.
+
+        A repeated id is an error. With ``replace``, the last document given that id takes the others' place.
+
+        >>> Index().add(["plum jam", "engine oil"])
+        [0, 1]
+        """
+        docs, given = _read_batch(docs, ids)
+        counts = count_terms(docs, self._tokenizer, Work.of(n_jobs, progress))
+        last = sorted({id: at for at, id in enumerate(given)}.values()) if replace and given else range(len(docs))
+        with self._database.transaction(write=True) as sql:
+            if replace and given:
+                numbers = np.unique(tables.document_numbers(sql, given))
+                tables.delete(sql, numbers[numbers != tables.ABSENT])
+            added = _store(sql, docs, given, counts, last)
+        return given or added
+
+    def add_new(
+        self,
+        docs: Any,
+        ids: Any = None,
+        threshold: float = 0.8,
+        metric: str = "cosine",
+        **options: Unpack[SearchOptions],
+    ) -> Intake:
+        """Add each document unless it meets ``threshold`` against a stored one, or one just added. Scores are dedup's.
+
+        >>> Index().add_new(["plum jam", "engine oil", "Plum jam!"], ids=["a", "b", "c"]).rejected
+        [Rejection(position=2, id='c', duplicate_of='a', score=1.0)]
+        """
+        floor, (entry, work) = check_threshold(threshold), read_options(metric, options)
+        docs, given = _read_batch(docs, ids)
+        counts = count_terms(docs, self._tokenizer, work)
+        with self._database.transaction(write=True) as sql:
+            stored = self._current(sql)
+            keeper, score = Comparison(
+                stored.align(sql, counts), stored, entry, options.get("p"), floor, work
+            ).keepers()
+            if given:
+                _skip_stored_blanks(sql, stored, given, counts, keeper)
+            kept = np.flatnonzero(keeper < 0).tolist()
+            added = _store(sql, docs, given, counts, kept)
+        new_ids = dict(zip(kept, added, strict=True))
+
+        def rejection(at: int, row: int) -> Rejection:
+            copied = new_ids[row] if row < len(docs) else stored.ids[row - len(docs)]
+            return Rejection(at, given[at] if given else None, copied, float(score[at]))
+
+        return Intake(added, [rejection(at, row) for at, row in enumerate(keeper.tolist()) if row >= 0])
+
+    def remove(self, ids: Any) -> None:
+        """Remove the documents with these ids. If one is not stored, none is removed.
+
+        >>> index = Index()
+        >>> index.remove(index.add(["plum jam"]))
+        >>> len(index)
+        0
+        """
+        ids = read_ids(ids)
+        with self._database.transaction(write=True) as sql:
+            numbers = tables.document_numbers(sql, ids)
+            if unknown := list(compress(ids, numbers == tables.ABSENT)):
+                raise InputError(f"These ids are not stored: {named(unknown)}. Leave them out. Nothing was removed.")
+            tables.delete(sql, np.unique(numbers))
+
+    def query(
+        self,
+        doc: Any,
+        k: int | None = 5,
+        threshold: float | None = None,
+        metric: str = "cosine",
+        **options: Unpack[SearchOptions],
+    ) -> Hits:
+        """The ``k`` stored documents most like ``doc``, best first; with ``k=None``, all that meet ``threshold``.
+
+        A score is ``similarity(doc, stored, metric, corpus=all_stored)``. Ties come in order of adding.
+
+        >>> index = Index(tokenizer="tags")
+        >>> index.add(["python, images", "rust"], ids=[7, 8])
+        [7, 8]
+        >>> index.query("Python", metric="jaccard")
+        [Hit(id=7, score=0.5)]
+        """
+        return self._search(without_vectors(read_document(doc, "doc")), k, threshold, metric, options)[0]
+
+    def query_many(
+        self,
+        docs: Any,
+        k: int | None = 5,
+        threshold: float | None = None,
+        metric: str = "cosine",
+        **options: Unpack[SearchOptions],
+    ) -> list[Hits]:
+        """What ``query`` gives for each document, all from one state of the index.
+
+        >>> Index().query_many(["plum jam", "engine oil"])
+        [[], []]
+        """
+        return self._search(without_vectors(read_collection(docs)), k, threshold, metric, options)
+
+    def get(self, id: Id) -> Any:
+        """The text or tokens stored under an id, or None if there is no such id.
+
+        >>> index = Index()
+        >>> index.get(*index.add(["Plum jam!"]))
+        'Plum jam!'
+        """
+        key = as_id(id)
+        with self._database.transaction() as sql:
+            doc = None if key is None else tables.read_document(sql, key)
+        return set(doc) if isinstance(doc, list) and int in map(type, doc) else doc  # a list of numbers is a vector
+
+    def check(self) -> None:
+        """Read the whole index, and raise if any of it is damaged.
+
+        >>> Index().check()
+        """
+        with self._database.transaction() as sql:
+            tables.check(sql)
+
+    def close(self) -> None:
+        """Let go of the file and the memory. Nothing is left to save."""
+        self._database.close()
+        self._snapshot = Snapshot.empty()
+
+    def __len__(self) -> int:
+        with self._database.transaction() as sql:
+            return tables.read_state(sql).size
+
+    def __contains__(self, id: Any) -> bool:
+        return self.get(id) is not None
+
+    def __iter__(self) -> Iterator[Id]:
+        """The ids, in order of adding."""
+        with self._database.transaction() as sql:
+            return iter(tables.all_ids(sql))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Index: {self._database.path or 'in memory'}>"
+
+    def _open(self, settings: dict[str, Any] | None, insist: bool) -> None:
+        with self._database.transaction() as sql:
+            blank = not tables.pragma(sql, "schema_version")
+        self._database.configure()
+        with self._database.transaction(write=blank) as sql:
+            if not tables.pragma(sql, "schema_version"):  # asked again: another process may have come first
+                tables.create(sql, settings)
+                return
+            if tables.pragma(sql, "application_id") != APPLICATION_ID:
+                raise self._database.foreign()
+            if tables.pragma(sql, "page_count") * tables.pragma(sql, "page_size") <= CHECKED_ON_OPENING:
+                tables.check(sql)
+            wanted, self._tokenizer = self._tokenizer, tables.read_tokenizer(sql)
+        if insist and wanted != self._tokenizer:
+            raise InputError(
+                f"{self._database.name} was built with {self._tokenizer!r}, not {wanted!r}."
+                " Leave out the tokenizer to use the stored one, or build a new index."
+            )
+
+    def _search(
+        self, docs: list[Document], k: int | None, threshold: float | None, metric: str, options: SearchOptions
+    ) -> list[Hits]:
+        floor, (entry, work) = floor_or_positive(threshold), read_options(metric, options)
+        k = None if k is None else whole_number("k", k)
+        counts = count_terms(docs, self._tokenizer, work)
+        with self._database.transaction() as sql:
+            stored = self._current(sql)
+            batch = stored.align(sql, counts)
+        found = Comparison(batch, stored, entry, options.get("p"), floor, work).nearest(k)
+        hits = [Hits() for _ in docs]
+        for query, row, score in zip(*(array.tolist() for array in found), strict=True):
+            hits[query].append(Hit(stored.ids[row], score))
+        return hits
+
+    def _current(self, sql: Connection) -> Snapshot:
+        """Call it before a transaction changes anything, or a rollback would leave the snapshot wrong."""
+        self._snapshot = self._snapshot.refreshed(sql)
+        return self._snapshot
+
+
+def _read_batch(docs: Any, ids: Any) -> tuple[list[Document], list[Id] | None]:
+    docs = without_vectors(read_collection(docs))
+    return docs, None if ids is None else read_ids(ids, len(docs))
+
+
+def _store(
+    sql: Connection, docs: list[Document], given: list[Id] | None, counts: Counts, at: Sequence[int]
+) -> list[Id]:
+    """Store the documents at some ascending positions of a batch, and return their ids."""
+    ids: list[Id]
+    if given is None:
+        first = tables.read_state(sql).next_id
+        ids = list(range(first, first + len(at)))
+    else:
+        ids = [given[position] for position in at]
+        advice = "Give each document its own id, or add with replace. Nothing was added."
+        if repeated := [id for id, times in Counter(ids).items() if times > 1]:
+            raise InputError(f"These ids are given more than once: {named(repeated)}. {advice}")
+        if taken := list(compress(ids, tables.document_numbers(sql, ids) != tables.ABSENT)):
+            raise InputError(f"These ids are stored already: {named(taken)}. {advice}")
+    if len(at) < len(docs):
+        docs, counts = [docs[position] for position in at], counts._replace(matrix=counts.matrix[np.array(at, int)])
+    tables.append(sql, ids, docs, counts)
+    return ids
+
+
+def _skip_stored_blanks(sql: Connection, stored: Snapshot, ids: list[Id], counts: Counts, keeper: Positions) -> None:
+    """An empty document matches nothing, not even itself. Make it its own keeper, so that a feed can be run twice."""
+    blanks = np.flatnonzero(np.diff(counts.matrix.indptr) == 0)
+    numbers = tables.document_numbers(sql, [ids[at] for at in blanks])
+    known = numbers != tables.ABSENT
+    blanks, rows = blanks[known], np.searchsorted(stored.numbers, numbers[known])
+    keeper[blanks] = np.where(stored.sizes[rows] == 0, len(ids) + rows, -1)
