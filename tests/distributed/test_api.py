@@ -46,6 +46,23 @@ def test_results_equal_those_of_one_machine(client, small_steps, metric):
     assert len(expected)
 
 
+@pytest.mark.parametrize("metric", ["cosine", "jaccard", "dice"])
+def test_a_split_by_term_finds_each_pair_once(client, monkeypatch, metric):
+    """Every row of the first lot has the same few terms, so their share must be cut into blocks again."""
+    monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 0)
+    monkeypatch.setattr("textsim.distributed.tiles.MOST_VALUES", 500)
+    docs, options = [*(f"a b c d e f g h i j n{n}" for n in range(100)), *DOCS], {"metric": metric, "threshold": 0.7}
+    assert_same(distributed.pairs(bag(docs, 70), client=client, **options), textsim.pairs(docs, **options))
+    result = distributed.dedup(bag(DOCS, 70), against=OTHERS, corpus=OTHERS[:9], client=client, **options)
+    assert_same(result, textsim.dedup(DOCS, against=OTHERS, corpus=OTHERS[:9], **options))
+
+
+def test_a_split_by_term_in_the_compiled_search(client, monkeypatch):
+    monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 0)
+    docs = near_copies(25_000, vocabulary=400)
+    assert_same(distributed.dedup(bag(docs, 9000), client=client), textsim.dedup(docs))
+
+
 @pytest.mark.parametrize(
     "options",
     [

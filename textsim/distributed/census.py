@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from operator import getitem
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from textsim.distributed.cluster import Cluster, Future
 from textsim.results import Positions
+from textsim.vectors.rows import inverse_order
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,27 @@ def _spelled(item: Any) -> bytes:
 
 
 def take_census(cluster: Cluster, partitions: Sequence[Future], n_buckets: int) -> list[Future]:
-    """From each partition's ``Keys``, two rows: every key's number, and its count over all partitions."""
+    """From each partition's ``Keys``, two rows: every key's number, and its count over all partitions.
+
+    Numbers run from the rarest key to the commonest, which is the order of terms that the join wants.
+    """
     shares = [
         [cluster.submit(_share, keys, bucket=bucket, n_buckets=n_buckets) for bucket in range(n_buckets)]
         for keys in partitions
     ]
-    buckets = [
-        cluster.submit(_total, *column, bucket=bucket, n_buckets=n_buckets)
-        for bucket, column in enumerate(zip(*shares, strict=True))
-    ]
-    answers = [[cluster.submit(getitem, bucket, at) for at in range(len(partitions))] for bucket in buckets]
+    buckets = [cluster.submit(_total, *column) for column in zip(*shares, strict=True)]
+    firsts = cluster.submit(_first_numbers, *(cluster.submit(_histogram, bucket) for bucket in buckets))
+    numbered = [cluster.submit(_number, bucket, firsts, at=at) for at, bucket in enumerate(buckets)]
+    answers = [[cluster.submit(getitem, bucket, at) for at in range(len(partitions))] for bucket in numbered]
     return [cluster.submit(_in_place, *row) for row in zip(*answers, strict=True)]
+
+
+class _Bucket(NamedTuple):
+    places: Sequence[Positions]
+    """For each partition, where its keys of this bucket stand in it."""
+    keys: Positions
+    """For all those end to end, which of the bucket's distinct keys each is."""
+    totals: Positions
 
 
 def _share(keys: Keys, *, bucket: int, n_buckets: int) -> tuple[Any, Positions, Positions]:
@@ -62,14 +73,32 @@ def _share(keys: Keys, *, bucket: int, n_buckets: int) -> tuple[Any, Positions, 
     return keys.values.take(places), keys.counts[places], places
 
 
-def _total(*shares: tuple[Any, Positions, Positions], bucket: int, n_buckets: int) -> list[Positions]:
+def _total(*shares: tuple[Any, Positions, Positions]) -> _Bucket:
     import pyarrow
 
     values, counts, places = zip(*shares, strict=True)
-    numbers = pyarrow.concat_arrays(values).dictionary_encode().indices.to_numpy().astype(np.int64)
-    totals = np.bincount(numbers, np.concatenate(counts)).astype(np.int64)
-    answers = np.stack([np.concatenate(places), numbers * n_buckets + bucket, totals[numbers]])
-    return [part.copy() for part in np.split(answers, np.cumsum(list(map(len, places)))[:-1], axis=1)]
+    keys = pyarrow.concat_arrays(values).dictionary_encode().indices.to_numpy().astype(np.int64)
+    return _Bucket(places, keys, np.bincount(keys, np.concatenate(counts)).astype(np.int64))
+
+
+def _histogram(bucket: _Bucket) -> Positions:
+    return np.stack(np.unique(bucket.totals, return_counts=True))
+
+
+def _first_numbers(*histograms: Positions) -> list[Positions]:
+    """For each bucket and each total in it, the first number of its keys with that total, less their rank in it."""
+    totals, sizes = np.hstack(histograms)
+    order = np.argsort(totals, kind="stable")
+    firsts = np.cumsum(sizes[order])[inverse_order(order)]
+    cuts = np.cumsum([histogram.shape[1] for histogram in histograms])[:-1]
+    return [part - np.cumsum(each[1]) for part, each in zip(np.split(firsts, cuts), histograms, strict=True)]
+
+
+def _number(bucket: _Bucket, firsts: list[Positions], *, at: int) -> list[Positions]:
+    ranks = inverse_order(np.argsort(bucket.totals, kind="stable"))
+    numbers = ranks + np.repeat(firsts[at], _histogram(bucket)[1])[ranks]
+    answers = np.stack([np.concatenate(bucket.places), numbers[bucket.keys], bucket.totals[bucket.keys]])
+    return [part.copy() for part in np.split(answers, np.cumsum(list(map(len, bucket.places)))[:-1], axis=1)]
 
 
 def _in_place(*answers: Positions) -> Positions:

@@ -12,7 +12,14 @@ import numpy as np
 
 from textsim.distributed.census import Keys, take_census
 from textsim.distributed.cluster import Cluster, Future
-from textsim.distributed.counting import Weigher, count_partition, document_numbers, document_sizes, read_texts
+from textsim.distributed.counting import (
+    Weigher,
+    count_partition,
+    document_numbers,
+    document_sizes,
+    last_lone_term,
+    read_texts,
+)
 from textsim.errors import InputError, InputTypeError
 from textsim.metrics.space import Options, check_options, empty_error
 from textsim.metrics.table import METRICS, Metric, find_metric
@@ -45,6 +52,8 @@ class Corpus:
     sizes: Positions
     identities: Positions
     """If they were asked for: numbers that only identical documents share."""
+    first_shared: int
+    """No term with a lower number is in two documents."""
     model: TermModel | None
     task_work: Work
 
@@ -69,6 +78,7 @@ def build_corpus(
     tokenizer, weighting, model = _settings(options, recipe, cluster.work)
     named = {name: docs for name, docs in named.items() if docs is not None or name == "docs"}
     corpus = options.get("corpus") if model is None else None
+    self_fitted = model is None and corpus is None
 
     def count(name: str, docs: Any, fits: bool, keyed: bool) -> list[Any]:
         from dask.delayed import delayed
@@ -76,7 +86,7 @@ def build_corpus(
         counter = partial(count_partition, tokenizer=tokenizer, fits=fits, keyed=keyed, work=work)
         return [delayed(partial(counter, name=place))(part) for place, part in _partitions(docs, name)]
 
-    sides = [count(name, docs, model is None and corpus is None, identify) for name, docs in named.items()]
+    sides = [count(name, docs, self_fitted, identify) for name, docs in named.items()]
     searched = sum(map(len, sides))
     tasks = [task for side in [*sides, [] if corpus is None else count("corpus", corpus, True, False)] for task in side]
     rows, terms, texts, outlines = _count(cluster, tasks)
@@ -95,6 +105,7 @@ def build_corpus(
     weigher = Weigher(weighting, n_documents, entry._formula, work)
     terms = take_census(cluster, terms, ceil(term_bytes / BUCKET_BYTES))
     pruning = [cluster.submit(weigher.prunes_all, census) for census in (terms if model is None else ())]
+    lone = [cluster.submit(last_lone_term, census) for census in (terms if self_fitted else ())]
     rows = [cluster.submit(weigher.weigh, *both) for both in zip(rows[:searched], terms, strict=False)]
     del terms  # each step's input is freed as the step ends, unless the client still names it
     identities = []
@@ -111,9 +122,8 @@ def build_corpus(
         raise empty_error(dict(zip(named, np.split(sizes, [n_docs]), strict=False)), sizes == 0, lone_pair=False)
     lengths = np.concatenate([outline.lengths for outline in outlines[: len(sides[0])]])
     same = np.concatenate([np.empty(0, np.int64), *cluster.gather(identities, "Finding copies")])
-    return Corpus(
-        cluster, entry, rows, starts[: searched + 1], n_docs, len(named) > 1, lengths, sizes, same, model, work
-    )
+    first_shared, starts = max(cluster.gather(lone), default=-1) + 1, starts[: searched + 1]
+    return Corpus(cluster, entry, rows, starts, n_docs, len(named) > 1, lengths, sizes, same, first_shared, model, work)
 
 
 def _count(cluster: Cluster, tasks: list[Any]) -> list[list[Any]]:

@@ -106,6 +106,11 @@ class Weigher:
         return Rows(sparse.csr_array(parts, (matrix.shape[0], width)), counts.numbers)
 
 
+def last_lone_term(census: Positions) -> int:
+    """The highest number among a partition's terms that only one document has."""
+    return int(census[0][census[1] == 1].max(initial=-1))
+
+
 def document_sizes(rows: Rows) -> Any:
     """The number of terms in each document."""
     return row_sizes(rows.matrix)[rows.numbers]

@@ -10,7 +10,8 @@ from typing import Any, Unpack
 from textsim.distributed.cluster import running_on
 from textsim.distributed.corpus import build_corpus
 from textsim.distributed.counting import Rows
-from textsim.distributed.tiles import Join, TileSearch
+from textsim.distributed.join import Join
+from textsim.distributed.tiles import TileSearch
 from textsim.errors import InputError
 from textsim.metrics.space import Options
 from textsim.search.api import check_threshold

@@ -1,9 +1,11 @@
-"""The search on a cluster: rows are cut into blocks, and each task runs the one-machine search on two of them.
+"""The search on a cluster: each task runs the one-machine search on a tile of one or two blocks of rows.
 
-A task's memory is set by the size of a block, however common a term is. One that finds too many pairs is cut up.
+With few blocks, every two of them are a tile. With many, rows are first dealt out by term, and tiles are formed within
+each share of the terms. Either way a task's memory is set by the size of a block, however common a term is, and a
+task that finds too many pairs is cut up.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
@@ -11,35 +13,43 @@ from math import ceil, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from textsim.distributed.cluster import Future
 from textsim.distributed.corpus import Corpus
 from textsim.distributed.counting import Rows
+from textsim.distributed.join import (
+    Join,
+    deal,
+    dealt_values,
+    least_tail,
+    listed_terms,
+    merge,
+    take_documents,
+    take_share,
+)
 from textsim.jobs.walk import Keepers
-from textsim.metrics.space import Space
-from textsim.metrics.table import find_metric
 from textsim.results import Positions
-from textsim.runtime.work import Work, weighed_slices
-from textsim.search.api import open_search
+from textsim.runtime.work import even_slices, weighed_slices
 from textsim.search.found import Found, at_most
-from textsim.vectors.collection import Matrix, stack
-from textsim.vectors.rows import take_rows
 
 MEMORY_A_VALUE = 250
 """Bytes of a thread's memory for each value in a block: a task needs under half, and Dask's cache wants the rest."""
 VALUES_A_ROW = 6
 """What a row costs beside its values, chiefly for its sketch."""
 FEWEST_VALUES, MOST_VALUES = 1 << 18, 1 << 24
+DEALING_COST = 1.5
+"""The time for a value that is copied to a share of the terms, over that for one which a tile reads in place."""
 PAIRS_A_TASK = 1 << 20
 
 
 class Block(NamedTuple):
-    """The rows ``start:stop`` of some ``Rows`` on the workers, whose numbers are their rows in the corpus."""
+    """The rows ``start:stop`` of some ``Rows`` on the workers, searched under one of ``parts`` shares of terms."""
 
     rows: Future
     start: int
     stop: int
+    part: int = 0
+    parts: int = 1
 
     def halves(self) -> list["Block"]:
         middle = (self.start + self.stop) // 2
@@ -48,29 +58,6 @@ class Block(NamedTuple):
 
 Tile = tuple[Block, ...]
 """One block, for the pairs within it, or two, for the pairs between them."""
-
-
-@dataclass(frozen=True)
-class Join:
-    """A tile's search, as a worker runs it."""
-
-    metric: str
-    floor: float
-    both_ways: bool
-    spans: list[slice]
-    work: Work
-
-    def batches(self, *blocks: Rows) -> Iterator[Found]:
-        """The tile's pairs, as rows of the corpus."""
-        numbers = [block.numbers[span] for block, span in zip(blocks, self.spans, strict=True)]
-        matrix = _stacked([take_rows(block.matrix, span) for block, span in zip(blocks, self.spans, strict=True)])
-        metric, names, crossed = find_metric(self.metric), np.concatenate(numbers), len(blocks) > 1
-        space = Space(metric, metric._formula, matrix, np.zeros(len(names), bool), len(numbers[0]), crossed, self.work)
-        search, left, right = open_search(space, self.floor), space.present(space.docs), space.present(space.others)
-        sides = [(left, right), (right, left)][: 1 + self.both_ways] if crossed else [(left, None)]
-        for side in sides:
-            for found in search.pairs(*side):
-                yield Found(names[found.left], names[found.right], found.score)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,35 +76,37 @@ class TileSearch:
 
     def run(self, task: Callable[..., Any], left: Positions, right: Positions | None, **settings: Any) -> Iterator[Any]:
         """Yield ``task(*blocks, join=...)`` of every tile, in any order. A tile that gives None is run in parts."""
+        sides = [left] if right is None else [left, right]
+        corpus, both_ways = self.corpus, right is None and not self.corpus.metric.symmetric
+
+        def start(tile: Tile) -> Future:
+            spans = [slice(block.start, block.stop) for block in tile]
+            join = Join(corpus.metric.name, self.floor, both_ways, spans, tile[0].part, tile[0].parts, corpus.task_work)
+            return corpus.cluster.submit(task, *(block.rows for block in tile), join=join, **settings)
+
+        for tiles in self._rounds(sides) if all(map(len, sides)) else ():
+            yield from self._results(start, tiles)
+
+    def _results(self, start: Callable[[Tile], Future], waiting: list[Tile]) -> Iterator[Any]:
         from distributed import as_completed
 
-        if not len(left) or (right is not None and not len(right)):
-            return
-        corpus, both_ways = self.corpus, right is None and not self.corpus.metric.symmetric
-        blocks = self._blocks(left)
-        waiting = _within(blocks) if right is None else _between(blocks, self._blocks(right))
-        del blocks  # so that each is freed after its last tile
         running: dict[Future, Tile] = {}
-        finished = as_completed(loop=corpus.cluster.client.loop)
+        finished = as_completed(loop=self.corpus.cluster.client.loop)
 
         def step(steps_left: int) -> tuple[Any, int | None]:
             # Few tiles at a time, so that results do not pile up and the reader can stop early.
             while waiting and len(running) < 2 * self._capacity[0]:
                 tile = waiting.pop()
-                spans = [slice(block.start, block.stop) for block in tile]
-                join = Join(corpus.metric.name, self.floor, both_ways, spans, corpus.task_work)
-                future = corpus.cluster.submit(task, *(block.rows for block in tile), join=join, **settings)
-                running[future] = tile
+                running[future := start(tile)] = tile
                 finished.add(future)
             future = next(finished)
             tile, result = running.pop(future), future.result()
             if result is None:
-                halves = [block.halves() for block in tile]
-                waiting.extend(_within(*halves) if len(tile) == 1 else _between(*halves))
+                waiting.extend(_tiles([block.halves() for block in tile]))
             return result, None if len(waiting) + len(running) <= steps_left else steps_left
 
         try:
-            results = corpus.cluster.work.resume(step, range(len(waiting))[::-1], "Searching")
+            results = self.corpus.cluster.work.resume(step, range(len(waiting))[::-1], "Searching")
             yield from (result for result in results if result is not None)
         finally:
             for future in running:
@@ -127,44 +116,83 @@ class TileSearch:
     def _capacity(self) -> tuple[int, float]:
         return self.corpus.cluster.capacity()
 
-    def _blocks(self, rows: Positions) -> list[Block]:
-        """Gather rows into equal blocks: as large as memory allows, but enough for every thread to have tiles."""
-        corpus, (threads, memory) = self.corpus, self._capacity
+    def _rounds(self, sides: list[Positions]) -> Iterator[list[Tile]]:
+        """All the tiles, split by rows or by terms, whichever handles fewer values."""
+        cluster, (threads, memory) = self.corpus.cluster, self._capacity
+        values = [int(self.corpus.sizes[rows].sum()) for rows in sides]
+        # As large as memory allows, but small enough for every thread to have a tile.
+        size = min(max(min(memory / MEMORY_A_VALUE, sum(values) / sqrt(threads)), FEWEST_VALUES), MOST_VALUES)
+        blocks = [self._blocks(rows, size) for rows in sides]
+        by_rows = sum(own * len(other) for own, other in zip(values, blocks[::-1], strict=True))
+        tail = least_tail(self.corpus.metric.name, self.floor)
+        if tail is not None and by_rows > 4 * DEALING_COST * sum(values):  # a row is seldom dealt to fewer shares
+            bounds = {"tail": tail, "first_shared": self.corpus.first_shared}
+            listed = [[cluster.submit(listed_terms, block.rows, **bounds) for block in side] for side in blocks]
+            by_terms = sum(cluster.gather([cluster.submit(dealt_values, each) for side in listed for each in side]))
+            if DEALING_COST * by_terms < by_rows:
+                parts = max(2, ceil(by_terms / (1.5 * size)))
+                dealt = [[cluster.submit(deal, each, parts=parts) for each in side] for side in listed]
+                del listed
+                # A round copies about as much as there is, so that the disks need not hold every share at once.
+                for shares in even_slices(parts, max(4 * threads, sum(map(len, blocks)))):
+                    by_side = [self._shares(*both, shares, parts, size) for both in zip(blocks, dealt, strict=True)]
+                    tiles = [tile for share in zip(*by_side, strict=True) for tile in _tiles(share)]
+                    del by_side  # so that each block is freed after its last tile
+                    yield tiles
+                return
+        yield _tiles(blocks)
+
+    def _blocks(self, rows: Positions, size: float) -> list[Block]:
+        """Gather rows from their partitions into equal blocks of at most about ``size`` values."""
+        corpus, blocks = self.corpus, []
         offsets = np.r_[0, np.cumsum(corpus.sizes[rows] + VALUES_A_ROW)]
-        size = min(max(min(memory / MEMORY_A_VALUE, offsets[-1] / sqrt(2 * threads)), FEWEST_VALUES), MOST_VALUES)
-        blocks = []
         for span in weighed_slices(offsets, ceil(offsets[-1] / ceil(offsets[-1] / size))):
             parts = np.split(rows[span], np.searchsorted(rows[span], corpus.starts[1:-1]))
             pieces = [
-                corpus.cluster.submit(_piece, partition, rows=part, start=start)
+                corpus.cluster.submit(take_documents, partition, rows=part, start=start)
                 for partition, part, start in zip(corpus.partitions, parts, corpus.starts, strict=False)
                 if len(part)
             ]
-            blocks.append(Block(corpus.cluster.submit(_block, *pieces), 0, span.stop - span.start))
+            blocks.append(Block(corpus.cluster.submit(merge, *pieces), 0, span.stop - span.start))
         return blocks
 
+    def _shares(
+        self, blocks: list[Block], dealt: list[Future], shares: slice, parts: int, size: float
+    ) -> list[list[Block]]:
+        """For each of some shares of the terms, its rows: as one block, or as several if a term is very common."""
+        submit = self.corpus.cluster.submit
+        counts = self.corpus.cluster.gather([submit(_share_sizes, each, shares=shares) for each in dealt])
+        pieces = [
+            [submit(take_share, block.rows, each, part=part) for part in range(shares.start, shares.stop)]
+            for block, each in zip(blocks, dealt, strict=True)
+        ]
+        gathered = []
+        for at, (rows, values) in enumerate(np.transpose(counts)):
+            offsets = np.r_[0, np.cumsum(values)]
+            spans = weighed_slices(offsets, size if offsets[-1] > 2 * size else 2 * size)
+            gathered.append(
+                [
+                    Block(
+                        submit(merge, *(each[at] for each in pieces[span])),
+                        0,
+                        int(rows[span].sum()),
+                        shares.start + at,
+                        parts,
+                    )
+                    for span in spans
+                    if rows[span].any()
+                ]
+            )
+        return gathered
 
-def _within(blocks: list[Block]) -> list[Tile]:
+
+def _tiles(sides: Sequence[list[Block]]) -> list[Tile]:
     """The last tile runs first. Blocks meet themselves early, since copies tend to lie close and may end a search."""
-    return [*combinations(blocks, 2), *zip(blocks)]
+    return [*combinations(sides[0], 2), *zip(sides[0])] if len(sides) == 1 else list(product(*sides))
 
 
-def _between(left: list[Block], right: list[Block]) -> list[Tile]:
-    return list(product(left, right))
-
-
-def _piece(partition: Rows, *, rows: Positions, start: int) -> Rows:
-    return Rows(partition.matrix[partition.numbers[rows - start]], rows)
-
-
-def _block(*pieces: Rows) -> Rows:
-    return Rows(_stacked([piece.matrix for piece in pieces]), np.concatenate([piece.numbers for piece in pieces]))
-
-
-def _stacked(matrices: list[Matrix]) -> Matrix:
-    """A partition's matrix ends at its own last column."""
-    width = max(matrix.shape[1] for matrix in matrices)
-    return stack([sparse.csr_array((m.data, m.indices, m.indptr), (m.shape[0], width)) for m in matrices])
+def _share_sizes(dealt: Rows, *, shares: slice) -> Positions:
+    return np.stack([np.diff(dealt.matrix.indptr)[shares], dealt.numbers[shares]])
 
 
 def _few_pairs(*blocks: Rows, join: Join, limit: int) -> Found | None:
