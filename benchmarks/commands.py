@@ -1,0 +1,71 @@
+"""Whole commands, from the start of the process to its end."""
+
+import gzip
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.corpora import Corpus
+from benchmarks.measuring import THREADS, Job, Row, measure
+
+GLUE = f"""
+import json, sys
+import numpy
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sp_matmul_rs import sp_matmul_topn
+X = TfidfVectorizer(dtype=numpy.float32).fit_transform(json.loads(line)["text"] for line in open(sys.argv[1], "rb"))
+sp_matmul_topn(X, X.T.tocsr(), top_n=20, threshold=0.8, n_threads={THREADS})
+"""
+COPY = """
+import pathlib, sys
+from textsim.files.records import Reading, read
+records = read([pathlib.Path(sys.argv[1])], Reading())
+records.documents()
+with open(sys.argv[2], "wb") as file:
+    records.write_without(file, records.format, [0])
+"""
+
+
+def command_rows(corpus: Corpus, largest: Corpus) -> Iterator[Row]:
+    compare = measure(_python, "-m", "textsim", "compare", "red apple", "green apple")
+    yield Row(
+        "`textsim compare`",
+        "importing scikit-learn's text module",
+        compare,
+        measure(_python, "-c", "import sklearn.feature_extraction.text"),
+    )
+
+    with TemporaryDirectory() as scratch:
+        plain, output = Path(scratch, "plain.jsonl"), Path(scratch, "clean.jsonl")
+        dedup = "-m", "textsim", "dedup", "--jobs", str(THREADS), "-o", output
+        cached, work = measure(_python, *dedup, corpus.path), f"`textsim dedup`, {corpus.name}"
+        yield Row(work, "TfidfVectorizer and sp_matmul_rs", cached, measure(_python, "-c", GLUE, corpus.path))
+        yield Row(work, "the same on a new install", cached, measure(partial, _uncached, *dedup, corpus.path))
+
+        packed = largest.path.read_bytes()
+        plain.write_bytes(gzip.decompress(packed) if largest.path.suffix == ".gz" else packed)
+        whole, work = measure(_python, *dedup, plain), f"`textsim dedup`, {largest.name}"
+        yield Row(work, "its start, reading and writing alone", whole, measure(_python, "-c", COPY, plain, output))
+        yield Row(
+            work,
+            "the same with `--report`",
+            whole,
+            measure(_python, *dedup, plain, "--report", Path(scratch, "r.html")),
+        )
+
+
+def _python(*arguments: str | Path, **variables: str) -> Job:
+    return lambda: (
+        subprocess.run(
+            [sys.executable, *arguments], env=os.environ | variables, check=True, capture_output=True
+        ).returncode
+    )
+
+
+def _uncached(*arguments: str | Path) -> None:
+    with TemporaryDirectory() as empty_cache:
+        _python(*arguments, NUMBA_CACHE_DIR=empty_cache)()
