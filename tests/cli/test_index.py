@@ -1,14 +1,17 @@
+import json
 from pathlib import Path
+
+from textsim import similarity
 
 
 def test_add_query_remove_info(textsim):
     total = textsim("index add n.db notices.jsonl --json").json["added"]
     assert "stored already" in textsim("index add n.db notices.jsonl", code=2).err
     assert textsim("index add n.db notices.jsonl --replace --json").json["documents"] == total
-    assert [row["id"] for row in textsim("index query n.db -k 2", "shut off Tuesday main pump replaced").rows] == [
-        "n01",
-        "n05",
-    ]
+    texts = {row["id"]: row["text"] for row in map(json.loads, Path("notices.jsonl").read_bytes().splitlines())}
+    scores = {id: round(similarity("water pump", text, corpus=list(texts.values())), 6) for id, text in texts.items()}
+    hits = [(row["id"], float(row["score"])) for row in textsim("index query n.db -k 3", "water pump").rows]
+    assert hits == sorted(scores.items(), key=lambda hit: -hit[1])[:3]
     textsim("index remove n.db n01")
     assert "n05" in textsim("index query n.db", "shut off Tuesday main pump replaced", terminal=True).err
     assert textsim("index info n.db --json").json["documents"] == total - 1
