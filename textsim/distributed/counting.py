@@ -10,6 +10,7 @@ from scipy import sparse
 
 from textsim.distributed.census import Keys
 from textsim.errors import InputTypeError
+from textsim.metrics.direction import Cosine
 from textsim.metrics.formula import Formula
 from textsim.results import Positions
 from textsim.runtime.work import Work
@@ -17,7 +18,7 @@ from textsim.text.tokenizer import Splitter
 from textsim.vectors.collection import Document, Matrix, Vectors, read_collection
 from textsim.vectors.counting import count_terms
 from textsim.vectors.model import PRUNED, Weighting, inverse_frequencies
-from textsim.vectors.rows import move_columns, row_sizes, with_values
+from textsim.vectors.rows import map_values, move_columns, row_sizes, with_values
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,9 @@ def count_partition(partition: Any, *, name: str, tokenizer: Splitter, fits: boo
     """Only a partition that ``fits`` adds to the frequencies, and only a ``keyed`` one can be searched for copies."""
     docs = read_texts(partition, name)
     seen: dict[Any, int] = {}
-    keys = (doc if isinstance(doc, str) else tuple(doc) for doc in docs)
-    row_of = np.fromiter((seen.setdefault(key, len(seen)) for key in keys), np.int64, len(docs))
+    row_of = np.array(
+        [seen.setdefault(doc if isinstance(doc, str) else tuple(doc), len(seen)) for doc in docs], np.int64
+    )
     counts, terms = count_terms([doc if isinstance(doc, str) else list(doc) for doc in seen], tokenizer, work)
     copies = np.bincount(row_of)
     frequencies = (copies * fits) @ with_values(counts, np.ones(counts.nnz, np.int8))
@@ -98,8 +100,10 @@ class Weigher:
         columns = np.full(len(numbers), PRUNED)
         columns[order] = np.arange(len(order))
         matrix = move_columns(counts.matrix, columns, len(order), self.work)
-        matrix = self.weighting.weigh(matrix, inverse_frequencies(frequencies[order], self.n_documents))
-        matrix = self.formula.prepare(matrix, self.work)
+        idf = inverse_frequencies(frequencies[order], self.n_documents)
+        matrix = map_values(matrix, lambda block: self.weighting.weigh(block, idf), self.work, in_place=True)
+        if not (type(self.formula) is Cosine and self.weighting.norm == "l2"):
+            matrix = self.formula.prepare(matrix, self.work)
         width = int(numbers.max(initial=0)) + 1
         kind = np.int32 if max(width, matrix.nnz) < 1 << 31 else np.int64
         parts = matrix.data, numbers[order].astype(kind)[matrix.indices], matrix.indptr.astype(kind)
