@@ -1,0 +1,51 @@
+"""The manual's Python blocks and the example scripts run, and print what they say."""
+
+import doctest
+import re
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+EXAMPLES = {
+    "compare_tags": "tiny-plots      chart-kit       1.00",
+    "daily_feed": "n09 repeats n02",
+    "dedup_folder": "is a copy of",
+    "embeddings": "pip install sentence-transformers",
+    "every_metric": "mahalanobis",
+    "korean": "무선청소기추천: 0.92",
+    "leak_check": "100% inside flatbread.txt",
+    "self_organising_map": "cell ",
+    "sklearn_pipeline": "VC-500: probably costs over 40",
+}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
+    monkeypatch.chdir(tmp_path)
+    text, names = page.read_text("utf-8"), {}
+    for block in re.findall(r"```python\n(.*?)```", text, re.S):
+        if block.startswith(">>>"):
+            example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            assert not doctest.DocTestRunner().run(example, clear_globs=False).failed
+            names = example.globs
+        else:
+            exec(block, names)
+    for target in re.findall(r"\]\(([^):#]+)[#)]", text):
+        assert (page.parent / target).exists()
+
+
+@pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda script: script.stem)
+def test_example(script, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)  # its model would need the network
+    try:
+        runpy.run_path(str(script))
+    except SystemExit as stop:
+        assert not stop.code  # noqa: PT017
+    assert EXAMPLES[script.stem] in capsys.readouterr().out
