@@ -1,7 +1,8 @@
 """Removes near-duplicates, naming each one's keeper and score."""
 
 from collections.abc import Sequence
-from typing import Any, Unpack
+from dataclasses import replace
+from typing import Any, Unpack, cast
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from textsim.errors import InputError
 from textsim.jobs.columns import ColumnSearch
 from textsim.jobs.walk import Keepers
 from textsim.metrics.space import Options, build_space, read_collections
-from textsim.results import Deduplication, DedupRequest, Positions
+from textsim.metrics.table import find_metric
+from textsim.results import Deduplication, DedupRequest, Mask, Positions
 from textsim.search.api import Search, check_threshold, open_search
-from textsim.vectors.collection import Collection, Vectors, read_numbers
+from textsim.vectors.collection import Collection, Vectors, read_collection, read_numbers
 from textsim.vectors.embedding import Recipe
 from textsim.vectors.model import Weighting
 from textsim.vectors.rows import inverse_order, row_sizes
@@ -54,20 +56,20 @@ def dedup_columns(
     """``dedup`` for rows of one or more columns, each of which must meet the threshold."""
     floor = check_threshold(threshold)
     sides = zip(columns, against or [None] * len(columns), strict=True)
-    collections = [read_collections(docs, others, "against") for docs, others in sides]
-    columns = [named["docs"] for named in collections]
-    against = None if against is None else [named["against"] for named in collections]
-    turns = keep_turns(keep, sum(map(_lengths, columns), np.zeros(len(columns[0]))))
+    named = [read_collections(docs, others, "against") for docs, others in sides]
+    if options.get("corpus") is not None:  # it may be an iterator, and is needed for each column
+        options["corpus"] = read_collection(options["corpus"], "corpus")
+    against = None if against is None else [side["against"] for side in named]
+    request = DedupRequest(
+        [side["docs"] for side in named], against, threshold, find_metric(metric).name, keep, options
+    )
 
-    spaces = [build_space(named, metric, options, DEDUP_RECIPE) for named in collections]
-    space, empty = spaces[0], np.logical_and.reduce([space.empty for space in spaces])
-    search: Search = open_search(space, floor) if len(spaces) == 1 else ColumnSearch(spaces, floor)
-    rows, others = np.split(np.flatnonzero(~empty), [np.count_nonzero(~empty[space.docs])])
-    keepers = Keepers(np.r_[turns, np.arange(len(turns), len(empty))])
-    if against is None:
-        keepers.walk(search, rows, space.metric.symmetric)
+    lineup = Lineup(request)
+    space, keepers, search = lineup.spaces[0], Keepers(lineup.turns), lineup.open_search(floor)
+    if lineup.others is None:
+        keepers.walk(search, lineup.rows, space.metric.symmetric)
     else:
-        keepers.offer(search.pairs(rows, others))
+        keepers.offer(search.pairs(lineup.rows, lineup.others))
 
     goes = keepers.keeper[space.docs] >= 0
     removed = np.flatnonzero(goes)
@@ -76,10 +78,32 @@ def dedup_columns(
         removed,
         keepers.keeper[removed] - space.others.start,
         keepers.score[removed],
-        np.flatnonzero(empty[space.docs]),
-        _model=space.model if len(spaces) == 1 else None,
-        _request=DedupRequest(columns, against, threshold, space.metric.name, keep, {**options, "progress": None}),
+        np.flatnonzero(lineup.empty),
+        _model=space.model if len(columns) == 1 else None,
+        _request=replace(request, options={**options, "progress": None}),
     )
+
+
+class Lineup:
+    """A dedup's rows, ready to be searched: one space for each column, and each row's turn."""
+
+    def __init__(self, request: DedupRequest) -> None:
+        n_docs = len(request.columns[0])
+        turns = keep_turns(request.keep, sum(map(_lengths, request.columns), np.zeros(n_docs)))
+        sides = [{"docs": docs} for docs in request.columns]
+        for side, against in zip(sides, request.against or (), strict=False):
+            side["against"] = against
+        self.spaces = [
+            build_space(side, request.metric, cast(Options, request.options), DEDUP_RECIPE) for side in sides
+        ]
+        empty = np.logical_and.reduce([space.empty for space in self.spaces])
+        self.empty: Mask = empty[:n_docs]
+        self.turns: Positions = np.r_[turns, np.arange(n_docs, len(empty))]
+        self.rows: Positions = np.flatnonzero(~self.empty)
+        self.others = None if request.against is None else n_docs + np.flatnonzero(~empty[n_docs:])
+
+    def open_search(self, floor: float) -> Search:
+        return open_search(self.spaces[0], floor) if len(self.spaces) == 1 else ColumnSearch(self.spaces, floor)
 
 
 def keep_turns(keep: Any, lengths: Any) -> Positions:

@@ -2,47 +2,29 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from textsim.jobs.columns import ColumnSearch
-from textsim.jobs.dedup import DEDUP_RECIPE, _lengths, keep_turns
+from textsim.jobs.dedup import Lineup
 from textsim.jobs.walk import Keepers
-from textsim.metrics.space import build_space
-from textsim.results import Deduplication, DedupRequest, Floats, Positions
-from textsim.search.api import Search, check_threshold, open_search
+from textsim.results import DedupRequest, Floats, Positions
+from textsim.search.api import Search, check_threshold
 from textsim.search.found import Found, at_most
 
 PAIRS_HELD = 2_000_000
 
 
-class Replay:
+class Replay(Lineup):
     """The rows of a dedup, vectorised once more, to be searched at any threshold."""
 
-    def __init__(self, result: Deduplication, request: DedupRequest) -> None:
-        options: Any = request.options
-        if isinstance(options.get("corpus"), Iterator) and result.vectorizer is not None:
-            # The dedup used the iterator up, but the vectorizer remembers what it held.
-            options = {**options, "corpus": None, "tokenizer": None, "vectorizer": result.vectorizer}
-        sides = [{"docs": docs} for docs in request.columns]
-        for named, against in zip(sides, request.against or (), strict=False):
-            named["against"] = against
-        self.spaces = [build_space(named, request.metric, options, DEDUP_RECIPE) for named in sides]
-        n_docs = self.spaces[0].n_docs
-        empty = np.logical_and.reduce([space.empty for space in self.spaces])
-        turns = keep_turns(request.keep, sum(map(_lengths, request.columns), np.zeros(n_docs)))
-        self.turns: Positions = np.r_[turns, np.arange(n_docs, len(empty))]
-        self.rows: Positions = np.flatnonzero(~empty[:n_docs])
-        self.others = None if request.against is None else n_docs + np.flatnonzero(~empty[n_docs:])
+    def __init__(self, request: DedupRequest) -> None:
+        super().__init__(request)
         self._searches: dict[float, Search] = {}
 
     def search(self, threshold: float) -> Search:
         """The engine for a threshold. The latest is held, since it has prepared the rows."""
         if threshold not in self._searches:
-            floor, spaces = check_threshold(threshold), self.spaces
-            engine = open_search(spaces[0], floor) if len(spaces) == 1 else ColumnSearch(spaces, floor)
-            self._searches = {threshold: engine}
+            self._searches = {threshold: self.open_search(check_threshold(threshold))}
         return self._searches[threshold]
 
     def offers(self, rows: Positions, keepers: Positions, threshold: float) -> Iterator[Found]:

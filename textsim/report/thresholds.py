@@ -47,7 +47,7 @@ def ladder(threshold: float) -> tuple[list[float], list[float]]:
 
 def survey(result: Deduplication, request: DedupRequest) -> Survey:
     """Try the ladder of thresholds: in full on small input, and on a sample of large input."""
-    replay, threshold = Replay(result, request), float(request.threshold)
+    replay, threshold = Replay(request), float(request.threshold)
     kept = np.intersect1d(replay.rows, result.kept, assume_unique=True)
     keepers = kept if replay.others is None else replay.others
     method = _count if len(replay.rows) <= EXACT_UP_TO else _estimate
