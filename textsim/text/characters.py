@@ -28,6 +28,8 @@ def normalize(text: str) -> str:
     """Drop invisible characters, apply NFKC, fold case, and make apostrophes alike."""
     if text.isascii():
         return text.lower()
+    if len(text) > 500 and "\n" in text:  # most lines of a long text may still be plain ASCII
+        return "\n".join(map(normalize, text.split("\n")))
     if _ANY_INVISIBLE.search(text):
         text = _INVISIBLE.sub("", text)
     text = unicodedata.normalize("NFKC", text)
