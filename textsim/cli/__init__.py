@@ -1,4 +1,4 @@
-"""The command line. Each command is one function in one module, listed in ``COMMANDS``."""
+"""The command line. Each command has a module of its own."""
 
 import io
 import signal
