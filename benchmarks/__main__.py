@@ -6,7 +6,7 @@ import platform
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import commands, growth, searches, vectors
+from benchmarks import commands, growth, searches, stored_index, vectors
 from benchmarks.corpora import Corpus, debian_corpora
 from benchmarks.measuring import THREADS, Row, print_table
 
@@ -64,6 +64,7 @@ def _rows(options: argparse.Namespace) -> Iterator[tuple[str, Row]]:
         "dense": searches.dense_rows(),
         "growth": growth.growth_rows(largest),
         "command": commands.command_rows(main, largest),
+        "index": stored_index.index_rows(largest),
     }
     return ((part, row) for part, rows in parts.items() if part in options.only for row in rows)
 

@@ -16,10 +16,13 @@ import textsim
 from benchmarks.corpora import read_records
 from benchmarks.measuring import THREADS, print_table
 from textsim.jobs.dedup import dedup_columns
+from textsim.report.thresholds import survey
 
 LANGUAGES = ("en", "zh", "ja", "ko")
 DUPLICATE_SETS = ("bib-diabetes", "bib-respiratory", "bib-stroke", "cora")
 MATCHED_COLUMNS = {"abt-buy": ("name", "description"), "dblp-acm": ("title", "authors", "venue", "year")}
+
+OTHER_THRESHOLDS = (0.5, 0.6, 0.7, 0.9, 0.95, 1.0)
 
 Records = list[dict[str, Any]]
 Keepers = dict[int, int]
@@ -29,6 +32,7 @@ def report(data: Path) -> None:
     print_table(["Spearman correlation", *LANGUAGES], _correlations(data / "scored-pairs"))
     print_table(["F1 (precision)", *DUPLICATE_SETS, "mean"], _deduplications(data / "duplicates"))
     print_table(["Share matched rightly", *MATCHED_COLUMNS], _matchings(data / "matching"))
+    print_table(["Error of the report's estimate", *map(str, OTHER_THRESHOLDS)], _estimates(data / "corpora"))
 
 
 def _correlations(folder: Path) -> Iterator[list[str]]:
@@ -127,6 +131,15 @@ def _matchings(folder: Path) -> Iterator[list[str]]:
         "string_grouper": grouper,
     }.items():
         yield [name, *(f"{_share_matched(folder / task, method):.3f}" for task in MATCHED_COLUMNS)]
+
+
+def _estimates(folder: Path) -> Iterator[list[str]]:
+    for name in ("company-names", "reviews-ko"):
+        texts = [record["text"] for record in read_records(folder / f"{name}.jsonl.gz", 150_000)]
+        result = textsim.dedup(texts)
+        estimates = {outcome.threshold: outcome.removed for outcome in survey(result, result._request).outcomes}
+        errors = (estimates[t] / len(textsim.dedup(texts, threshold=t)) - 1 for t in OTHER_THRESHOLDS)
+        yield [f"{len(texts):,} {name}", *(f"{error:+.1%}" for error in errors)]
 
 
 def _share_matched(folder: Path, method: Callable[[list[str], list[str]], Any]) -> float:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
 
 import textsim
 from benchmarks.corpora import Corpus
@@ -42,8 +43,7 @@ def sparse_rows(corpus: Corpus) -> Iterator[Row]:
 def minhash_rows(corpus: Corpus) -> Iterator[Row]:
     texts = corpus.texts()
     ours = measure(_ours, textsim.pairs, texts, {"metric": "jaccard", "tokenizer": "shingles"})
-    sets = textsim.Vectorizer(textsim.Tokenizer("shingles").__call__, use_idf=False, binary=True, norm=None)
-    sets = sets.fit_transform(texts)
+    sets = CountVectorizer(analyzer=textsim.Tokenizer("shingles"), binary=True).fit_transform(texts)
     sample = np.random.default_rng(0).permutation(len(texts))[:CHECKED_ROWS]
     shared, sizes = (sets[sample] @ sets.T).toarray(), np.diff(sets.indptr)
     jaccard = shared / np.maximum(1, sizes[sample, None] + sizes - shared)
