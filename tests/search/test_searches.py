@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import brute_nearest, brute_pairs, near_copies, random_rows
+from scipy import sparse
 
 import textsim
 from textsim import METRICS, iter_pairs, nearest, pairs, similarity_matrix
@@ -119,3 +120,26 @@ def test_rows_too_long_for_sixteen_bit_sums(metric, engine):
     ]
     check_pairs(docs, None, metric, 0.3)
     check_nearest(docs, None, metric, 3)
+
+
+def test_a_top_k_search_with_many_ties_reaches_every_row():
+    found = nearest([f"invoice number {number} paid in full" for number in range(6500)], k=1)
+    assert found.right.tolist() == [1] + [0] * 6499
+
+
+@pytest.mark.parametrize("kind", ["dense", "sparse"])
+def test_the_origin_is_a_point_among_unit_rows(kind, engine):
+    rows = textsim.l2_normalize(random_rows(130, 6)) * (np.arange(130) % 120 != 5)[:, None]
+    rows = rows if kind == "dense" else sparse.csr_array(rows)
+    assert (5, 125, 1.0) in list(pairs(rows, metric="euclidean", threshold=0.9))
+    assert (5, 125, 1.0) in list(nearest(rows, metric="euclidean", k=1))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "angular"])
+def test_rows_that_are_all_but_equal_are_ranked_by_their_distance(metric, engine):
+    check_nearest(sparse.csr_array(textsim.l2_normalize(1 + 1e-7 * random_rows(30))), None, metric, 2)
+
+
+def test_rounding_neither_adds_nor_loses_a_pair():
+    assert len(nearest([[1, 2, 3], [1, 1, -1]])) == 0
+    assert len(pairs(["a b c d", "a b c d e"], metric="jaccard", threshold=np.float32(0.8))) == 1

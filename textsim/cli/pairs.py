@@ -8,10 +8,12 @@ from typer import Argument, Option
 
 import textsim
 from textsim.cli.options import OtherColumns, Output, Scoring, Source, Threshold
-from textsim.cli.screen import SAMPLES, Screen, count, excerpt
+from textsim.cli.screen import SAMPLES, Screen, excerpt
 from textsim.errors import LimitError
 from textsim.files.output import Outputs
 from textsim.files.records import Records
+from textsim.search.api import TooManyPairsError
+from textsim.text.display import count
 
 
 def pairs(
@@ -43,9 +45,7 @@ def pairs(
             options = {"n_jobs": scoring.jobs, "progress": progress, **scoring.keywords()}
             try:
                 found = textsim.pairs(*documents, threshold=threshold, max_pairs=max_pairs, **options)
-            except LimitError as error:
-                if "max_pairs" not in str(error):
-                    raise
+            except TooManyPairsError as error:
                 raise LimitError(
                     f"There are more than {max_pairs:,} pairs. Raise --threshold or --max-pairs, or use textsim dedup."
                 ) from error

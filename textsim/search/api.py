@@ -5,6 +5,7 @@ from itertools import chain
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
+import numpy as np
 from scipy import sparse
 
 from textsim.errors import InputError, LimitError, whole_number
@@ -13,12 +14,15 @@ from textsim.results import Pairs, Positions
 from textsim.runtime.memory import require_memory
 from textsim.search.blocks import BlockSearch, DenseSearch
 from textsim.search.found import Found, at_most, in_order
+from textsim.vectors.rows import row_sizes
 
 if TYPE_CHECKING:
     from textsim.search.ranked import Share
 
 ALLOWANCE = 1e-9
 """How far under a threshold rounding may leave a score that meets it."""
+CANCELLED = 1e-15
+"""What rounding may leave of a cosine of 0."""
 PAIRS_A_BLOCK = 4_000_000
 
 
@@ -92,7 +96,8 @@ def check_threshold(threshold: Any) -> float:
     """Check a threshold, and return the lowest score that meets it."""
     if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 < float(threshold) <= 1:
         raise InputError(f"threshold must be a similarity above 0 and at most 1, such as 0.8, not {threshold!r}.")
-    return max(float(threshold) - ALLOWANCE, float(threshold) / 2)
+    value = float(str(threshold) if isinstance(threshold, np.floating) else threshold)  # float32's 0.8 is above 0.8
+    return max(value - ALLOWANCE, value / 2)
 
 
 def floor_or_positive(threshold: float | None) -> float:
@@ -100,9 +105,13 @@ def floor_or_positive(threshold: float | None) -> float:
     return 5e-324 if threshold is None else check_threshold(threshold)
 
 
-def too_many_pairs(max_pairs: int) -> LimitError:
+class TooManyPairsError(LimitError):
+    """A result is past ``max_pairs``."""
+
+
+def too_many_pairs(max_pairs: int) -> TooManyPairsError:
     """The refusal of a result past ``max_pairs``."""
-    return LimitError(
+    return TooManyPairsError(
         f"More than {max_pairs:,} pairs meet the threshold. Stream them with iter_pairs, group them with dedup,"
         " or raise threshold or max_pairs."
     )
@@ -110,7 +119,11 @@ def too_many_pairs(max_pairs: int) -> LimitError:
 
 def open_search(space: Space, floor: float, share: "Share | None" = None) -> BlockSearch:
     """The quickest engine for this metric and this much data."""
-    proxy = space.formula.proxy(space.matrix) if space.large else None
+    if space.metric.similarity_range[0] < 0:
+        floor = max(floor, CANCELLED)
+    # A geometric metric takes a zero vector as a point, which no dot product can find.
+    has_origin = space.formula.geometric and ((row_sizes(space.matrix) == 0) & ~space.empty).any()
+    proxy = space.formula.proxy(space.matrix) if space.large and not has_origin else None
     if proxy is None:
         return BlockSearch(space, floor)
     if not sparse.issparse(proxy.matrix):

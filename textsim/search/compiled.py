@@ -44,11 +44,11 @@ class CompiledSearch(BlockSearch):
         found = self._scored(self._sweep.nearest(left, right, k))
         if self.proxy.exact:
             return found
-        if self._proxy_floor <= 0:
-            # Here a row that shares nothing still has a score, and may be needed to fill the k places.
-            short = left[np.bincount(found.left, minlength=left[-1] + 1)[left] < k]
-            found = joined([found.where(~np.isin(found.left, short)), super().nearest(short, right, k)])
-        return top(found, k)
+        # The proxy cannot rank rows that are all but equal, nor those that share nothing yet still have a score.
+        counts = np.bincount(found.left, minlength=left[-1] + 1)[left]
+        blurred = found.left[(found.score < 1) & (self.proxy.floor(found.score) > SLACK)]
+        unsure = np.union1d(blurred, left[(counts < k) & (self._proxy_floor <= 0)])
+        return top(joined([found.where(~np.isin(found.left, unsure)), super().nearest(unsure, right, k)]), k)
 
     @cached_property
     def _rows(self) -> RankedRows:

@@ -89,6 +89,8 @@ def join_lists(
     while entry < stop:
         term, group_end = entries[entry, 1], entry + 1
         while group_end < min(stop, entry + GROUP) and entries[group_end, 1] == term:
+            if entries[group_end, 3] > entries[entry, 3]:  # a group's candidates must lie within its leader's
+                break
             group_end += 1
         for tile_start in range(max(resume, entries[entry, 2]), entries[entry, 3], TILE):
             if count + GROUP * TILE > len(dots) or effort > EFFORT:
@@ -111,7 +113,7 @@ def join_lists(
                     for bucket in range(buckets):
                         bound = np.uint16(bound + own[bucket] * tile[slot, bucket])
                     hopeful[np.uint64(n_hopeful)] = slot
-                    n_hopeful += bound >= bar
+                    n_hopeful += int(bound >= bar)
                 effort += (end - first) * (2 + buckets // 64)
                 for passed in range(n_hopeful):
                     y = partners[tile_start + hopeful[passed]]

@@ -1,5 +1,6 @@
 """Plans and runs the sweep, which looks at every pair, cheaply, and wins where the lists would be long."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -48,7 +49,8 @@ class Sweep:
         """The ``k`` best right rows for each left row, itself aside."""
         best, partners = _heaps(len(left), k)
         for _, tile in self._tiles(right):
-            self.work.run(partial(self._step, left, tile, best, partners), self._tasks(len(left)))
+            step = partial(self._step, left, tile, best, partners)
+            deque(self.work.resume(step, self._tasks(len(left))), maxlen=0)
 
         def ordered(rows: slice) -> Found:
             found = Found(np.repeat(left[rows], k), partners[rows].ravel(), best[rows].ravel())

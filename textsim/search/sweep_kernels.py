@@ -113,7 +113,7 @@ def _find_peaks(chunks: Array, peaks: Array) -> int:
         peak = np.uint16(0)
         for slot in range(chunks.shape[1]):
             peak = max(peak, chunks[chunk, slot])
-        peaks[chunk], highest = peak, max(highest, peak)
+        peaks[chunk], highest = peak, max(highest, int(peak))
     return highest
 
 

@@ -1,10 +1,8 @@
-"""Users' text, made safe and aligned for a terminal."""
+"""Users' text, made safe for a terminal."""
 
 import regex
 
 _UNSAFE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]")
-_WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]")
-_NO_WIDTH = regex.compile(r"[\p{Mn}\p{Me}\p{Cf}]")
 
 
 def printable(text: str) -> str:
@@ -12,6 +10,10 @@ def printable(text: str) -> str:
     return str(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text))
 
 
-def width(text: str) -> int:
-    """The number of terminal cells that a text takes."""
-    return len(text) + len(_WIDE.findall(text)) - len(_NO_WIDTH.findall(text))
+def count(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> count(1, "pair"), count(1225, "pair")
+    ('1 pair', '1,225 pairs')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
