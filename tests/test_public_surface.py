@@ -9,10 +9,7 @@ import typer
 import textsim
 import textsim.distributed
 from textsim.cli import app
-from textsim.index.results import Hit, Hits, Intake, Rejection
-from textsim.metrics.explanation import Contribution
 from textsim.metrics.space import Options
-from textsim.results import Pair
 
 
 def signature(function):
@@ -49,8 +46,6 @@ def surface():
     for module in (textsim, textsim.distributed):
         for name in module.__all__:
             yield from describe(f"{module.__name__}.{name}", getattr(module, name))
-    for returned in (Pair, Contribution, Hit, Hits, Intake, Rejection):
-        yield from describe(returned.__name__, returned)
     yield "options: " + " ".join(Options.__annotations__)
     yield from (" ".join(["metric:", name, *metric.aliases]) for name, metric in textsim.METRICS.items())
     yield from flags("textsim", typer.main.get_command(app))

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from textsim.errors import EmptyDocumentError, InputError, InputTypeError, LimitError, MissingExtraError, TextsimError
 from textsim.index.api import Index
+from textsim.index.results import Hit, Hits, Intake, Rejection
 from textsim.jobs.cluster import cluster
 from textsim.jobs.dedup import dedup
 from textsim.jobs.match import match
 from textsim.jobs.thresholds import best_threshold
-from textsim.metrics.explanation import Explanation, explain
+from textsim.metrics.explanation import Contribution, Explanation, explain
 from textsim.metrics.formula import distance_to_similarity
 from textsim.metrics.scoring import distance, distance_matrix, paired_similarity, similarity, similarity_matrix
 from textsim.metrics.table import METRICS, Metric
-from textsim.results import Clustering, Deduplication, Matches, Pairs
+from textsim.results import Clustering, Deduplication, Matches, Pair, Pairs
 from textsim.search.api import iter_pairs, nearest, pairs
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.scaling import l2_normalize, min_max, standardize
@@ -28,17 +29,23 @@ __version__ = "0.1.0"
 __all__ = [
     "METRICS",
     "Clustering",
+    "Contribution",
     "Deduplication",
     "EmptyDocumentError",
     "Explanation",
+    "Hit",
+    "Hits",
     "Index",
     "InputError",
     "InputTypeError",
+    "Intake",
     "LimitError",
     "Matches",
     "Metric",
     "MissingExtraError",
+    "Pair",
     "Pairs",
+    "Rejection",
     "TextsimError",
     "Tokenizer",
     "Vectorizer",

@@ -6,16 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from textsim.errors import MissingExtraError
-
-if TYPE_CHECKING:
-    from textsim.vectors.model import TermModel
-    from textsim.vectors.vectorizer import Vectorizer
 
 Positions = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -35,17 +31,22 @@ def data_frame(columns: Mapping[str, Any]) -> Any:
 class _Result:
     """Read-only arrays, and the weights that they were scored with."""
 
-    _model: TermModel | None = field(default=None, kw_only=True)
+    _model: Any = field(default=None, kw_only=True)
+    """The fitted ``TermModel``, or the user's own vectorizer."""
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
             if isinstance(value, np.ndarray):
                 value.flags.writeable = False
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
     @cached_property
-    def vectorizer(self) -> Vectorizer | None:
+    def vectorizer(self) -> Any:
         """The fitted vectorizer with which ``similarity`` and ``explain`` give these scores; None for vectors."""
-        return None if self._model is None else self._model.to_vectorizer()
+        return self._model.to_vectorizer() if hasattr(self._model, "to_vectorizer") else self._model
 
 
 class Pair(NamedTuple):

@@ -39,3 +39,13 @@ def test_degenerate_collections(docs, labels):
 def test_too_many_clusters():
     with pytest.raises(InputError, match="Lower k"):
         cluster(["a", "b", ""], 3)
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_extreme_values(scale):
+    assert list(cluster(np.array([[1], [1.1], [-1], [-1.1]]) * scale, 2, metric="euclidean", seed=2**40)) == [
+        0,
+        0,
+        1,
+        1,
+    ]

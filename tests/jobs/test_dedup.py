@@ -80,3 +80,7 @@ def test_groups_and_pickling(engine):
 def test_bad_keep(keep):
     with pytest.raises(InputError, match="keep"):
         dedup(["a", "b"], keep=keep)
+
+
+def test_close_timestamps_as_priorities():
+    assert dedup(["a", "a"], keep=[2**60, 2**60 + 1]).kept.tolist() == [1]

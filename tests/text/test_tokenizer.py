@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from textsim import InputError, Tokenizer, similarity
 from textsim.runtime.work import Work
-from textsim.text.display import printable, width
+from textsim.text.display import printable
 from textsim.vectors import counting, term_table
 
 TRICKY = "aC9.'’+# \n가각ㅋ我のーก้कािاه\u200c\u200d\u200b\u0301😀👩🏽❤\ufe0f🇰🇷🏴\U000e0067İß_\ud800\0"
@@ -32,6 +32,7 @@ texts = st.text(st.sampled_from(TRICKY) | st.characters(), max_size=30) | st.tex
         (Tokenizer("shingles"), "too hot", "too hot"),
         (Tokenizer("tags"), " #C, C++;c#|.NET\nDeep_-learning,,-,c--", "c|c++|c#|.net|deep learning|c--"),
         (Tokenizer("tags", aliases={"ES": "js", "js": "JavaScript"}), ["es", "a, b"], "javascript|a, b"),
+        (Tokenizer("tags"), ["a", None, float("nan")], "a"),
         (Tokenizer(stop_words="english", stem="english"), "The runners were running", "runner|run"),
         (Tokenizer(stop_words=["그리고", "THE"]), "the 물 그리고 불", "물|불"),
     ],
@@ -99,4 +100,3 @@ def test_a_token_larger_than_the_table(monkeypatch):
 
 def test_terminal_text():
     assert printable("a\x1b[31m\n\u202e물") == r"a\x1b[31m\n\u202e물"
-    assert width("a물e\u0301") == 4

@@ -68,6 +68,11 @@ def test_vector_containers(wrap):
         ([[1, 2], [1, 2, 3]], r"docs\[1\] has 3 dimensions"),
         (np.zeros((2, 2, 2)), "two dimensions"),
         (7, "collection"),
+        (np.array("plum"), "collection"),
+        (np.array([["plum jam"], ["pear"]]), "ravel"),
+        ([pd.DataFrame({"text": ["plum"]})], "one column"),
+        (pd.DataFrame([[1], [None]], dtype="Int64"), r"docs\[1\] holds NaN"),
+        ([[10**400]], "fit a float"),
     ],
 )
 def test_errors_name_the_place(docs, message):
@@ -79,6 +84,9 @@ def test_errors_name_the_place(docs, message):
     ("a", "b", "options", "message"),
     [
         ([11, 12], [12, 13], {"metric": "jaccard"}, r"set\(\.\.\.\)"),
+        (range(1, 4), range(7, 10), {"metric": "jaccard"}, "set"),
+        ("a", "b", {"tokenizer": lambda text: [[text]]}, "list of tokens"),
+        (["a"], ["b"], {"vectorizer": TfidfVectorizer()}, "could not read"),
         ([1, 2], [1, 2, 3], {}, "dimensions"),
         ([1, 2], "plum", {}, "one kind"),
         ([1, 2], [1, 2], {"tokenizer": "chars"}, "vectors already"),
@@ -126,3 +134,21 @@ def test_scikit_learn_vectorizers(engine):
     np.testing.assert_allclose(similarity_matrix(docs, vectorizer=TfidfVectorizer()), similarity_matrix(docs))
     assert list(textsim.pairs(docs, vectorizer=HashingVectorizer(n_features=1 << 21))) == [(0, 2, 1.0)]
     assert [term for term, _ in textsim.explain(*docs[:2], vectorizer=TfidfVectorizer().fit(docs))] == ["plum"]
+
+
+def test_a_frame_of_one_row_is_a_vector():
+    frame = pd.DataFrame({"x": [1, 0], "y": [0, 1]})
+    assert similarity(frame.iloc[[0]], frame.iloc[[1]]) == 0
+
+
+def test_a_foreign_vectorizer_comes_back_fitted():
+    docs = ["plum jam", "plum tart", "engine oil"]
+    found = textsim.nearest(docs, vectorizer=TfidfVectorizer())
+    assert similarity(*docs[:2], vectorizer=found.vectorizer) == pytest.approx(found.score[0])
+    assert len(textsim.pairs(["", None], vectorizer=TfidfVectorizer())) == 0
+
+
+def test_texts_of_unknown_words_are_not_copies():
+    corpus = ["plum jam", "pear tart"]
+    assert len(textsim.dedup(["xx", "yy"], metric="seuclidean", corpus=corpus)) == 0
+    assert len(textsim.dedup(["xx", "yy"], metric="euclidean", vectorizer=TfidfVectorizer().fit(corpus))) == 0

@@ -18,7 +18,7 @@ def test_against_scipy_and_scikit_learn():
 
 def test_center_and_scale_as_in_r():
     assert standardize([[1, 10], [3, 30]], center=[1, 0], scale=[2, 10]).tolist() == [[0, 1], [1, 3]]
-    assert standardize([1, 3], scale=False).tolist() == [-1, 1]
+    assert standardize(range(1, 4, 2), scale=np.False_).tolist() == [-1, 1]
     assert standardize([3, 4], center=False).tolist() == [0.6, 0.8]
 
 

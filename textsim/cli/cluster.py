@@ -7,9 +7,10 @@ from typer import Argument, Option
 
 import textsim
 from textsim.cli.options import Output, Scoring, Source
-from textsim.cli.screen import SAMPLES, Screen, count, excerpt
+from textsim.cli.screen import SAMPLES, Screen, excerpt
 from textsim.files.output import Outputs
 from textsim.files.table import unique_names
+from textsim.text.display import count
 
 
 def cluster(

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from textsim.cli.options import Scoring, Source
-from textsim.cli.screen import Screen, count
+from textsim.cli.screen import Screen
 from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster, connect, running_on
 from textsim.errors import InputError
@@ -23,6 +23,7 @@ from textsim.files.records import Records, read
 from textsim.files.table import Columns, Reading
 from textsim.metrics.space import Options
 from textsim.results import Deduplication, Positions
+from textsim.text.display import count
 
 
 @dataclass(frozen=True)

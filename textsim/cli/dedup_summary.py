@@ -7,13 +7,15 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from rich.cells import cell_len
+
 from textsim.cli.options import Scoring
-from textsim.cli.screen import SAMPLES, Screen, count, excerpt
+from textsim.cli.screen import SAMPLES, Screen, excerpt
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
 from textsim.files.table import Columns
 from textsim.results import Deduplication
-from textsim.text.display import printable, width
+from textsim.text.display import count, printable
 
 _COPIES_SHOWN = 3
 _SHORT_RECORD = 200
@@ -103,5 +105,5 @@ def _has_short_records(records: Records) -> bool:
     """Whether ``chars`` is likely to find more. It splits Korean, Chinese and Japanese as the default does."""
     sample = [text[:1000] for text in records.shown(range(0, len(records), len(records) // 200 + 1)) if text]
     joined = "".join(sample)
-    is_spaced_prose = sum(map(str.isalpha, joined)) > len(joined) / 2 and width(joined) < 1.1 * len(joined)
+    is_spaced_prose = sum(map(str.isalpha, joined)) > len(joined) / 2 and cell_len(joined) < 1.1 * len(joined)
     return is_spaced_prose and median(map(len, sample)) <= _SHORT_RECORD

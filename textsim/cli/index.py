@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer
 
 from textsim import Index, Tokenizer
 from textsim.cli.options import Output, Scoring, Source, with_option_groups
-from textsim.cli.screen import Screen, count, show
+from textsim.cli.screen import Screen, show
 from textsim.errors import InputError
 from textsim.files.columns import find_column
 from textsim.files.output import Outputs
@@ -18,7 +18,7 @@ from textsim.files.records import Records, read
 from textsim.files.table import Columns, cell_text
 from textsim.index.results import Id, Intake
 from textsim.search.api import floor_or_positive
-from textsim.text.display import printable
+from textsim.text.display import count, printable
 
 IndexPath = Annotated[Path, Argument(metavar="INDEX", help="The index's file.")]
 

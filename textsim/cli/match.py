@@ -8,10 +8,11 @@ from typer import Argument, Option
 
 import textsim
 from textsim.cli.options import OtherColumns, Output, Scoring, Source
-from textsim.cli.screen import SAMPLES, Screen, count
+from textsim.cli.screen import SAMPLES, Screen
 from textsim.files.output import Outputs
 from textsim.files.records import Records
 from textsim.search.api import check_threshold
+from textsim.text.display import count
 
 
 def match(

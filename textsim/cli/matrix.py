@@ -8,10 +8,11 @@ from typer import Argument, Option
 
 import textsim
 from textsim.cli.options import Output, Scoring, Source
-from textsim.cli.screen import Screen, count, excerpt
+from textsim.cli.screen import Screen, excerpt
 from textsim.errors import InputError, LimitError, import_extra
 from textsim.files.output import Outputs
 from textsim.files.table import unique_names
+from textsim.text.display import count
 
 MAX_DOCUMENTS = 10_000
 _PLOT_FORMATS = ("png", "svg", "pdf")

@@ -16,7 +16,7 @@ from textsim.files.delimited import write_delimited
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
 from textsim.files.table import Columns, cell_text
-from textsim.text.display import printable
+from textsim.text.display import count, printable
 
 SAMPLES = 8
 """How many rows or groups a summary shows."""
@@ -44,15 +44,6 @@ def show(text: str) -> None:
     """Write text that is already safe for a terminal to standard output."""
     with _until_closed(sys.stdout):
         print(text)
-
-
-def count(number: int, noun: str) -> str:
-    """A number with its noun.
-
-    >>> count(1, "pair"), count(1225, "pair")
-    ('1 pair', '1,225 pairs')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def excerpt(text: str, length: int = 160) -> str:

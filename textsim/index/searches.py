@@ -99,11 +99,11 @@ class Comparison:
     ) -> Space:
         """The batch, then some stored rows. Rows from ``first_fitted`` on are those that ``frequencies`` counts."""
         formula, counts = self.metric._formula, stack([self.batch, widened(stored, len(idf))])
-        missing = rows.row_sizes(counts) == 0
         if formula.fitted_columns_only:
             fitted, columns = np.flatnonzero(frequencies), np.full(len(idf), PRUNED)
             columns[fitted] = np.arange(len(fitted))
             counts, idf = rows.move_columns(counts, columns, len(fitted), self.work), idf[fitted]
+        missing = rows.row_sizes(counts) == 0
         matrix = rows.map_values(counts, lambda block: weighting.weigh(block, idf), self.work)
         sample = rows.take_rows(matrix, slice(first_fitted, len(missing))) if formula.needs_sample else None
         formula = formula.fit(Statistics(len(idf), self.p, sample, None))

@@ -12,7 +12,7 @@ from textsim.metrics.space import Options, Space, embed_space, read_collections
 from textsim.results import Clustering, Floats, Positions
 from textsim.runtime.work import Work
 from textsim.vectors.collection import Matrix
-from textsim.vectors.rows import row_norms, row_squares, unit_rows
+from textsim.vectors.rows import row_norms, row_peaks, row_squares, unit_rows
 
 MOST_CLUSTERS_TRIED = 12
 SILHOUETTE_ROWS = 3_000
@@ -72,11 +72,14 @@ def _k_means(points: Matrix, k: int, seed: int) -> Positions:
     # K-means cannot make more clusters than there are distinct rows; a random projection counts those.
     projected = points @ np.random.default_rng(0).normal(size=points.shape[1]) if sparse.issparse(points) else points
     k = min(k, len(np.unique(projected, axis=0)))
+    if k == 1:
+        return np.zeros(points.shape[0], np.int64)
+    points = points / row_peaks(points).max()  # so that no square overflows or vanishes
     if sparse.issparse(points):
         points = sparse.csr_array(
             (points.data, points.indices.astype(np.int32), points.indptr.astype(np.int32)), points.shape
         )
-    labels = KMeans(k, n_init=10 if points.shape[0] <= 10_000 else 2, random_state=seed).fit_predict(points)
+    labels = KMeans(k, n_init=10 if points.shape[0] <= 10_000 else 2, random_state=seed % 2**32).fit_predict(points)
     _, first, labels = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[labels]
 

@@ -108,12 +108,15 @@ class Lineup:
 
 def keep_turns(keep: Any, lengths: Any) -> Positions:
     """Each document's turn in the walk. Ties go to the earlier document."""
-    if isinstance(keep, str):
-        priorities = {"first": np.zeros(len(lengths)), "last": np.arange(len(lengths)), "longest": lengths}.get(keep)
+    if keep is None or np.isscalar(keep):
+        rules: dict[Any, Any] = {"first": np.zeros(len(lengths)), "last": np.arange(len(lengths)), "longest": lengths}
+        priorities = rules.get(keep)
         if priorities is None:
             raise InputError(f"keep must be 'first', 'last', 'longest' or an array of priorities, not {keep!r}.")
     else:
         priorities = read_numbers("keep", keep, (len(lengths),))
+        if np.asarray(keep).dtype.kind in "iuM":  # floats would merge close timestamps
+            priorities = np.unique(np.asarray(keep), return_inverse=True)[1]
     return inverse_order(np.argsort(-priorities, kind="stable"))
 
 

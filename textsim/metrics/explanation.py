@@ -12,7 +12,7 @@ from textsim.metrics.scoring import pair_space
 from textsim.metrics.space import Options
 from textsim.metrics.table import METRICS
 from textsim.results import Floats, Mask, data_frame
-from textsim.text.display import printable, width
+from textsim.text.display import printable
 from textsim.vectors.collection import Term
 from textsim.vectors.rows import dense
 
@@ -61,6 +61,8 @@ class Explanation:
         return f"<Explanation: {self.metric} {self.score:.4f}; {sizes}>"
 
     def __str__(self) -> str:
+        from rich.cells import cell_len as width
+
         sections = self._sections()
         pad = max((width(label) for _, lines in sections for label, _, _ in lines), default=0)
         text = [self._headline()]
@@ -126,7 +128,8 @@ def explain(a: Any, b: Any, metric: str = "cosine", **options: Unpack[Options]) 
     formula, names = space.formula, embedding.names()
     x, y = dense(space.matrix)
     in_a, in_b = dense(embedding.matrix) != 0
-    shares = formula.shares(x, y) if formula.geometric or not space.empty.any() else np.zeros(len(x))
+    with np.errstate(over="ignore", invalid="ignore"):  # an infinite distance has no shares
+        shares = formula.shares(x, y) if formula.geometric or not space.empty.any() else np.zeros(len(x))
 
     rest = 0.0
     if formula.geometric:

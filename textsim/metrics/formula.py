@@ -11,7 +11,7 @@ from textsim.errors import InputError, InputTypeError
 from textsim.metrics.pairing import Pairing
 from textsim.results import Floats
 from textsim.runtime.work import Work
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Matrix, read_numbers
 from textsim.vectors.model import TermModel
 
 
@@ -29,12 +29,12 @@ def distance_to_similarity(d: Any) -> Any:
     >>> distance_to_similarity(3)
     0.25
     """
-    distances = np.asarray(d)
-    if distances.dtype.kind not in "iuf":
-        raise InputTypeError(f"d must be a number or an array of numbers, not {type(d).__name__}.")
+    if d is None or isinstance(d, str):
+        raise InputTypeError(f"d must be a number or an array of numbers, not {d!r}.")
+    distances = read_numbers("d", d, finite=False)
     if (distances < 0).any():
         raise InputError(f"A distance cannot be negative, but d holds {np.nanmin(distances)}.")
-    similarities = 1 / (1 + distances.astype(np.float64))
+    similarities = 1 / (1 + distances)
     return similarities if distances.ndim else float(similarities)
 
 

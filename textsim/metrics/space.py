@@ -55,7 +55,8 @@ class Space:
     crossed: bool
     work: Work
     empty_score: float = 0.0
-    model: TermModel | None = None
+    model: Any = None
+    """What made the rows of text: a ``TermModel``, or the user's own vectorizer."""
 
     @property
     def docs(self) -> slice:
@@ -148,6 +149,7 @@ def embed_space(
     if options.get("on_empty") == "raise" and empty.any():
         raise empty_error(collections, empty, lone_pair=recipe.skip_idf)
     n_docs = len(next(iter(collections.values())))
+    model = embedding.encoder if model is None else model
     empty_score = np.nan if options.get("on_empty") == "nan" else 0.0
     return Space(entry, formula, matrix, empty, n_docs, len(collections) > 1, work, empty_score, model), embedding
 

@@ -16,7 +16,7 @@ from textsim.report.comparison import Piece
 from textsim.report.data import gather
 from textsim.results import Deduplication
 from textsim.search.api import ALLOWANCE
-from textsim.text.display import printable
+from textsim.text.display import count, printable
 
 _BETWEEN_SPACES = regex.compile(r"[^\t\n\r]+")
 _SCRIPTS = {"ko": r"\p{Hangul}", "ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}"}
@@ -62,13 +62,9 @@ def _template() -> Template:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        number="{:,}".format, count=_count, about=_about, score=_score, share=_share, shown=_shown, language=_language
+        number="{:,}".format, count=count, about=_about, score=_score, share=_share, shown=_shown, language=_language
     )
     return environment.get_template("page.html")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _about(number: int) -> str:

@@ -31,6 +31,7 @@ class Work:
     @classmethod
     def of(cls, n_jobs: int | None = None, progress: Progress | bool | None = None) -> Self:
         """Check the public ``n_jobs`` and ``progress`` options."""
+        progress = bool(progress) if isinstance(progress, np.bool_) else progress
         if not (progress is None or isinstance(progress, bool) or callable(progress)):
             raise InputTypeError("progress must be True, False or a function of (stage, done, total).")
         if n_jobs is None or n_jobs == -1:

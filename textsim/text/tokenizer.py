@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
+from numbers import Real
 from typing import Any
 
 from textsim.errors import InputError, InputTypeError, whole_number
@@ -61,7 +62,7 @@ class Tokenizer:
 
     def __call__(self, text: str | Iterable[str]) -> list[str]:
         """The tokens of a text; ``tags`` also takes a list of tags."""
-        if self.kind == "tags" and isinstance(text, Iterable):
+        if self.kind == "tags" and isinstance(text, Iterable) and not isinstance(text, bytes):
             tags = map(_tag, splitting.split_tags(normalize(text)) if isinstance(text, str) else text)
             return [name for tag in tags if tag and (name := self.aliases.get(tag, tag)) not in self.stop_words]
         if not isinstance(text, str):
@@ -102,8 +103,13 @@ def settings_of(tokenizer: Splitter) -> dict[str, Any]:
     return asdict(tokenizer) | {"stop_words": sorted(tokenizer.stop_words)}
 
 
+def is_missing(item: object) -> bool:
+    """Whether a value is None, NaN or one of pandas's own blanks."""
+    return item is None or (isinstance(item, Real) and item != item) or type(item).__name__ in ("NAType", "NaTType")
+
+
 def _tag(tag: object) -> str:
-    return splitting.clean_tag(normalize(str(tag)))
+    return "" if is_missing(tag) else splitting.clean_tag(normalize(str(tag)))
 
 
 def _ngram_range(ngram: Any) -> tuple[int, int]:

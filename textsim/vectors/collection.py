@@ -10,6 +10,7 @@ from scipy import sparse
 
 from textsim.errors import InputError, InputTypeError
 from textsim.results import Floats, Mask
+from textsim.text.tokenizer import is_missing
 
 Matrix: TypeAlias = Any
 """A float64 array of two dimensions, dense or CSR with sorted columns and no stored zeros."""
@@ -43,11 +44,9 @@ def read_collection(docs: Any, name: str = "docs") -> Collection:
     if isinstance(docs, Mapping):
         raise InputTypeError(f"{name} must be a collection of documents, not a mapping. Pass its .values().")
     if hasattr(docs, "columns"):
-        docs = np.asarray(docs)
-        if docs.dtype == object and all(isinstance(cell, Real | np.bool_) for cell in docs.flat):
-            docs = docs.astype(np.float64)
-        if docs.dtype.kind not in "biuf":
-            raise InputTypeError(f"{name} is a data frame that is not all numbers. Pass one column, as in df['text'].")
+        docs = _frame_numbers(docs, name)
+    if isinstance(docs, np.ndarray) and docs.dtype.kind in "OUT" and docs.shape[1:] == (1,):
+        raise InputTypeError(f"{name} has shape {docs.shape}, which would make each text one token. Pass its .ravel().")
     if sparse.issparse(docs) or (isinstance(docs, np.ndarray) and docs.ndim > 1 and docs.dtype.kind not in "OUT"):
         return Vectors(read_matrix(docs, name), np.zeros(docs.shape[0], bool))
     items = _as_list(docs)
@@ -84,17 +83,26 @@ def read_matrix(values: Any, name: str) -> Matrix:
     return matrix
 
 
-def read_numbers(name: str, values: Any, shape: tuple[int, ...]) -> Floats:
-    """Check an option that is an array of finite numbers."""
+def read_numbers(name: str, values: Any, shape: tuple[int, ...] | None = None, finite: bool = True) -> Floats:
+    """Check an array of numbers."""
     try:
         numbers = np.asarray(values, np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputTypeError(f"{name} must be an array of numbers.") from error
-    if numbers.shape != shape:
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputTypeError(f"{name} must be an array of numbers that fit a float.") from error
+    if shape is not None and numbers.shape != shape:
         raise InputError(f"{name} must have shape {shape} to fit the data, not {numbers.shape}.")
-    if not np.isfinite(numbers).all():
+    if finite and not np.isfinite(numbers).all():
         raise InputError(f"{name} holds NaN or infinity. Pass finite numbers.")
     return numbers
+
+
+def _frame_numbers(frame: Any, name: str) -> Any:
+    cells = np.asarray(frame)
+    if cells.dtype == object and all(isinstance(cell, Real | np.bool_) or is_missing(cell) for cell in cells.flat):
+        return np.array([np.nan if is_missing(cell) else cell for cell in cells.flat], float).reshape(cells.shape)
+    if cells.dtype.kind not in "biuf":
+        raise InputTypeError(f"{name} is a data frame that is not all numbers. Pass one column, as in df['text'].")
+    return cells
 
 
 def _as_list(items: Any) -> list[Any] | None:
@@ -102,11 +110,7 @@ def _as_list(items: Any) -> list[Any] | None:
         if hasattr(items, method):
             items = getattr(items, method)()
             break
-    return list(items) if isinstance(items, Iterable) and not isinstance(items, bytes | Mapping) else None
-
-
-def _is_missing(item: Any) -> bool:
-    return item is None or (isinstance(item, Real) and item != item) or type(item).__name__ in ("NAType", "NaTType")
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping) else None
 
 
 def _read_items(items: list[Any], place: str) -> Collection:
@@ -128,7 +132,9 @@ def _read_items(items: list[Any], place: str) -> Collection:
     blank = np.zeros((1, dimensions))
     matrix = stack([rows.get(position, blank) for position in range(len(docs))])
     id_lists = (
-        at for at, row in rows.items() if isinstance(items[at], list | tuple) and ((row != 0) & (row != 1)).any()
+        at
+        for at, row in rows.items()
+        if isinstance(items[at], list | tuple | range) and ((row != 0) & (row != 1)).any()
     )
     missing = np.array([position not in rows for position in range(len(docs))])
     return Vectors(read_matrix(matrix, place), missing, next(map(place.format, id_lists), ""))
@@ -138,8 +144,10 @@ def _read_item(item: Any, place: str) -> Any:
     """A text, a list of tokens, or a matrix of one row."""
     if isinstance(item, str):
         return item
-    if _is_missing(item):
+    if is_missing(item):
         return ""
+    if hasattr(type(item), "columns"):
+        item = _frame_numbers(item, place)
     if sparse.issparse(item) or (isinstance(item, np.ndarray) and item.dtype.kind in "biuf" and item.size):
         if item.shape[:-1] not in ((), (1,)) or not item.ndim:
             raise InputTypeError(f"{place} has shape {item.shape}, but a document is one vector. Pass one row.")
@@ -154,7 +162,7 @@ def _read_item(item: Any, place: str) -> Any:
         if all(isinstance(part, str | Integral) for part in parts):
             return sorted((part if isinstance(part, str) else int(part) for part in parts), key=term_order)
     elif all(issubclass(kind, Real | np.bool_) for kind in set(map(type, parts))):
-        return np.array([parts], np.float64)
+        return read_numbers(place, [parts], finite=False)
     kinds = " and ".join(sorted({type(part).__name__ for part in parts}))
     raise InputTypeError(f"{place} holds {kinds}. Pass only strings, only numbers, or a set of strings or integer ids.")
 

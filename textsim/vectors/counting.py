@@ -1,7 +1,7 @@
 """From documents to a matrix of counts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -61,9 +61,11 @@ def _tokens(doc: Document, tokenizer: Splitter) -> Iterable[Term]:
     if not isinstance(doc, str) or not doc:
         return doc
     tokens = tokenizer(doc)
-    if isinstance(tokens, str) or not isinstance(tokens, Iterable):
-        raise InputTypeError(f"The tokenizer must return a list of tokens, not {type(tokens).__name__}.")
-    return iter(tokens)
+    if isinstance(tokens, Iterable) and not isinstance(tokens, str):
+        tokens = list(tokens)
+        if all(issubclass(kind, Hashable) for kind in set(map(type, tokens))):
+            return tokens
+    raise InputTypeError(f"The tokenizer must return a list of tokens, not {tokens!r:.60}.")
 
 
 def _count_plain(docs: Sequence[Document], tokenizer: Splitter, columns: dict[Term, int]) -> Block:

@@ -1,8 +1,8 @@
 """Turns a call's collections into one matrix: by a vocabulary, by the user's encoder, or as they came."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -89,8 +89,7 @@ def _from_terms(
 
     counts = count_terms(docs, model.tokenizer, work)
     matrix, unseen = model.transform(counts, work, keep_unseen=not recipe.fitted_columns_only)
-    missing = row_sizes(counts.matrix if recipe.fitted_columns_only else matrix) == 0
-    return Embedding(matrix, missing, corpus_rows, model, unseen, prefitted=True)
+    return Embedding(matrix, row_sizes(matrix) == 0, corpus_rows, model, unseen, prefitted=True)
 
 
 def _from_vectors(collections: dict[str, Collection]) -> Embedding:
@@ -128,23 +127,41 @@ def _from_encoder(docs: list[Document], corpus: list[Document] | None, encoder: 
         try:
             check_is_fitted(encoder)
         except NotFittedError:
-            encoder, prefitted = clone(encoder).fit(docs if corpus is None else corpus), corpus is not None
+            sample, prefitted = docs if corpus is None else corpus, corpus is not None
+            if not any(map(_has_content, sample)):
+                return _nothing_to_encode(len(docs))
+            encoder = _asking(clone(encoder).fit, sample)
     encoded = {"docs": _encode(docs, encoder)} | ({} if corpus is None else {"corpus": _encode(corpus, encoder)})
     if not any(isinstance(vectors, Vectors) for vectors in encoded.values()):
-        return Embedding(np.zeros((len(docs), 1)), np.ones(len(docs), bool), prefitted=True)
+        return _nothing_to_encode(len(docs))
     return replace(_from_vectors(encoded), prefitted=prefitted, encoder=encoder)
+
+
+def _nothing_to_encode(n_docs: int) -> Embedding:
+    return Embedding(np.zeros((n_docs, 1)), np.ones(n_docs, bool), prefitted=True)
+
+
+def _has_content(doc: Document) -> bool:
+    return has_word(normalize(doc)) if isinstance(doc, str) else bool(doc)
+
+
+def _asking(method: Callable[[list[Document]], Any], docs: list[Document]) -> Any:
+    try:
+        return method(docs)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"The vectorizer could not read these documents: {error}") from error
 
 
 def _encode(docs: list[Document], encoder: Any) -> Collection:
     """An encoder gives even a blank text a vector, so empty documents are kept from it."""
-    present = np.array([has_word(normalize(doc)) if isinstance(doc, str) else bool(doc) for doc in docs], bool)
+    present = np.array(list(map(_has_content, docs)), bool)
     if not present.any():
         return [""] * len(docs)
     encode = encoder.encode if hasattr(encoder, "encode") else encoder.transform
-    vectors = read_collection(encode([docs[at] for at in np.flatnonzero(present)]), "The vectorizer's output")
+    vectors = read_collection(_asking(encode, list(compress(docs, present))), "The vectorizer's output")
     if not isinstance(vectors, Vectors) or len(vectors) != present.sum():
         raise InputError("The vectorizer must return one vector of numbers for each document.")
-    if present.all():
-        return vectors
-    padded = stack([np.zeros((1, vectors.matrix.shape[1])), vectors.matrix])
-    return Vectors(padded[np.cumsum(present) * present], ~present)
+    matrix = vectors.matrix
+    if not present.all():
+        matrix = stack([np.zeros((1, matrix.shape[1])), matrix])[np.cumsum(present) * present]
+    return Vectors(matrix, row_sizes(matrix) == 0)  # a zero row is a text of which it knew no word

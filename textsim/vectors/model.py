@@ -105,6 +105,11 @@ class TermModel:
         """Each term's column."""
         return dict(zip(self.terms, self.columns.tolist(), strict=True))
 
+    @cached_property
+    def vocabulary(self) -> dict[Term, int]:
+        """As ``column_of`` without the pruned terms, in a copy that users may change."""
+        return {term: column for term, column in self.column_of.items() if column != PRUNED}
+
     def names(self) -> list[Term]:
         """Each column's term."""
         terms = list(self.terms)

@@ -1,5 +1,6 @@
 """Puts columns or rows on a common scale."""
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ def standardize(X: Any, *, center: Any = None, scale: Any = None, ddof: int = 1)
     """
     matrix, flat = _read(X, (-1, 1))
     ddof = whole_number("ddof", ddof, least=0)
+    center, scale = (bool(option) if isinstance(option, np.bool_) else option for option in (center, scale))
     if center is not False:
         if sparse.issparse(matrix):
             raise InputError("Centring would make a sparse matrix dense. Pass center=False, or X.toarray().")
@@ -124,11 +126,17 @@ def _given(name: str, values: Any, matrix: Matrix) -> Floats:
 
 def _read(X: Any, flat_shape: tuple[int, int]) -> tuple[Matrix, bool]:
     """The matrix, and whether it came as one flat sequence."""
-    flat = X.ndim == 1 if hasattr(X, "ndim") else isinstance(X, list | tuple) and all(map(np.isscalar, X))
+    flat = X.ndim == 1 if sparse.issparse(X) else isinstance(X, Sized) and _is_flat(X)
     vectors = read_collection((X if sparse.issparse(X) else np.asarray(X)).reshape(flat_shape) if flat else X, "X")
     if not isinstance(vectors, Vectors) or vectors.missing.any():
         raise InputTypeError("X must be all numbers. Turn text into vectors with a Vectorizer, and drop missing rows.")
     return vectors.matrix, flat
+
+
+def _is_flat(X: Any) -> bool:
+    return (
+        all(map(np.isscalar, X)) if isinstance(X, list | tuple) else np.ndim(X) == 1 and np.asarray(X).dtype != object
+    )
 
 
 def _as_given(matrix: Matrix, flat: bool) -> Any:

@@ -17,7 +17,7 @@ from textsim.runtime.work import Work
 from textsim.text.tokenizer import Splitter, as_tokenizer
 from textsim.vectors.collection import Document, Term, Vectors, read_collection
 from textsim.vectors.counting import count_terms
-from textsim.vectors.model import PRUNED, TermModel, Weighting, fit_model
+from textsim.vectors.model import TermModel, Weighting, fit_model
 from textsim.vectors.storage import load_model, save_model
 
 MAX_SAMPLE_VALUES = 200_000
@@ -88,10 +88,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     @property
     def vocabulary_(self) -> dict[Term, int]:
         """The column of each term."""
-        model = self._fitted()
-        if len(model.order) == len(model.terms):
-            return model.column_of
-        return {term: column for term, column in model.column_of.items() if column != PRUNED}
+        return self._fitted().vocabulary
 
     @property
     def idf_(self) -> Floats:
