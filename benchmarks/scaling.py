@@ -1,6 +1,6 @@
 """Dedup on two one-thread Dask workers, against two threads of one process: time, memory and bytes moved.
 
-    python benchmarks/scaling.py DATA [--run 600000 4GB] [--run 3000000 1.5GB]
+    python benchmarks/scaling.py DATA [--run 600000 4GB] [--run 3000000 2GB]
 
 DATA holds corpora/reviews-ko.jsonl.gz. Past its size, the corpus is grown from those reviews by seeded edits.
 """
@@ -24,7 +24,7 @@ import pyarrow.parquet as pq
 
 import textsim
 
-RUNS = [(600_000, "4GB"), (3_000_000, "1.5GB")]
+RUNS = [(600_000, "4GB"), (3_000_000, "2GB")]
 SHARD_ROWS = 50_000
 WARM_UP = [f"review {number} of film {number % 97} " * 3 for number in range(30_000)]
 """Large enough to load the kernels, which neither side is timed on."""

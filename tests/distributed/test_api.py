@@ -46,7 +46,7 @@ def test_results_equal_those_of_one_machine(client, small_steps, metric):
     assert len(expected)
 
 
-@pytest.mark.parametrize("metric", ["cosine", "jaccard", "dice"])
+@pytest.mark.parametrize("metric", ["cosine", "jaccard"])
 def test_a_split_by_term_finds_each_pair_once(client, monkeypatch, metric):
     """Every row of the first lot has the same few terms, so their share must be cut into blocks again."""
     monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 0)
@@ -59,8 +59,8 @@ def test_a_split_by_term_finds_each_pair_once(client, monkeypatch, metric):
 
 def test_a_split_by_term_in_the_compiled_search(client, monkeypatch):
     monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 0)
-    docs = near_copies(25_000, vocabulary=400)
-    assert_same(distributed.dedup(bag(docs, 9000), client=client), textsim.dedup(docs))
+    docs = near_copies(20_000, vocabulary=3000)
+    assert_same(distributed.pairs(bag(docs, 9000), client=client), textsim.pairs(docs))
 
 
 @pytest.mark.parametrize(

@@ -18,10 +18,14 @@ Future: TypeAlias = Any
 LOOPBACK = "127.0.0.1"
 PATIENCE_SECONDS = 4
 
-# Dask's own setting has glibc hand every freed array back to the system, only to fault its pages in again.
-_ALLOCATOR = {
-    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
-    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 16 << 20,
+_LOCAL_SETTINGS = {
+    # Dask's own setting has glibc hand every freed array back to the system, only to fault its pages in again.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 32 << 20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 2 << 20,
+    "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
+    # Spill early, which leaves room for a task. A paused worker with nothing left to spill would wait for ever.
+    "distributed.worker.memory.target": 0.35,
+    "distributed.worker.memory.pause": False,
 }
 
 
@@ -75,7 +79,7 @@ def connect(address: str, n_workers: int | None = None, memory_limit: Any = "aut
         raise InputError(f"A scheduler is 'local' or an address with a port, as in tcp://head:8786, not {address!r}.")
     with ExitStack() as stack:
         if address == "local":
-            stack.enter_context(import_extra("dask", "dask").config.set(_ALLOCATOR))
+            stack.enter_context(import_extra("dask", "dask").config.set(_LOCAL_SETTINGS))
             local = distributed.LocalCluster(
                 host=LOOPBACK,
                 n_workers=Work.of(n_workers).threads,

@@ -32,7 +32,7 @@ from textsim.results import Positions
 from textsim.runtime.work import even_slices, weighed_slices
 from textsim.search.found import Found, at_most
 
-MEMORY_A_VALUE = 250
+MEMORY_A_VALUE = 300
 """Bytes of a thread's memory for each value in a block: a task needs under half, and Dask's cache wants the rest."""
 VALUES_A_ROW = 6
 """What a row costs beside its values, chiefly for its sketch."""
