@@ -93,6 +93,12 @@ def test_colliding_hashes_do_not_merge_terms(monkeypatch):
     assert compiled_counts(["ab ba ab abc a"], Tokenizer(), monkeypatch) == [{"ab": 2, "ba": 1, "abc": 1, "a": 1}]
 
 
+@given(words=st.lists(st.builds(str.__add__, st.sampled_from(["", "abcdefg", "abcde", "가나", "é𠀀"]), texts)))
+def test_the_table_orders_terms_as_sorted_does(words):
+    _, table = term_table.count_compiled([words], Tokenizer("words"), Work())
+    assert [table[number] for number in table.alphabetical()] == sorted(table)
+
+
 def test_a_token_larger_than_the_table(monkeypatch):
     token = "x" * 3_000_000
     assert compiled_counts([f"{token} y {token}"], Tokenizer(), monkeypatch) == [{token: 2, "y": 1}]

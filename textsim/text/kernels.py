@@ -12,7 +12,7 @@ from textsim.runtime.jit import Array, kernel
 LETTER, DIGIT, MARK, UNSPACED, EMOJI, EMOJI_TRIM, FLAG_HALF, OTHER = range(8)
 # Kinds of unit: a word, the first character of an unspaced stretch, a later one.
 WORD, FIRST, LATER = range(3)
-SPACE, HASH, APOSTROPHE, PLUS, DOT, JOINER = map(ord, " #'+.\u200d")
+SPACE, HASH, APOSTROPHE, PLUS, DOT, JOINER, CAPITAL_A, CAPITAL_Z = map(ord, " #'+.\u200dAZ")
 
 
 @kernel
@@ -58,7 +58,8 @@ def find_units(
             units[count, 0], units[count, 1], units[count, 2] = size, size + end - at, kind
             count += 1
             while at < end:
-                text[np.uint64(size)] = codes[np.uint64(at)]
+                code = codes[np.uint64(at)]
+                text[np.uint64(size)] = code + 32 * (CAPITAL_A <= code <= CAPITAL_Z)
                 at, size = at + 1, size + 1
             last_kind, last_end = kind, end
         unit_offsets[doc + 1] = count

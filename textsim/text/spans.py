@@ -39,7 +39,7 @@ def character_classes() -> Array:
 
 def find_spans(texts: Sequence[str], tokenizer: Tokenizer) -> Spans:
     """The tokens of each text, for a tokenizer with no stop words and no stemmer."""
-    texts = list(map(characters.normalize, texts))
+    texts = [text if text.isascii() else characters.normalize(text) for text in texts]  # the kernel folds ASCII
     codes = np.frombuffer(" ".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), "<u4")
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
 

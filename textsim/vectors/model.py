@@ -153,7 +153,6 @@ def fit_model(
     counts, terms = count_terms(docs, tokenizer, work)
     frequencies = rows.document_frequencies(counts)
     if alphabetical or weighting.max_features is not None:  # ties for the last feature are settled by name
-        terms = list(terms)
         order = _alphabetical(terms)
     else:
         order = rows.rarity_order(frequencies)
@@ -169,6 +168,8 @@ def _columns(order: Positions, n_terms: int) -> Positions:
 
 
 def _alphabetical(terms: Sequence[Term]) -> Positions:
+    if hasattr(terms, "alphabetical"):  # the compiled path's table
+        return np.asarray(terms.alphabetical())
     keys: list[Any] = list(terms)
     if len(set(map(type, keys))) > 1:
         keys = list(map(term_order, keys))

@@ -94,6 +94,18 @@ def _tally(numbers: Array, offsets: Array, last_seen: Array, sizes: Array, colum
     return size
 
 
+@kernel
+def _pack_prefixes(store: Array, offsets: Array, keys: Array) -> None:
+    """Each term's first characters as one number that sorts as they do: 8 bits for ASCII, 22 for the others."""
+    for number in range(len(keys)):
+        key, room, at = np.int64(0), 63, offsets[number]
+        while room > 0 and at < offsets[number + 1]:
+            code = np.int64(store[at])
+            code, room = (code, room - 8) if code < 128 else (code | 1 << 21, room - 22)
+            key, at = key | (code << room if room >= 0 else code >> -room), at + 1
+        keys[number] = key
+
+
 class TermTable(Sequence[str]):
     """Distinct terms in order of first sight, kept as code points. Strings are made only when asked for."""
 
@@ -122,6 +134,18 @@ class TermTable(Sequence[str]):
     def spans(self) -> Array:
         """Each term as a span of ``store``."""
         return np.column_stack([self.offsets[: self.size], self.offsets[1 : self.size + 1]])
+
+    def alphabetical(self) -> Array:
+        """The terms' numbers in the order of ``sorted``. Only terms with a long common prefix become strings."""
+        keys = np.empty(self.size, np.int64)
+        _pack_prefixes(self.store, self.offsets, keys)
+        order = np.argsort(keys)
+        same = np.diff(keys[order], prepend=-1, append=-1) == 0
+        tied = same[1:] | same[:-1]
+        text = decode(self.store[: self.offsets[self.size]])
+        names = [text[start:end] for start, end in zip(*self.spans()[order[tied]].T.tolist(), strict=True)]
+        order[tied] = order[tied][sorted(range(len(names)), key=names.__getitem__)]
+        return order
 
     def __len__(self) -> int:
         return self.size
