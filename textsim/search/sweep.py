@@ -41,14 +41,15 @@ class Sweep:
 
     def pairs(self, left: Positions, right: Positions, halved: bool) -> Iterator[Found]:
         """The pairs that reach the floor. If ``halved``, those with the higher row on the left may be left out."""
-        for part, tile in self._tiles(right):
+        # A tile meets its own rows both ways, so a halved sweep saves nothing unless it has several.
+        for part, tile in self._tiles(right, min(TILE_ROWS, max(2048, len(right) // 3 + 1)) if halved else TILE_ROWS):
             step = partial(self._step, left, tile, *_heaps(len(left), 0))
             yield from self.work.resume(step, self._tasks(part.stop if halved else len(left)))
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
         """The ``k`` best right rows for each left row, itself aside."""
         best, partners = _heaps(len(left), k)
-        for _, tile in self._tiles(right):
+        for _, tile in self._tiles(right, TILE_ROWS):
             step = partial(self._step, left, tile, best, partners)
             deque(self.work.resume(step, self._tasks(len(left))), maxlen=0)
 
@@ -71,7 +72,7 @@ class Sweep:
     def _tasks(self, n_left: int) -> list[slice]:
         return even_slices(n_left, 1 + min(int(2e7 / (self.pair_cost * TILE_ROWS)), n_left // 8))
 
-    def _tiles(self, right: Positions) -> Iterator[tuple[slice, kernels.Tile]]:
+    def _tiles(self, right: Positions, most_rows: int) -> Iterator[tuple[slice, kernels.Tile]]:
         def build(part: slice) -> tuple[slice, kernels.Tile]:
             block = self.rows.matrix[right[part]]
             block = with_values(block, np.ceil(np.abs(block.data) * self._tile_scale).astype(np.uint8))
@@ -81,7 +82,7 @@ class Sweep:
             columns = postings[self._first_common :].toarray()
             return part, (offsets, postings.indices.astype(np.uint16), postings.data, columns, right[part])
 
-        n_tiles = -(-len(right) // TILE_ROWS)
+        n_tiles = -(-len(right) // most_rows)
         return self.work.map(build, even_slices(len(right), -(-len(right) // n_tiles)), "Searching")
 
     def _step(
