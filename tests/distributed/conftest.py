@@ -3,7 +3,7 @@ import pytest
 from textsim.distributed.cluster import connect
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def client():
     """Two worker processes on loopback."""
     with connect("local", 2) as client:
