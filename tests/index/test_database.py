@@ -22,7 +22,7 @@ for batch in range(int(sys.argv[3])):
 
 @pytest.fixture
 def path(tmp_path):
-    return tmp_path / "색인 #1?.db"
+    return tmp_path / "my index #1 100%.db"
 
 
 def writer(path, name, batches):
