@@ -1,6 +1,6 @@
 """Dedup on two one-thread Dask workers, against two threads of one process: time, memory and bytes moved.
 
-    python benchmarks/scaling.py DATA [--run 600000 4GB] [--run 3000000 2GB]
+    python benchmarks/scaling.py DATA [--run 600000 4GB] [--run 3000000 2GB] [--splits]
 
 DATA holds corpora/reviews-ko.jsonl.gz. Past its size, the corpus is grown from those reviews by seeded edits.
 """
@@ -26,8 +26,8 @@ import textsim
 
 RUNS = [(600_000, "4GB"), (3_000_000, "2GB")]
 SHARD_ROWS = 50_000
-WARM_UP = [f"review {number} of film {number % 97} " * 3 for number in range(30_000)]
-"""Large enough to load the kernels, which neither side is timed on."""
+DEALING_COSTS = {"by term": 0, "by blocks of rows": float("inf")}
+"""Values of ``tiles.DEALING_COST`` that force each way of splitting the search."""
 
 
 def grown(reviews, size):
@@ -56,8 +56,13 @@ def read_shard(path):
     return pq.read_table(path)["text"].to_pylist()
 
 
+def warm_up(path):
+    """Compile or load the kernels, which neither side is timed on."""
+    textsim.dedup(read_shard(path))
+
+
 def on_one_machine(paths):
-    textsim.dedup(WARM_UP)
+    warm_up(paths[0])
     start = time.perf_counter()
     result = textsim.dedup([text for path in paths for text in read_shard(path)], n_jobs=2)
     return {"seconds": time.perf_counter() - start, "answer": np.array([result.removed, result.duplicate_of])}
@@ -69,14 +74,16 @@ def traffic(dask_worker):
     return os.getpid(), dask_worker.transfer_outgoing_bytes_total, spilled
 
 
-def on_a_cluster(paths, memory):
+def on_a_cluster(paths, memory, split=None):
     import dask.bag
 
+    from textsim.distributed import tiles
     from textsim.distributed.cluster import connect
 
+    tiles.DEALING_COST = DEALING_COSTS.get(split, tiles.DEALING_COST)
     start = time.perf_counter()
     with connect("local", 2, memory) as client:
-        client.gather([client.submit(textsim.dedup, WARM_UP, workers=[at], pure=False) for at in client.nthreads()])
+        client.gather([client.submit(warm_up, paths[0], workers=[at], pure=False) for at in client.nthreads()])
         ready, workers = time.perf_counter(), set(client.nthreads())
         docs = dask.bag.from_delayed([dask.delayed(read_shard)(path) for path in paths])
         stages = {}
@@ -114,11 +121,13 @@ def measured(function, *arguments):
     return facts | {"peak": peaks[main.pid], "worker peaks": [peaks[pid] for pid in facts.get("workers", ())]}
 
 
-def compare(paths, memory):
+def compare(paths, memory, splits):
     local, cluster = measured(on_one_machine, paths), measured(on_a_cluster, paths, memory)
+    forced = {split: measured(on_a_cluster, paths, memory, split) for split in splits}
+    same = all(np.array_equal(local["answer"], run["answer"]) for run in (cluster, *forced.values()))
     return {
         "Removed": f"{local['answer'].shape[1]:,}",
-        "Same removals and keepers": "yes" if np.array_equal(local["answer"], cluster["answer"]) else "NO",
+        "Same removals and keepers": "yes" if same else "NO",
         "One process, two threads": f"{local['seconds']:.1f} s",
         "Two one-thread workers": f"{cluster['seconds']:.1f} s",
         "... of which searching": f"{cluster['searching']:.1f} s",
@@ -130,6 +139,9 @@ def compare(paths, memory):
         "Sent between workers": gigabytes(cluster["sent"]),
         "Spilled to disk": gigabytes(cluster["spilled"]),
         "Worker restarts": str(cluster["restarts"]),
+    } | {
+        f"Forced to split {split}: searching, sent": f"{run['searching']:.1f} s, {gigabytes(run['sent'])}"
+        for split, run in forced.items()
     }
 
 
@@ -141,6 +153,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--run", nargs=2, action="append", metavar=("DOCUMENTS", "MEMORY"), help="size, worker's cap")
+    parser.add_argument("--splits", action="store_true", help="also force each way of splitting the search")
     arguments = parser.parse_args()
     with gzip.open(arguments.data / "corpora" / "reviews-ko.jsonl.gz", "rt", encoding="utf-8") as file:
         reviews = [json.loads(line)["text"] for line in file]
@@ -150,7 +163,7 @@ def main():
         size = int(documents)
         name = f"{size:,} " + ("reviews" if size <= len(reviews) else "documents, grown from the reviews by edits")
         with tempfile.TemporaryDirectory() as folder:
-            rows = compare(write_shards(reviews, size, Path(folder)), memory)
+            rows = compare(write_shards(reviews, size, Path(folder)), memory, DEALING_COSTS if arguments.splits else ())
         columns[f"{name}; workers capped at {memory}"] = rows
     print(f"| Cosine 0.8 | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
     for row in rows:
