@@ -5,7 +5,17 @@ from hypothesis import strategies as st
 from samples import near_copies
 from scipy.optimize import linear_sum_assignment
 
-from textsim import InputError, Tokenizer, Vectorizer, best_threshold, match, nearest, similarity, similarity_matrix
+from textsim import (
+    InputError,
+    LimitError,
+    Tokenizer,
+    Vectorizer,
+    best_threshold,
+    match,
+    nearest,
+    similarity,
+    similarity_matrix,
+)
 
 
 @settings(max_examples=25)
@@ -54,3 +64,9 @@ def test_a_rare_shared_tag_counts_for_more_on_request():
         nearest(items, k=1, metric=metric, tokenizer="tags").right[0] for metric in ("jaccard", "weighted_jaccard")
     ]
     assert first == [1, 2]
+
+
+def test_too_many_candidates_are_refused(monkeypatch):
+    monkeypatch.setattr("textsim.jobs.match.MAX_CANDIDATES", 100)
+    with pytest.raises(LimitError, match="Raise threshold"):
+        match(["plum jam"] * 20, ["plum jam"] * 20, one_to_one=True)

@@ -9,10 +9,10 @@ from scipy import sparse
 from textsim.errors import LimitError
 from textsim.jobs.dedup import DEDUP_RECIPE
 from textsim.metrics.space import Options, build_space
-from textsim.results import Matches, Positions
+from textsim.results import Floats, Matches, Positions
 from textsim.search.api import floor_or_positive, open_search
 from textsim.search.blocks import BlockSearch
-from textsim.search.found import NOTHING, Found, in_order, joined, top
+from textsim.search.found import NOTHING, Found, at_most, in_order, joined, top
 from textsim.vectors.collection import read_collection
 
 FIRST_CANDIDATES = 16
@@ -59,17 +59,18 @@ def match(
 
 
 def _assign(search: BlockSearch, left: Positions, right: Positions) -> Found:
-    """The best assignment, from each row's few best candidates.
+    """The best assignment: from all the pairs if they are few, and else from each row's few best candidates.
 
     Each row also gets a stand-in partner of its own, worth the most that any unlisted partner could be. If the best
     assignment uses no stand-in of any worth, no unlisted pair could improve it. Otherwise those rows list more.
     """
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-
     if not (len(left) and len(right)):
         return NOTHING
-    n_rows = len(search.space.empty)
-    candidates, stand_in, asking, k = NOTHING, np.zeros(n_rows), left, FIRST_CANDIDATES
+    stand_in = np.zeros(len(search.space.empty))
+    every_pair = at_most(search.pairs(left, right), min(8 * FIRST_CANDIDATES * len(left), MAX_CANDIDATES))
+    if every_pair is not None:
+        return _solve(every_pair, stand_in)
+    candidates, asking, k = NOTHING, left, FIRST_CANDIDATES
     while len(asking):
         k = min(k, len(right) + 1)
         if candidates.size + k * len(asking) > MAX_CANDIDATES:
@@ -79,12 +80,24 @@ def _assign(search: BlockSearch, left: Positions, right: Positions) -> Found:
         stand_in[asking] = 0
         stand_in[last.left] = last.score
         candidates = joined([candidates.where(~np.isin(candidates.left, asking)), found])
+        chosen = _solve(candidates, stand_in)
+        asking, k = np.setdiff1d(np.flatnonzero(stand_in), chosen.left), 4 * k
+    return chosen
 
-        # Whole numbers, since the solver can circle for ever on rounding errors; a real partner wins a tie.
-        edges = joined([candidates, Found(left, left + n_rows, stand_in[left])])
-        worth = 2 * np.round(edges.score * 1e9) + 1 + (edges.right < n_rows)
-        graph = sparse.csr_array((worth, (np.searchsorted(left, edges.left), edges.right)))
-        graph = sparse.csr_array((graph.data, graph.indices.astype(np.int32), graph.indptr.astype(np.int32)))
-        partners = min_weight_full_bipartite_matching(graph, maximize=True)[1]
-        asking, k = left[(partners >= n_rows) & (stand_in[left] > 0)], 4 * k
-    return in_order(candidates.where(partners[np.searchsorted(left, candidates.left)] == candidates.right))
+
+def _solve(candidates: Found, stand_in: Floats) -> Found:
+    """The candidates in the best assignment, where a row that takes none is worth its ``stand_in``."""
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    if not candidates.size:
+        return NOTHING
+    # The solver's time goes with rows times columns, so those without a candidate are left out.
+    rows, row = np.unique(candidates.left, return_inverse=True)
+    columns, column = np.unique(candidates.right, return_inverse=True)
+    own = np.arange(len(rows))
+    edges = joined([Found(row, column, candidates.score), Found(own, own + len(columns), stand_in[rows])])
+    # Whole numbers, since the solver can circle for ever on rounding errors; a real partner wins a tie.
+    worth = 2 * np.round(edges.score * 1e9) + 1 + (edges.right < len(columns))
+    graph = sparse.csr_array((worth, (edges.left.astype(np.int32), edges.right.astype(np.int32))))
+    partners = min_weight_full_bipartite_matching(graph, maximize=True)[1]
+    return in_order(candidates.where(partners[row] == column))
