@@ -19,6 +19,7 @@ from textsim.vectors.counting import Block
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
 LOW_HALF = np.uint64(0xFFFFFFFF)
+CACHED_SLOTS, LOOK_AHEAD = 1 << 19, 64
 
 
 @kernel
@@ -41,6 +42,10 @@ def _number_spans(
     """
     mask = np.uint64(len(slots) - 1)
     for token in range(first, len(spans)):
+        if len(slots) > CACHED_SLOTS and token % LOOK_AHEAD == 0:
+            # These reads miss the cache together, not in turn. What they write is overwritten.
+            for ahead in range(token, min(token + LOOK_AHEAD, len(spans))):
+                numbers[ahead] = slots[np.uint64(hashes[ahead]) & mask]
         start, length, hashed = spans[token, 0], spans[token, 1] - spans[token, 0], np.uint64(hashes[token])
         slot = hashed & mask
         while slots[slot]:
