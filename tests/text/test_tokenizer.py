@@ -1,6 +1,7 @@
 import pickle
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -80,6 +81,12 @@ def compiled_counts(docs, tokenizer, monkeypatch):
 def test_compiled_tokens_equal_plain_ones(kind, docs, ngram, monkeypatch):
     tokenizer = Tokenizer(kind, ngram=ngram)
     assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
+
+
+def test_a_vocabulary_that_outgrows_the_cache_is_counted_alike(monkeypatch):
+    numbers = np.random.default_rng(0).integers(2 * term_table.CACHED_SLOTS, size=(100, 10_000))
+    docs = [" ".join(map(str, row)) for row in numbers.tolist()]
+    assert compiled_counts(docs, Tokenizer(), monkeypatch) == [Counter(doc.split()) for doc in docs]
 
 
 def test_every_code_point_is_classed_alike(monkeypatch):

@@ -167,12 +167,9 @@ def move_columns(matrix: Matrix, targets: Positions, width: int, work: Work) -> 
 
     def fill(rows: slice) -> None:
         stored = slice(matrix.indptr[rows.start], matrix.indptr[rows.stop])
-        block = take_rows(matrix, rows)
-        block = sparse.csr_array(
-            (block.data.copy(), targets.take(block.indices), block.indptr), (block.shape[0], width)
-        )
-        block.sort_indices()
-        values[stored], indices[stored] = block.data, block.indices
+        columns = targets.take(matrix.indices[stored])
+        order = _order_in_rows(np.diff(matrix.indptr[rows.start : rows.stop + 1]), columns, width)
+        values[stored], indices[stored] = matrix.data[stored].take(order), columns.take(order)
 
     work.run(fill, row_blocks(matrix))
     indptr = matrix.indptr
@@ -181,3 +178,16 @@ def move_columns(matrix: Matrix, targets: Positions, width: int, work: Work) -> 
         values, indices = values[kept], indices[kept]
         indptr = np.r_[0, np.cumsum(reduce_rows(matrix, kept))].astype(indptr.dtype)
     return sparse.csr_array((values, indices, indptr), (matrix.shape[0], width))
+
+
+def _order_in_rows(sizes: Positions, columns: Positions, width: int) -> Positions:
+    """The order that sorts each row's columns. One sort of packed integers is over twice as quick as SciPy's."""
+    keys, bits = np.repeat(np.arange(len(sizes)), sizes), len(columns).bit_length()
+    if len(sizes) * (int(width) + 1) << bits >= 1 << 63:
+        return np.lexsort((columns, keys))
+    keys *= width + 1  # with room for the column -1
+    keys += columns
+    keys <<= bits
+    keys += np.arange(len(columns))
+    keys.sort()
+    return keys & ((1 << bits) - 1)

@@ -130,10 +130,11 @@ class TermTable(Sequence[str]):
             if done == len(spans):
                 return numbers
             if self.size + 1 < len(self.offsets):
-                self.store = _longer(self.store)
+                self.store = _longer(self.store, 4)
             else:
-                old, self.slots = self.slots, np.zeros(4 * len(self.slots), np.uint64)
-                self.offsets = _longer(self.offsets)
+                growth = 2 if len(self.slots) > CACHED_SLOTS else 4
+                old, self.slots = self.slots, np.zeros(growth * len(self.slots), np.uint64)
+                self.offsets = _longer(self.offsets, growth)
                 _rehash(old, self.slots)
 
     def spans(self) -> Array:
@@ -167,8 +168,8 @@ class TermTable(Sequence[str]):
         return list, (list(self),)
 
 
-def _longer(array: Array) -> Array:
-    longer = np.empty(4 * len(array), array.dtype)
+def _longer(array: Array, growth: int) -> Array:
+    longer = np.empty(growth * len(array), array.dtype)
     longer[: len(array)] = array
     return longer
 
