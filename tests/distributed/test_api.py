@@ -216,3 +216,15 @@ except textsim.MissingExtraError as error:
     print(error)
 """
     assert ".[dask]" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+
+
+def test_a_local_cluster_stops_quietly_with_tasks_in_flight():
+    script = """
+import contextlib, time
+from textsim.distributed.cluster import connect
+with contextlib.suppress(KeyboardInterrupt), connect("local", 2) as client:
+    futures = [client.submit(time.sleep, 0.002, pure=False) for _ in range(5000)]
+    raise KeyboardInterrupt
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")

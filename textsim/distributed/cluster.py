@@ -85,7 +85,7 @@ def connect(address: str, n_workers: int | None = None, memory_limit: Any = "aut
                 n_workers=Work.of(n_workers).threads,
                 threads_per_worker=1,
                 memory_limit=memory_limit,
-                silence_logs=logging.CRITICAL,
+                silence_logs=logging.CRITICAL + 1,  # Dask calls it critical when a run stops with tasks in flight
                 dashboard_address=None,
                 # Without a dashboard the scheduler still opens a port for health checks, by default 8787.
                 scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},
