@@ -2,8 +2,9 @@ import io
 
 import pytest
 
+from textsim.files.kept import write_without
+from textsim.files.part import Reading
 from textsim.files.records import read
-from textsim.files.table import Reading
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def without():
 
     def without(records, *removed, format=None):
         file = io.BytesIO()
-        records.write_without(file, format or records.format, removed)
+        write_without(records, file, format or records.format, removed)
         return file.getvalue()
 
     return without

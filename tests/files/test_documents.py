@@ -4,8 +4,8 @@ from matplotlib.figure import Figure
 
 from textsim.errors import InputError
 from textsim.files.documents import read_document
+from textsim.files.part import Reading
 from textsim.files.records import read
-from textsim.files.table import Reading
 
 
 def test_html_gives_what_a_browser_shows(tmp_path):

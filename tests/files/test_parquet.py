@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from textsim.files.parquet import write_parquet
+from textsim.files.part import Reading
 from textsim.files.records import read
-from textsim.files.table import Reading
 
 TABLE = pa.table(
     {

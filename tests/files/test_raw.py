@@ -8,9 +8,9 @@ import pytest
 
 from textsim.errors import InputError, LimitError
 from textsim.files import limits
+from textsim.files.part import Reading
 from textsim.files.raw import STDIN
 from textsim.files.records import read
-from textsim.files.table import Reading
 
 
 @pytest.mark.parametrize(("text", "encoding"), [("café", "utf-8"), ("café", "cp1252"), ("똠양꿍 맛집", "cp949")])

@@ -5,8 +5,8 @@ import pytest
 from textsim.errors import InputError
 from textsim.files.aliases import read_aliases
 from textsim.files.formats import FORMATS
+from textsim.files.part import Reading
 from textsim.files.records import read
-from textsim.files.table import Reading
 
 
 @pytest.mark.parametrize(

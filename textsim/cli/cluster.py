@@ -6,10 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 import textsim
-from textsim.cli.options import Output, Scoring, Source
+from textsim.cli.options import Output
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen, excerpt
+from textsim.cli.source import Source
 from textsim.files.output import Outputs
-from textsim.files.table import unique_names
+from textsim.tables.names import unique_names
 from textsim.text.display import count
 
 

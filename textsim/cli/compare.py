@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import textsim
-from textsim.cli.options import Scoring, Source
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen, show
+from textsim.cli.source import Source
 from textsim.errors import InputError
 from textsim.files.documents import read_document
 from textsim.metrics.formula import NeedsCorpusError

@@ -9,11 +9,14 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from textsim.cli.dedup_summary import removals_table, summarize
-from textsim.cli.options import OtherColumns, Output, Scoring, Source, Threshold
+from textsim.cli.options import OtherColumns, Output, Threshold
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen, tell
+from textsim.cli.source import Source
 from textsim.errors import InputError
 from textsim.files.documents import extension
 from textsim.files.formats import FORMATS, named_format
+from textsim.files.kept import write_without
 from textsim.files.output import Outputs, table_format
 from textsim.files.records import Records, are_documents
 from textsim.jobs.dedup import dedup_columns
@@ -104,7 +107,7 @@ def dedup(
 
     if not output and screen.pipes_data:
         piped = "csv" if records.format in FORMATS and FORMATS[records.format].needs else records.format
-        screen.pipe(lambda file: records.write_without(file, piped, gone))
+        screen.pipe(lambda file: write_without(records, file, piped, gone))
     written = {"the kept documents": output, "the removals": removed, "the report": report}
     summarize(result, records, keepers, threshold, scoring, screen, written)
     _check_share(result, limit, fail_above)
@@ -146,7 +149,7 @@ def _write_kept(outputs: Outputs, path: Path, format: str | None, records: Recor
             records.files.copy_files(folder, gone)
     else:
         with outputs.file(path) as file:
-            records.write_without(file, format or records.format, gone)
+            write_without(records, file, format or records.format, gone)
 
 
 def _write_report(

@@ -11,18 +11,21 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from textsim.cli.options import Scoring, Source
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
+from textsim.cli.source import Source
 from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster, connect, running_on
 from textsim.errors import InputError
 from textsim.files.formats import WHOLE_FILES, named_format
 from textsim.files.json_records import records_of
+from textsim.files.kept import write_without
 from textsim.files.output import Outputs
+from textsim.files.part import Reading
 from textsim.files.records import Records, read
-from textsim.files.table import Columns, Reading
 from textsim.metrics.space import Options
 from textsim.results import Deduplication, Positions
+from textsim.tables.cells import Columns
 from textsim.text.display import count
 
 
@@ -55,7 +58,7 @@ class Shard:
         with Outputs([]) as outputs:
             outputs.claim(target)
             with outputs.file(target) as file:
-                records.write_without(file, records.format, removed.tolist())
+                write_without(records, file, records.format, removed.tolist())
 
     def ids(self, rows: Positions) -> list[Any]:
         ids = self.records().ids
@@ -65,7 +68,7 @@ class Shard:
 class Probe(NamedTuple):
     """What the first shard with rows settles for all of them."""
 
-    compared: list[str]
+    compared: Sequence[str]
     holds_tags: bool
     notes: list[str]
 

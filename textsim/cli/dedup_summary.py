@@ -9,12 +9,12 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from textsim.cli.options import Scoring
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen, excerpt
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
-from textsim.files.table import Columns
 from textsim.results import Deduplication
+from textsim.tables.cells import Columns
 from textsim.text.display import count, printable
 
 _COPIES_SHOWN = 3

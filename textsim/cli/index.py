@@ -9,15 +9,17 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from textsim import Index, Tokenizer
-from textsim.cli.options import Output, Scoring, Source, with_option_groups
+from textsim.cli.options import Output, with_option_groups
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen, show
+from textsim.cli.source import Source
 from textsim.errors import InputError
-from textsim.files.columns import find_column
 from textsim.files.output import Outputs
-from textsim.files.records import Records, read
-from textsim.files.table import Columns, cell_text
+from textsim.files.records import Records, join_parts, read
 from textsim.index.results import Id, Intake
 from textsim.search.api import floor_or_positive
+from textsim.tables.cells import Columns, cell_text
+from textsim.tables.names import find_column
 from textsim.text.display import count, printable
 
 IndexPath = Annotated[Path, Argument(metavar="INDEX", help="The index's file.")]
@@ -202,7 +204,7 @@ def _read_with_ids(inputs: list[Path], source: Source, screen: Screen) -> tuple[
         records = read(inputs, source.reading)
     column = "path" if records.files else find_column(records.columns, source.id or "id")
     if column and not records.files:
-        records = replace(records, reading=replace(records.reading, id=column))
+        records = join_parts(records.parts, records.formats, replace(source.reading, id=column))
     screen.describe(records)
     ids = list(records.ids) if column else None
     if ids and "" in ids:

@@ -7,8 +7,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import textsim
-from textsim.cli.options import OtherColumns, Output, Scoring, Source
+from textsim.cli.options import OtherColumns, Output
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen
+from textsim.cli.source import Source
 from textsim.files.output import Outputs
 from textsim.files.records import Records
 from textsim.search.api import check_threshold

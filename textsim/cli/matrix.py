@@ -7,11 +7,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 import textsim
-from textsim.cli.options import Output, Scoring, Source
+from textsim.cli.options import Output
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen, excerpt
+from textsim.cli.source import Source
 from textsim.errors import InputError, LimitError, import_extra
 from textsim.files.output import Outputs
-from textsim.files.table import unique_names
+from textsim.tables.names import unique_names
 from textsim.text.display import count
 
 MAX_DOCUMENTS = 10_000

@@ -7,8 +7,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import textsim
-from textsim.cli.options import OtherColumns, Output, Scoring, Source, Threshold
+from textsim.cli.options import OtherColumns, Output, Threshold
+from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen, excerpt
+from textsim.cli.source import Source
 from textsim.errors import LimitError
 from textsim.files.output import Outputs
 from textsim.files.records import Records

@@ -15,7 +15,7 @@ from textsim.errors import InputError
 from textsim.files.delimited import write_delimited
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
-from textsim.files.table import Columns, cell_text
+from textsim.tables.cells import Columns, cell_text
 from textsim.text.display import count, printable
 
 SAMPLES = 8

@@ -2,44 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from statistics import median_high
 from typing import Any
 
 from textsim.errors import InputError
-from textsim.files.table import Columns, Reading, cell_text, is_blank, listed
+from textsim.files.part import Reading
+from textsim.tables.cells import Columns, cell_text, is_blank
+from textsim.tables.names import find_column, listed, plain_name
 
 Row = tuple[int, Sequence[Any]]
 """A row's number in its file, and its cells."""
 
 SAMPLE_ROWS = 60
-TAG_NAMES = ("tags", "keywords", "태그", "키워드")
 _TEXT_NAMES = ("text", "content", "body", "document", "sentence", "review", "message", "텍스트", "본문", "내용", "리뷰")
 _ID_NAME = re.compile(r"(^|[\W_])(id|uuid|url|key)$")
 _NUMBER = re.compile(r"[-+$€£₩]?\d[\d\s.,:/-]*%?")
 _DOMINANCE = 3
-
-
-def fold(name: Any) -> str:
-    """A column name without its letter case, outer spaces and Unicode form."""
-    return unicodedata.normalize("NFKC", cell_text(name)).strip().casefold()
-
-
-def find_column(names: Iterable[str], wanted: str) -> str | None:
-    """The column called ``wanted``, in any letter case if there is none in that case.
-
-    >>> find_column(["ID", "Text"], "text")
-    'Text'
-    """
-    alike = [name for name in names if fold(name) == fold(wanted)]
-    return wanted if wanted in alike else next(iter(alike), None)
-
-
-def require_column(source: str, names: Iterable[str], wanted: str) -> str:
-    """As ``find_column``, where a missing column is an error that lists the real ones."""
-    if (name := find_column(names, wanted)) is None:
-        raise InputError(f'{source} has no column "{wanted}". Its columns are {listed(names)}.')
-    return name
 
 
 def obvious_column(source: str, columns: Columns) -> str:
@@ -52,10 +31,10 @@ def obvious_column(source: str, columns: Columns) -> str:
         return next(iter(columns))
     if exact := find_column(columns, "text"):
         return exact
-    named = [name for name in columns if fold(name) in _TEXT_NAMES]
+    named = [name for name in columns if plain_name(name) in _TEXT_NAMES]
     if len(named) == 1:
         return named[0]
-    letters = {name: _letters(cells) for name, cells in columns.items() if not _ID_NAME.search(fold(name))}
+    letters = {name: _letters(cells) for name, cells in columns.items() if not _ID_NAME.search(plain_name(name))}
     best, second, *_ = [*sorted(letters.values(), reverse=True), 0, 0]
     if best == 0 or best < _DOMINANCE * second:
         raise InputError(f"{source} has no obvious text column. Choose with --column from {listed(columns)}.")
@@ -71,8 +50,8 @@ def _letters(cells: Sequence[Any]) -> int:
 
 def names_text(cells: Sequence[Any], reading: Reading) -> bool:
     """Whether a row holds the names of the wanted columns or, if none is wanted, a name like "text"."""
-    names = set(map(fold, cells))
-    return names.issuperset(map(fold, reading.columns)) if reading.columns else not names.isdisjoint(_TEXT_NAMES)
+    names = set(map(plain_name, cells))
+    return names.issuperset(map(plain_name, reading.columns)) if reading.columns else not names.isdisjoint(_TEXT_NAMES)
 
 
 def looks_like_names(cells: Sequence[Any]) -> bool:

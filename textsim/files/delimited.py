@@ -16,9 +16,11 @@ import numpy as np
 from textsim.errors import InputError
 from textsim.files.columns import SAMPLE_ROWS, Row, find_header, header_notes
 from textsim.files.limits import check_shape
-from textsim.files.lines import LineTable
+from textsim.files.lines import LinePart
+from textsim.files.part import Part, Reading
 from textsim.files.raw import Text
-from textsim.files.table import Columns, Reading, Table, cell_text, unique_names
+from textsim.tables.cells import Columns, cell_text
+from textsim.tables.names import unique_names
 
 _DELIMITERS = "\t;,|"  # a tie goes to the one that is rarer inside text
 _ONE_COLUMN = "\uffff"  # a noncharacter, so that no line is split
@@ -29,7 +31,7 @@ class _QuoteError(InputError):
     """A row's quotation marks do not follow the rules of CSV."""
 
 
-def read_delimited(name: str, data: bytes, reading: Reading) -> Table:
+def read_delimited(name: str, data: bytes, reading: Reading) -> Part:
     """A table with any common delimiter, whatever the file's extension says."""
     csv.field_size_limit(2**31 - 1)
     text = Text.of(name, data, reading.encoding)
@@ -44,7 +46,7 @@ def read_delimited(name: str, data: bytes, reading: Reading) -> Table:
     return _read(text, reading, delimiter, quoting=csv.QUOTE_NONE)
 
 
-def _has_tabs_on_every_line(table: LineTable) -> bool:
+def _has_tabs_on_every_line(table: LinePart) -> bool:
     lines = islice(table.text.lines(), table.header_end, None)
     return len(table.columns) > 1 and all(line.count("\t") >= len(table.columns) - 1 for line in lines if line.strip())
 
@@ -88,7 +90,7 @@ def _find_delimiter(text: Text, reading: Reading) -> str:
     )
 
 
-def _read(text: Text, reading: Reading, delimiter: str, quoting: int = csv.QUOTE_MINIMAL) -> LineTable:
+def _read(text: Text, reading: Reading, delimiter: str, quoting: int = csv.QUOTE_MINIMAL) -> LinePart:
     sample = _sample(text, delimiter, reading, quoting=quoting)
     header = find_header(sample, reading)
     top_line = next(islice(text.lines(), sample[header or 0][0] - 1, None)) if sample else ""
@@ -121,7 +123,7 @@ def _read(text: Text, reading: Reading, delimiter: str, quoting: int = csv.QUOTE
     notes = text.notes + header_notes(text.name, "line", sample, header, reading)
     if short:
         notes.append(f"{text.name} has rows with fewer cells than its header: {len(short):,}, from line {short[0]:,}.")
-    return LineTable(
+    return LinePart(
         name=text.name,
         columns={name: cells[at::width] for at, name in enumerate(unique_names(names))},
         places=starts,

@@ -13,8 +13,9 @@ from typing import BinaryIO, Self
 
 from textsim.errors import InputError, TextsimError, import_extra
 from textsim.files.limits import check_archive
+from textsim.files.part import Part, Reading
 from textsim.files.raw import Text, name_of, parsing, read_bytes
-from textsim.files.table import Reading, Table, listed
+from textsim.tables.names import listed
 
 _UNSEEN_TAGS = {"script", "style", "template"}
 _INLINE_TAGS = {"a", "abbr", "b", "code", "em", "font", "i", "mark", "s", "small", "span", "strong", "sub", "sup", "u"}
@@ -93,7 +94,7 @@ def read_document(path: Path, encoding: str | None = None) -> str:
 
 
 @dataclass(kw_only=True)
-class FileTable(Table):
+class FolderPart(Part):
     """Documents that are whole files, with the columns ``path`` and ``text``."""
 
     unit = "file"
@@ -104,7 +105,7 @@ class FileTable(Table):
 
     @property
     def layout(self) -> Hashable:
-        return FileTable
+        return FolderPart
 
     def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
         """A stream cannot hold files, so it gets their paths."""
@@ -121,7 +122,7 @@ class FileTable(Table):
         return [both for row, both in enumerate(zip(self.paths, self.columns["path"], strict=True)) if row not in gone]
 
 
-def read_documents(sources: Sequence[Path], reading: Reading) -> FileTable:
+def read_documents(sources: Sequence[Path], reading: Reading) -> FolderPart:
     """Each file, and each document under each folder in the order of its path, named from their common folder."""
     unreadable: dict[str, str] = {}
     passed_over: Counter[str] = Counter()
@@ -142,7 +143,7 @@ def read_documents(sources: Sequence[Path], reading: Reading) -> FileTable:
         raise InputError(f"{name} holds no readable text, Markdown, HTML, PDF or DOCX file. {why}")
     root = os.path.commonpath([_absolute(source if source.is_dir() else source.parent) for source in sources])
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in passed_over.most_common())
-    return FileTable(
+    return FolderPart(
         name=name,
         columns={"path": [_absolute(path).relative_to(root).as_posix() for path in texts], "text": [*texts.values()]},
         places=range(1, len(texts) + 1),

@@ -7,21 +7,23 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from textsim.errors import InputError
-from textsim.files.columns import fold, names_text
+from textsim.files.columns import names_text
 from textsim.files.delimited import read_delimited, write_delimited
 from textsim.files.documents import extension
 from textsim.files.json_records import read_json, write_json_array, write_json_lines
 from textsim.files.lines import read_lines, write_lines
 from textsim.files.parquet import read_parquet, write_parquet
+from textsim.files.part import Part, Reading
 from textsim.files.raw import Text
-from textsim.files.table import Columns, Reading, Table
 from textsim.files.xlsx import read_xlsx, write_xlsx
+from textsim.tables.cells import Columns
+from textsim.tables.names import plain_name
 
 
 class Format(NamedTuple):
     """A format's reader, its writer of new tables, and the optional module that both need."""
 
-    read: Callable[[str, bytes, Reading], Table]
+    read: Callable[[str, bytes, Reading], Part]
     write: Callable[[BinaryIO, Columns], None]
     needs: str | None = None
 
@@ -71,7 +73,9 @@ def input_format(path: Path, name: str, data: bytes, reading: Reading) -> str:
     if named is None and _JSON_START.match(first + ('"' if first.strip() == "[" else "")):
         return "json" if first.lstrip().startswith("[") else "jsonl"
     cells = [cell.strip('"\r\n') for cell in re.split("[\t,;]" if named is None else "\t", first)]
-    asks_for_table = reading.delimiter or reading.header_row is not None or set(map(fold, reading.columns)) - {"text"}
+    asks_for_table = (
+        reading.delimiter or reading.header_row is not None or set(map(plain_name, reading.columns)) - {"text"}
+    )
     if (asks_for_table and not reading.second) or (len(cells) > 1 and names_text(cells, reading)):
         return "tsv" if "\t" in first else "csv"
     return "txt"

@@ -11,9 +11,10 @@ from typing import Any, BinaryIO, Self
 
 from textsim.errors import InputError
 from textsim.files.limits import check_shape
-from textsim.files.lines import LineTable
+from textsim.files.lines import LinePart
+from textsim.files.part import Part, Reading
 from textsim.files.raw import Text
-from textsim.files.table import ABSENT, Columns, Reading, Table, is_blank
+from textsim.tables.cells import ABSENT, Columns, is_blank
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _DECODER = json.JSONDecoder(strict=False)
@@ -21,7 +22,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, default=lambda cell: getattr(cell
 
 
 @dataclass(kw_only=True)
-class _ArrayTable(Table):
+class _ArrayPart(Part):
     unit = "record"
 
     text: Text
@@ -38,7 +39,7 @@ class _ArrayTable(Table):
         file.write(self.text.mark + whole.encode(self.text.file_codec))
 
 
-def read_json(name: str, data: bytes, reading: Reading) -> Table:
+def read_json(name: str, data: bytes, reading: Reading) -> Part:
     """Either form, whatever the file's extension says."""
     text = Text.of(name, data, reading.encoding)
     first, second, *_ = [*islice(filter(None, map(str.strip, text.lines())), 2), "", ""]
@@ -47,12 +48,12 @@ def read_json(name: str, data: bytes, reading: Reading) -> Table:
         records = _array_records(text, starts, stops)
         columns = _columns(name, iter(lambda: list(islice(records, 500)), []))
         places = range(1, len(starts) + 1)
-        return _ArrayTable(
+        return _ArrayPart(
             name=name, columns=columns, places=places, notes=text.notes, text=text, starts=starts, stops=stops
         )
     lines = array("q")
     columns = _columns(name, _line_records(text, lines))
-    return LineTable(name=name, columns=columns, places=lines, ends=lines, notes=text.notes, text=text)
+    return LinePart(name=name, columns=columns, places=lines, ends=lines, notes=text.notes, text=text)
 
 
 def _line_records(text: Text, numbers: "array[int]") -> Iterator[list[Any]]:

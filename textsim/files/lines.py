@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import chain, compress, islice, repeat
 from typing import BinaryIO, Self
 
+from textsim.files.part import Part, Reading
 from textsim.files.raw import Text
-from textsim.files.table import Columns, Reading, Table, cell_text
+from textsim.tables.cells import Columns, cell_text
 
 
 @dataclass(kw_only=True)
-class LineTable(Table):
+class LinePart(Part):
     """A table that is copied by leaving out the lines of removed rows, so every other byte stays."""
 
     text: Text
@@ -40,14 +41,14 @@ class LineTable(Table):
                 file.write(self.text.as_stored(last := block))
 
 
-def read_lines(name: str, data: bytes, reading: Reading) -> Table:
+def read_lines(name: str, data: bytes, reading: Reading) -> Part:
     """One document a line. A blank line is an empty document, unless only blank lines follow it."""
     text = Text.of(name, data, reading.encoding)
     documents = [line.rstrip("\r\n") for line in text.lines()]
     while documents and not documents[-1].strip():
         documents.pop()
     places = range(1, len(documents) + 1)
-    return LineTable(name=name, columns={"text": documents}, places=places, ends=places, text=text, notes=text.notes)
+    return LinePart(name=name, columns={"text": documents}, places=places, ends=places, text=text, notes=text.notes)
 
 
 def write_lines(file: BinaryIO, columns: Columns) -> None:

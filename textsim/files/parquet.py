@@ -9,8 +9,10 @@ import numpy as np
 
 from textsim.errors import import_extra
 from textsim.files.limits import check_bytes, check_shape
+from textsim.files.part import Part, Reading
 from textsim.files.raw import parsing
-from textsim.files.table import ABSENT, Columns, Reading, Table, cell_text, unique_names
+from textsim.tables.cells import ABSENT, Columns, cell_text
+from textsim.tables.names import unique_names
 
 
 @dataclass
@@ -36,7 +38,7 @@ class _Cells(Sequence[Any]):
 
 
 @dataclass(kw_only=True)
-class _ArrowTable(Table):
+class _ArrowPart(Part):
     unit = "row"
 
     arrow: Any
@@ -51,7 +53,7 @@ class _ArrowTable(Table):
         import_extra("pyarrow.parquet", "files").write_table(whole, file)
 
 
-def read_parquet(name: str, data: bytes, reading: Reading) -> Table:
+def read_parquet(name: str, data: bytes, reading: Reading) -> Part:
     """Every column, with its type."""
     pa, parquet = import_extra("pyarrow", "files"), import_extra("pyarrow.parquet", "files")
     with parsing(name, "Parquet"):
@@ -71,7 +73,7 @@ def read_parquet(name: str, data: bytes, reading: Reading) -> Table:
 
     cells = (_Cells(name, readable(column)) for column in arrow.columns)
     columns = dict(zip(unique_names(arrow.column_names), cells, strict=True))
-    return _ArrowTable(name=name, columns=columns, places=range(1, len(arrow) + 1), arrow=arrow)
+    return _ArrowPart(name=name, columns=columns, places=range(1, len(arrow) + 1), arrow=arrow)
 
 
 def write_parquet(file: BinaryIO, columns: Columns) -> None:

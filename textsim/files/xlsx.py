@@ -12,10 +12,12 @@ from itertools import chain, islice, zip_longest
 from typing import Any, BinaryIO, Self
 
 from textsim.errors import InputError, LimitError, import_extra
-from textsim.files.columns import SAMPLE_ROWS, Row, filled, find_column, find_header, header_notes, names_text
+from textsim.files.columns import SAMPLE_ROWS, Row, filled, find_header, header_notes, names_text
 from textsim.files.limits import check_archive, check_shape
+from textsim.files.part import Part, Reading
 from textsim.files.raw import parsing
-from textsim.files.table import Columns, Reading, Table, cell_text, is_blank, listed, unique_names
+from textsim.tables.cells import Columns, cell_text, is_blank
+from textsim.tables.names import find_column, listed, unique_names
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -27,7 +29,7 @@ def _open(data: bytes, **options: bool) -> Any:
 
 
 @dataclass(kw_only=True)
-class _SheetTable(Table):
+class _SheetPart(Part):
     unit = "row"
 
     data: bytes
@@ -122,7 +124,7 @@ def _choose_sheet(name: str, book: Any, reading: Reading) -> tuple[Any, list[str
     return book[title], [f'Read sheet "{title}" of {name}, not {listed(others)}; see --sheet.'] if others else []
 
 
-def read_xlsx(name: str, data: bytes, reading: Reading) -> Table:
+def read_xlsx(name: str, data: bytes, reading: Reading) -> Part:
     """One sheet's values; a formula gives its saved result."""
     with parsing(name, "XLSX"):
         check_archive(name, io.BytesIO(data))
@@ -134,7 +136,7 @@ def read_xlsx(name: str, data: bytes, reading: Reading) -> Table:
     check_shape(name, len(rows), max((len(cells) for _, cells in rows), default=0))
     grid = list(zip_longest(names, *(cells for _, cells in body)))
     columns = zip(unique_names(cells[0] for cells in grid), grid, strict=True)
-    return _SheetTable(
+    return _SheetPart(
         name=name,
         columns={title: cells[1:] for title, cells in columns if not all(map(is_blank, cells))},
         places=array("q", (number for number, _ in body)),

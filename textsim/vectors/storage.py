@@ -3,13 +3,13 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from textsim.errors import InputError
+from textsim.runtime.atomic import write_whole
 from textsim.text.tokenizer import Tokenizer, settings_of
 from textsim.vectors.collection import read_numbers
 from textsim.vectors.model import PRUNED, TermModel, Weighting
@@ -34,12 +34,7 @@ def save_model(model: TermModel, path: Path) -> None:
         "sample": None if sample is None else [sample.data, sample.indices, sample.indptr],
     }
     text = json.dumps(stored, default=lambda array: array.tolist(), separators=(",", ":"))
-    try:
-        with TemporaryDirectory(dir=path.parent) as scratch:
-            Path(scratch, "draft").write_text(text, "ascii")
-            Path(scratch, "draft").replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Nothing was written to it.") from error
+    write_whole(path, text.encode("ascii"))
 
 
 def load_model(path: Path) -> TermModel:

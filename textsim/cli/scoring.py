@@ -1,0 +1,60 @@
+"""The options that say how documents are compared."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+from typer import Option
+
+from textsim.cli.screen import Screen
+from textsim.cli.tokenizing import Tokenizing
+from textsim.errors import InputError
+from textsim.files.records import Records
+from textsim.metrics.table import find_metric
+
+
+@dataclass
+class Scoring(Tokenizing):
+    """How documents are compared."""
+
+    allows_all: ClassVar[bool] = False
+
+    metric: Annotated[
+        str | None,
+        Option(
+            "--metric",
+            "-m",
+            metavar="NAME",
+            help="cosine, jaccard, containment, euclidean and more. [default: cosine; jaccard for tags]",
+        ),
+    ] = None
+    p: Annotated[float | None, Option("--p", metavar="P", help="The order of minkowski: 1 or more, or inf.")] = None
+    jobs: Annotated[int | None, Option("--jobs", "-j", min=1, metavar="N", help="Threads. [default: all cores]")] = None
+
+    def __post_init__(self) -> None:
+        if self.metric == "all" and not self.allows_all:
+            raise InputError("--metric all is for textsim compare. Name one metric here.")
+        if self.metric is not None and self.metric != "all":
+            self.metric = find_metric(self.metric).name
+        if self.p is not None and (self.metric not in ("minkowski", "all") or not self.p >= 1):
+            raise InputError("--p goes with --metric minkowski, and must be 1 or more.")
+        super().__post_init__()
+
+    @property
+    def metric_name(self) -> str:
+        """The metric asked for, or the default for these documents."""
+        return self.metric or ("jaccard" if self.tags else "cosine")
+
+    def suit(self, records: Records, screen: Screen) -> None:
+        """Take the input as tags if it holds tags and no tokenizer was named."""
+        if self.tokenizer is None and records.holds_tags:
+            self.tokenizer = "tags"
+            screen.say(f"Comparing as tags, by {self.metric_name}; see --tokenizer and --metric.")
+
+    def keywords(self, metric: str | None = None, *, default_tokenizer: str = "auto") -> dict[str, Any]:
+        """The library's ``metric``, ``tokenizer`` and ``p`` options."""
+        keywords: dict[str, Any] = {"metric": metric or self.metric_name}
+        if tokenizer := self.chosen_tokenizer(default_tokenizer):
+            keywords["tokenizer"] = tokenizer
+        if self.p is not None and keywords["metric"] == "minkowski":
+            keywords["p"] = self.p
+        return keywords

@@ -1,0 +1,65 @@
+"""The options that say how text is split."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import textsim
+from textsim.errors import InputError
+from textsim.files.aliases import read_aliases
+from textsim.files.documents import read_document
+
+
+@dataclass
+class Tokenizing:
+    """The command line's form of a ``Tokenizer``."""
+
+    tokenizer: Annotated[str | None, Option(metavar="KIND", help="auto, words, chars, shingles, tags or kiwi.")] = None
+    ngram: Annotated[str | None, Option(metavar="N[-M]", help="The size of tokens, or a range of sizes.")] = None
+    stop_words: Annotated[str | None, Option(metavar="english|FILE", help="Words to leave out.")] = None
+    stem: Annotated[str | None, Option(metavar="LANGUAGE", help="Stem words, as in --stem english.")] = None
+    aliases: Annotated[Path | None, Option(metavar="FILE", help="Other names for tags, as lines of alias,tag.")] = None
+
+    def __post_init__(self) -> None:
+        if self.aliases and self.tokenizer not in (None, "tags"):
+            raise InputError("--aliases applies to tags. Leave out --tokenizer, or make it tags.")
+        self.tokenizer = "tags" if self.aliases else self.tokenizer
+        self._settings: dict[str, Any] = {
+            "ngram": _ngram(self.ngram),
+            "stop_words": self._stop_list(),
+            "stem": self.stem,
+            "aliases": self.aliases and read_aliases(self.aliases),
+        }
+        textsim.Tokenizer(self.tokenizer or "auto", **self._settings)  # refuses bad settings before any input is read
+
+    def _stop_list(self) -> str | list[str] | None:
+        if self.stop_words is None or self.stop_words == "english":
+            return self.stop_words
+        return read_document(Path(self.stop_words)).replace(",", " ").split()
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that these options read, which no output may replace."""
+        return [Path(name) for name in (self.aliases, self.stop_words) if name]
+
+    @property
+    def tags(self) -> bool:
+        """Whether documents are tags."""
+        return self.tokenizer == "tags"
+
+    def chosen_tokenizer(self, default_kind: str = "auto") -> textsim.Tokenizer | None:
+        """The tokenizer that these options ask for; None if they leave it to the call."""
+        if self.tokenizer or any(self._settings.values()):
+            return textsim.Tokenizer(self.tokenizer or default_kind, **self._settings)
+        return None
+
+
+def _ngram(sizes: str | None) -> tuple[int, int] | None:
+    if sizes is None:
+        return None
+    if not (found := re.fullmatch(r"(\d{1,2})(?:[-,](\d{1,2}))?", sizes)):
+        raise InputError(f"--ngram must be a size such as 3, or a range such as 1-2, not {sizes}.")
+    return int(found[1]), int(found[2] or found[1])

@@ -1,0 +1,1 @@
+"""Tables in memory: cells, column names, and the documents that columns hold."""

@@ -1,0 +1,55 @@
+"""Column names, as people type them."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from textsim.errors import InputError
+from textsim.tables.cells import cell_text
+
+
+def plain_name(name: Any) -> str:
+    """A column name without its letter case, outer spaces and Unicode form."""
+    return unicodedata.normalize("NFKC", cell_text(name)).strip().casefold()
+
+
+def find_column(names: Iterable[str], wanted: str) -> str | None:
+    """The column called ``wanted``, in any letter case if there is none in that case.
+
+    >>> find_column(["ID", "Text"], "text")
+    'Text'
+    """
+    alike = [name for name in names if plain_name(name) == plain_name(wanted)]
+    return wanted if wanted in alike else next(iter(alike), None)
+
+
+def require_column(source: str, names: Iterable[str], wanted: str) -> str:
+    """As ``find_column``, where a missing column is an error that lists the real ones."""
+    if (name := find_column(names, wanted)) is None:
+        raise InputError(f'{source} has no column "{wanted}". Its columns are {listed(names)}.')
+    return name
+
+
+def unique_names(names: Iterable[Any]) -> list[str]:
+    """Column names, trimmed, with blank and repeated ones numbered.
+
+    >>> unique_names(["id ", "", "text", "text"])
+    ['id', 'column 2', 'text', 'text (4)']
+    """
+    unique: dict[str, None] = {}
+    for number, cell in enumerate(names, 1):
+        name = cell_text(cell).strip() or f"column {number}"
+        while name in unique:
+            name = f"{name} ({number})"
+        unique[name] = None
+    return list(unique)
+
+
+def listed(names: Iterable[str], most: int = 30) -> str:
+    """Names for a message.
+
+    >>> listed(["id", "name", "price"], most=2)
+    '"id", "name" and 1 more'
+    """
+    quoted = [f'"{name[:60]}"' for name in names]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")

@@ -1,0 +1,118 @@
+"""A table, whether it came from a file or from a data frame."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from textsim.errors import InputError
+from textsim.tables.cells import Columns, cell_text, is_blank
+from textsim.tables.names import plain_name
+
+TAG_NAMES = ("tags", "keywords", "태그", "키워드")
+_TAG_SEPARATOR = re.compile("[,;|]")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Table:
+    """Named columns of cells, and which of them are compared."""
+
+    name: str
+    """What messages call the table."""
+    columns: Columns
+    size: int
+    compared: Sequence[str]
+    """The columns that a plain metric compares."""
+    fields: Sequence[str]
+    """The columns that the judge compares: those that the user named, or else all but the id."""
+    labels: Sequence[Any] | None = None
+    """What the user calls each row: a frame's index, or a file's ids."""
+    is_text: bool = False
+    """Whether the compared columns are known to be the text, so that the default metric is a plain one."""
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.name}, {self.size:,} rows of {len(self.columns):,} columns>"
+
+    def where(self, row: int) -> str:
+        """A row's place, for a message."""
+        return f"{self.name}[{row}]"
+
+    @cached_property
+    def holds_tags(self) -> bool:
+        """Whether every compared column has lists of text, or is named like tags and has separators."""
+        return self.size > 0 and all(map(self._has_tags, self.compared))
+
+    def documents(self, *, tags: bool = False) -> list[list[Any]]:
+        """One list of documents for each compared column. Lists of numbers are vectors, unless they are ``tags``."""
+        return [self._documents(name, tags) for name in self.compared]
+
+    def texts(self, *, tags: bool = False) -> list[Any]:
+        """One document for each row: the compared columns, joined."""
+        columns = self.documents(tags=tags)
+        if len(columns) == 1:
+            return columns[0]
+        if any(isinstance(cell, np.ndarray) for cells in columns for cell in cells):
+            raise InputError(f"Vectors in {self.name} cannot be joined with other columns. Name one column.")
+        return ["\n".join(filter(None, map(cell_text, cells))) for cells in zip(*columns, strict=True)]
+
+    def shown(self, rows: Iterable[int]) -> list[str]:
+        """The compared text of some rows, for people to read."""
+        columns = [self.columns.get(name, ()) for name in self.compared]
+        return [" | ".join(filter(None, (cell_text(cells[row]) for cells in columns))) for row in rows]
+
+    def _has_tags(self, name: str) -> bool:
+        cells, named_so = self.columns[name], plain_name(name) in TAG_NAMES
+        first = next((cell for cell in cells if not is_blank(cell) and cell != []), None)
+        if isinstance(first, list):
+            return named_so or not _is_vector(first)
+        return named_so and any(_TAG_SEPARATOR.search(cell_text(cell)) for cell in cells)
+
+    def _documents(self, name: str, tags: bool) -> list[Any]:
+        cells = list(self.columns.get(name, ()))
+        if set(map(type, cells)) == {str}:
+            return cells
+        documents = [self._document(cell, name, row, tags) for row, cell in enumerate(cells)]
+        first_vector = next((each for each in documents if isinstance(each, np.ndarray)), None)
+        if first_vector is not None:
+            self._check_vectors(documents, name, len(first_vector))
+        return documents
+
+    def _document(self, cell: Any, name: str, row: int, tags: bool) -> Any:
+        if isinstance(cell, dict) or (isinstance(cell, list) and {list, dict} & set(map(type, cell))):
+            raise InputError(
+                f'{self.where(row)}: "{name}" holds nested records, not text. '
+                "Choose another field with --column, or flatten the file."
+            )
+        if not isinstance(cell, list) or not cell:
+            return cell_text(cell) or None
+        if tags:
+            return list(map(cell_text, cell))
+        return np.array(cell, float) if _is_vector(cell) else "\n".join(map(cell_text, cell))
+
+    def _check_vectors(self, documents: list[Any], name: str, width: int) -> None:
+        for row, vector in enumerate(documents):
+            if vector is not None and not (np.shape(vector) == (width,) and np.isfinite(vector).all()):
+                raise InputError(
+                    f'{self.where(row)}: "{name}" is not a list of {width} finite numbers, as the first '
+                    "vector is. If the lists hold ids, pass --tokenizer tags."
+                )
+
+
+def all_but_the_id(columns: Columns, id_column: str | None) -> list[str]:
+    """The columns that say what a row is. An id only says which row it is, unless there is nothing else."""
+    return [name for name in columns if name != id_column] or list(columns)
+
+
+def are_ids(cells: Sequence[Any]) -> bool:
+    """Whether cells are all filled and distinct."""
+    return len(set(map(cell_text, cells)) - {""}) == len(cells)
+
+
+def _is_vector(cell: list[Any]) -> bool:
+    return set(map(type, cell)) <= {int, float}
