@@ -15,8 +15,7 @@ from string_grouper import group_similar_strings, match_most_similar
 import textsim
 from benchmarks.corpora import read_records
 from benchmarks.measuring import THREADS, print_table
-from textsim.jobs.dedup import dedup_columns
-from textsim.report.thresholds import survey
+from textsim.jobs.survey import survey
 
 LANGUAGES = ("en", "zh", "ja", "ko")
 DUPLICATE_SETS = ("bib-diabetes", "bib-respiratory", "bib-stroke", "cora")
@@ -82,8 +81,8 @@ def _deduplications(folder: Path) -> Iterator[list[str]]:
 def _dedup(*fields: str, **options: Any) -> Callable[[Records], Keepers]:
     def keepers(records: Records) -> Keepers:
         present = [field for field in fields if field in records[0]] or ["text"]
-        columns = [[record.get(field) for record in records] for field in present]
-        return {removed: keeper for removed, keeper, _ in dedup_columns(columns, **options)}
+        result = textsim.dedup(records, columns=present, **{"metric": "cosine", **options})
+        return {removed: keeper for removed, keeper, _ in result}
 
     return keepers
 
@@ -138,7 +137,7 @@ def _estimates(folder: Path) -> Iterator[list[str]]:
     for name in ("company-names", "reviews-ko"):
         texts = [record["text"] for record in read_records(folder / f"{name}.jsonl.gz", 150_000)]
         result = textsim.dedup(texts)
-        estimates = {outcome.threshold: outcome.removed for outcome in survey(result, result._request).outcomes}
+        estimates = {outcome.threshold: outcome.removed for outcome in survey(result).outcomes}
         errors = (estimates[t] / len(textsim.dedup(texts, threshold=t)) - 1 for t in OTHER_THRESHOLDS)
         yield [f"{len(texts):,} {name}", *(f"{error:+.1%}" for error in errors)]
 

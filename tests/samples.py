@@ -1,7 +1,10 @@
 """Seeded data, and the plainest possible searches to check the real ones against."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
+
+import textsim
 
 
 def near_copies(n=90, seed=0, vocabulary=60):
@@ -59,6 +62,17 @@ def brute_dedup(scores, threshold, order=None):
         else:
             kept.append(doc)
     return keepers
+
+
+def table_of(columns):
+    """Lists of cells as a table."""
+    return pd.DataFrame({f"c{number}": pd.Series(cells, dtype=object) for number, cells in enumerate(columns)})
+
+
+def dedup_columns(columns, against=None, metric="cosine", **keywords):
+    """Dedup of one plain collection, or of several as the columns of a table."""
+    docs, others = (side and (side[0] if len(side) == 1 else table_of(side)) for side in (columns, against))
+    return textsim.dedup(docs, against=others, metric=metric, **keywords)
 
 
 def keepers_of(result):

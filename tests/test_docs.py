@@ -6,8 +6,11 @@ import runpy
 import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from textsim.scorers.table import SCORERS
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
@@ -15,7 +18,7 @@ EXAMPLES = {
     "compare_tags": "tiny-plots      chart-kit       1.00",
     "daily_feed": "n09 repeats n02",
     "dedup_folder": "is a copy of",
-    "embeddings": "pip install sentence-transformers",
+    "embeddings": "When are the taps dry?\n  Water",
     "every_metric": "mahalanobis",
     "korean": "무선청소기추천: 0.92",
     "leak_check": "100% inside flatbread.txt",
@@ -25,9 +28,10 @@ EXAMPLES = {
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_page(page, tmp_path, monkeypatch):
+def test_page(page, tmp_path, monkeypatch, request):
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
     monkeypatch.chdir(tmp_path)
+    request.addfinalizer(lambda known=set(SCORERS): [SCORERS.pop(name) for name in set(SCORERS) - known])
     text, names = page.read_text("utf-8"), {}
     for block in re.findall(r"```python\n(.*?)```", text, re.S):
         if block.startswith(">>>"):
@@ -40,10 +44,20 @@ def test_page(page, tmp_path, monkeypatch):
         assert (page.parent / target).exists()
 
 
+class TopicEncoder:
+    """Stands in for a model, which would need the network. It knows that taps and water are one topic."""
+
+    def __init__(self, name):
+        self.topics = ["taps|water", "programming|coding|python", "transport|bus"]
+
+    def encode(self, texts):
+        return [[0.1, *(len(re.findall(topic, text.lower())) for topic in self.topics)] for text in texts]
+
+
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda script: script.stem)
 def test_example(script, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)  # its model would need the network
+    monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=TopicEncoder))
     try:
         runpy.run_path(str(script))
     except SystemExit as stop:

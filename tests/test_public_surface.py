@@ -1,15 +1,19 @@
-"""Pins what users may rely on. Lines may be added to public_surface.txt or gain options; nothing may be taken away."""
+"""Pins what users may rely on. public_surface.txt only gains lines; running this file adds those that it lacks."""
 
 import dataclasses
 import inspect
+import re
 from pathlib import Path
+from typing import get_args
 
+import pytest
 import typer
 
 import textsim
 import textsim.distributed
 from textsim.cli import app
-from textsim.metrics.space import Options
+from textsim.scorers.table import SCORERS
+from textsim.settings import MetricName
 
 
 def signature(function):
@@ -46,10 +50,68 @@ def surface():
     for module in (textsim, textsim.distributed):
         for name in module.__all__:
             yield from describe(f"{module.__name__}.{name}", getattr(module, name))
-    yield "options: " + " ".join(Options.__annotations__)
-    yield from (" ".join(["metric:", name, *metric.aliases]) for name, metric in textsim.METRICS.items())
+    for name in SCORERS:
+        yield " ".join(["metric:", name, *getattr(textsim.METRICS.get(name), "aliases", ())])
     yield from flags("textsim", typer.main.get_command(app))
 
 
-def test_the_public_surface_is_as_pinned():
-    assert list(surface()) == Path(__file__).with_name("public_surface.txt").read_text("utf-8").splitlines()
+PINNED = Path(__file__).with_name("public_surface.txt")
+LINES = PINNED.read_text("utf-8").splitlines()
+OPTIONS = next(line for line in LINES if line.startswith("options: "))
+
+
+def parts(line):
+    """What a line is about, its positional parameters in order, and the keywords or flags that it promises."""
+    if "(" not in line:
+        name, *flags = line.split(" -")
+        return name, [], set(flags)
+    name, _, parameters = line[:-1].partition("(")
+    positional, _, keywords = f", {parameters}".replace("**options", "*, **options").partition(", *")
+    positional, keywords = (re.findall(r", (\*\*\w+|\w+(?:=\S+?)?)(?=,|$)", part) for part in (positional, keywords))
+    return name, positional, set(keywords)
+
+
+def takes_the_options(name, keywords):
+    wanted = {"p", "n_jobs", "progress"} if ".Index." in name else set(OPTIONS.split()[1:])
+    return wanted <= {keyword.partition("=")[0] for keyword in keywords}
+
+
+def test_all_that_is_public_is_pinned():
+    assert [line for line in surface() if line not in LINES] == []
+
+
+def test_all_that_is_pinned_still_holds():
+    today = {name: rest for name, *rest in map(parts, surface())}
+    for name, positional, keywords in map(parts, set(LINES) - {OPTIONS}):
+        positional_today, keywords_today = today[name]
+        assert positional_today[: len(positional)] == positional, name
+        assert keywords - {"**options"} <= keywords_today, name
+        assert "**options" not in keywords or takes_the_options(name, keywords_today), name
+
+
+def callables():
+    for module in (textsim, textsim.distributed):
+        for name in module.__all__:
+            thing = getattr(module, name)
+            if inspect.isfunction(thing):
+                yield thing
+            elif inspect.isclass(thing):
+                methods = inspect.getmembers(thing, lambda each: inspect.isfunction(each) or inspect.ismethod(each))
+                yield from (each for key, each in methods if key[0] != "_" and each.__module__.startswith("textsim"))
+
+
+@pytest.mark.parametrize("function", callables(), ids=lambda function: function.__qualname__)
+def test_every_parameter_is_named_typed_and_described(function):
+    for name, parameter in inspect.signature(function).parameters.items():
+        if name != "self":
+            assert parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
+            assert parameter.annotation is not parameter.empty
+            assert re.search(rf"^ +{name}: \S", function.__doc__, re.MULTILINE), name
+
+
+def test_editors_are_offered_every_metric():
+    assert set(get_args(MetricName)) == set(SCORERS)
+
+
+if __name__ == "__main__":
+    PINNED.write_text("".join(f"{line}\n" for line in dict.fromkeys([*LINES, *surface()])), "utf-8")

@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Any
 from textsim.errors import EmptyDocumentError, InputError, InputTypeError, LimitError, MissingExtraError, TextsimError
 from textsim.index.api import Index
 from textsim.index.results import Hit, Hits, Intake, Rejection
-from textsim.jobs.cluster import cluster
+from textsim.jobs.cluster import Clustering, cluster
 from textsim.jobs.dedup import dedup
-from textsim.jobs.match import match
+from textsim.jobs.deduplication import Deduplication, bind_report
+from textsim.jobs.match import Matches, match
+from textsim.jobs.matrices import distance_matrix, paired_similarity, similarity_matrix
+from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
+from textsim.jobs.result import Pair
+from textsim.jobs.scores import distance, explain, similarity
 from textsim.jobs.thresholds import best_threshold
-from textsim.metrics.explanation import Contribution, Explanation, explain
+from textsim.metrics.explanation import Contribution, Edit, Evidence, Explanation
 from textsim.metrics.formula import distance_to_similarity
-from textsim.metrics.scoring import distance, distance_matrix, paired_similarity, similarity, similarity_matrix
 from textsim.metrics.table import METRICS, Metric
-from textsim.results import Clustering, Deduplication, Matches, Pair, Pairs
-from textsim.search.api import iter_pairs, nearest, pairs
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.scaling import l2_normalize, min_max, standardize
 
@@ -31,7 +33,9 @@ __all__ = [
     "Clustering",
     "Contribution",
     "Deduplication",
+    "Edit",
     "EmptyDocumentError",
+    "Evidence",
     "Explanation",
     "Hit",
     "Hits",
@@ -67,6 +71,15 @@ __all__ = [
     "similarity_matrix",
     "standardize",
 ]
+
+
+def _write_report(*arguments: Any, **keywords: Any) -> str:
+    from textsim.report.page import write_report  # only now, as it loads the template engine
+
+    return write_report(*arguments, **keywords)
+
+
+bind_report(_write_report)
 
 
 def __getattr__(name: str) -> Any:

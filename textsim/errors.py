@@ -1,6 +1,8 @@
 """The errors textsim raises. Each says what to do next."""
 
 import importlib
+import inspect
+import warnings
 from numbers import Integral
 from types import ModuleType
 
@@ -38,6 +40,14 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"This needs {module.partition('.')[0]}, from the extra '{extra}'. "
             f'In your copy of textsim, run: pip install ".[{extra}]"'
         ) from error
+
+
+def warn(message: str) -> None:
+    """Give a ``UserWarning`` that points at the line of the user's own code."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__name__", "").startswith("textsim."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def whole_number(name: str, value: object, least: int = 1) -> int:

@@ -18,7 +18,7 @@ def test_compare_gives_the_score_and_why(textsim):
 
 def test_compare_by_every_metric(textsim):
     lines = dict(line.split(maxsplit=1) for line in textsim("compare -m all", *APPLES).out.splitlines()[1:])
-    assert list(lines) == list(METRICS)
+    assert list(lines) == [*METRICS, "levenshtein", "damerau_levenshtein", "indel", "jaro_winkler"]
     assert {name for name in lines if lines[name] == "needs --corpus"} == {"mahalanobis", "seuclidean", "pearson"}
     with_corpus = textsim("compare -m all --corpus notices.jsonl --json", "water pump", "water").json
     assert None not in with_corpus["metrics"].values()
@@ -114,3 +114,16 @@ def test_cluster(textsim):
     assert labels in (["0", "1", "-1", "0", "1"], ["1", "0", "-1", "1", "0"])
     assert [cluster["size"] for cluster in textsim("cluster a.txt --json").json["clusters"]] == [2, 2]
     assert "engine oil" in textsim("cluster a.txt", terminal=True).err
+
+
+def test_edit_distances_in_every_command(textsim):
+    Path("a.txt").write_text("javascript\njavascirpt\npython\n")
+    metric = "-m damerau_levenshtein --json"
+    assert textsim(f"compare javascript javascirpt {metric}").json["edits"][0]["kind"] == "swap"
+    assert textsim(f"dedup a.txt {metric} --report r.html").json["removals"][0]["score"] == 0.9
+    assert [row["score"] for row in textsim(f"pairs a.txt {metric}").json["rows"]] == [0.9]
+    assert textsim(f"match a.txt a.txt {metric}").json["rows"][0]["margin"] == 0.1
+    assert textsim(f"matrix a.txt --distance {metric}").json["matrix"][0][:2] == [0, 1]
+    assert textsim(f"index add a.db a.txt --new {metric}").json["added"] == 2
+    assert textsim(f"index query a.db pyhton -k 1 {metric}").json["rows"][0]["text"] == "python"
+    assert "needs vectors" in textsim(f"cluster a.txt {metric}", code=2).err

@@ -178,7 +178,7 @@ def test_interrupted_pairs_leave_no_folder(client, small_steps, tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         distributed.pairs_to_parquet(bag(DOCS), path=tmp_path / "pairs", client=client, progress=interrupt)
-    assert not [path for path in tmp_path.iterdir() if not path.name.startswith(".")]
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -228,3 +228,24 @@ with contextlib.suppress(KeyboardInterrupt), connect("local", 2) as client:
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("metric", ["levenshtein", "jaro_winkler"])
+def test_strings_equal_those_of_one_machine(client, small_steps, monkeypatch, metric):
+    monkeypatch.setattr("textsim.distributed.tiles.MOST_VALUES", 1500)
+    docs, options = [*DOCS, "a\0b", "A\0B"], {"metric": metric, "threshold": 0.9}
+    assert_same(distributed.pairs(bag(docs, 40), client=client, **options), textsim.pairs(docs, **options))
+    assert_same(distributed.dedup(bag(docs, 40), client=client, **options), textsim.dedup(docs, **options))
+
+
+@pytest.mark.parametrize("lists", [[["c++", "go"], ["c", "go!"]], [{1, 2}, {-1, -2}], [("a",), np.array(["b", "c"])]])
+def test_token_lists_that_dask_has_turned_into_strings_are_refused(client, lists):
+    with pytest.raises(textsim.InputError, match="convert-string"):
+        distributed.pairs(dask.dataframe.from_pandas(pd.Series(lists)), client=client)
+    with dask.config.set({"dataframe.convert-string": False}):
+        assert not len(distributed.pairs(dask.dataframe.from_pandas(pd.Series(lists)), client=client))
+
+
+def test_an_idle_tokenizer_is_named_on_the_client(client):
+    with pytest.warns(UserWarning, match="tokens already"):
+        distributed.pairs(bag([["plum"], ["jam"]]), tokenizer="chars", client=client)

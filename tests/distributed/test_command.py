@@ -89,7 +89,7 @@ def test_a_broken_run_leaves_no_output(run, monkeypatch, mishap):
     monkeypatch.setattr(Cluster, "submit", breaking)
     printed = run("shards/*.gz -o clean --removed removed.csv", code=130 if mishap == "interrupt" else 2)
     assert ("changed during the run" in printed.err) == (mishap == "change")
-    assert [name for name in names() if not name.startswith(".")] == ["shards"]
+    assert names() == ["shards"]
 
 
 @pytest.mark.parametrize(

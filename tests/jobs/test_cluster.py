@@ -49,3 +49,15 @@ def test_extreme_values(scale):
         1,
         1,
     ]
+
+
+def test_one_cluster_of_nearly_everything_is_a_warning():
+    docs = [f"w{number} x{number}" for number in range(89)] + ["plum jam"] * 6
+    with pytest.warns(UserWarning, match=r'94% of the documents.*linkage="average"') as caught:
+        cluster(docs, 2)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_large_cluster_that_holds_is_not():
+    assert cluster(["engine oil"] * 89 + ["plum jam"] * 6, 2).silhouette == 1

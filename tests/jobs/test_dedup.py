@@ -1,14 +1,17 @@
+import datetime
 import pickle
 
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import brute_dedup, keepers_of, near_copies
+from samples import brute_dedup, dedup_columns, keepers_of, near_copies
 
 from textsim import METRICS, InputError, Vectorizer, dedup, similarity_matrix
 from textsim.jobs import walk
-from textsim.jobs.dedup import dedup_columns
 
 
 def dedup_scores(docs, others=None, metric="cosine"):
@@ -84,3 +87,30 @@ def test_bad_keep(keep):
 
 def test_close_timestamps_as_priorities():
     assert dedup(["a", "a"], keep=[2**60, 2**60 + 1]).kept.tolist() == [1]
+
+
+DAYS = [datetime.date(2024, 5, 1), None, datetime.date(2025, 5, 1), datetime.date(1950, 5, 1)]
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        DAYS,
+        np.array(DAYS, "datetime64[D]"),
+        list(np.array(DAYS, "datetime64[D]")),
+        pd.to_datetime(pd.Series(DAYS)),
+        pd.to_datetime(pd.Series(DAYS), utc=True),
+        pd.to_datetime(pd.Series(DAYS)).tolist(),
+        pd.to_datetime(pd.Series(DAYS)) - pd.Timestamp("2030"),
+        pl.Series(DAYS),
+        pa.array(DAYS),
+    ],
+    ids=lambda dates: type(dates).__name__,
+)
+def test_a_missing_date_ranks_last(dates):
+    assert dedup(["a"] * 4, keep=dates).kept.tolist() == [2]
+    assert dedup(["a", "b", "c", "b"], keep=dates).removed.tolist() == [1]
+
+
+def test_labels_name_every_rows_keeper():
+    assert dedup(["a", "b", "", "a", "b"], keep="last").labels.tolist() == [3, 4, 2, 3, 4]

@@ -26,7 +26,7 @@ from textsim import (
     metric=st.sampled_from(["cosine", "containment"]),
 )
 def test_equals_brute_force(seed, split, threshold, metric, engine, monkeypatch):
-    monkeypatch.setattr("textsim.jobs.match.FIRST_CANDIDATES", 2)
+    monkeypatch.setattr("textsim.jobs.assignment.FIRST_CANDIDATES", 2)
     docs = near_copies(60, seed)
     sides, options = (docs[:split], docs[split:]), {"threshold": threshold, "metric": metric}
     scores = similarity_matrix(*sides, metric=metric, vectorizer=Vectorizer("chars", sublinear_tf=True))
@@ -67,6 +67,6 @@ def test_a_rare_shared_tag_counts_for_more_on_request():
 
 
 def test_too_many_candidates_are_refused(monkeypatch):
-    monkeypatch.setattr("textsim.jobs.match.MAX_CANDIDATES", 100)
+    monkeypatch.setattr("textsim.jobs.assignment.MAX_CANDIDATES", 100)
     with pytest.raises(LimitError, match="Raise threshold"):
         match(["plum jam"] * 20, ["plum jam"] * 20, one_to_one=True)

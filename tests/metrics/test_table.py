@@ -191,5 +191,5 @@ def test_matrices_go_into_scikit_learn(metric):
     docs = [f"{topic} {topic[:4]} w{n}" for topic in ("plum jam tart pie", "diesel engine oil can") for n in range(4)]
     labels, distances = [0] * 4 + [1] * 4, distance_matrix(docs, metric=metric)
     assert KNeighborsClassifier(1, metric="precomputed").fit(distances, labels).predict(distances).tolist() == labels
-    assert DBSCAN(distances[0, 1] + 1e-6, min_samples=2, metric="precomputed").fit(distances).labels_[1] == 0
+    assert DBSCAN(distances[0, 1] + 1e-6, min_samples=2, metric="precomputed").fit_predict(distances).tolist() == labels
     assert silhouette_score(distances, labels, metric="precomputed") > 0

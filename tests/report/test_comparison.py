@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from textsim.report import diff
 from textsim.report.comparison import MAX_SHOWN, compare, compare_texts
+from textsim.text import alignment
 from textsim.vectors.collection import read_collection
 
 LONG = " ".join(f"word{chr(97 + n % 26)}{chr(97 + n // 26 % 26)}{chr(97 + n // 676 % 26)}" for n in range(17_000))
@@ -53,13 +53,12 @@ words = st.lists(st.sampled_from(["plum ", "jam ", "tart ", "1 ", "2.5 ", "가",
 )
 
 
-@pytest.mark.parametrize("window", [6, 400])
+@pytest.mark.parametrize("cells", [30, 10**6])
 @given(start=words, a=words, b=words, end=words)
-def test_nothing_is_lost_and_what_is_unmarked_is_the_same(window, start, a, b, end):
+def test_nothing_is_lost_and_what_is_unmarked_is_the_same(cells, start, a, b, end):
     a, b = start + a + end, start + b + end
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in {"WINDOW": window, "MAX_WINDOWS": 999, "ENOUGH_CHANGES": 999}.items():
-            patch.setattr(diff, name, value)
+        patch.setattr(alignment, "MOST_CELLS", cells)
         sides = compare_texts(a, b)[:2]
     assert ["".join(piece.text for piece in side) for side in sides] == [a, b]
     left, right = ("".join(text for kind, text in side if kind == "same").split() for side in sides)
@@ -73,7 +72,6 @@ def test_changes_far_apart_in_long_texts_are_found():
     )
     assert marks(comparison.document) == "draft #5"
     assert marks(comparison.keeper).startswith("final new sentence")
-    assert not comparison.partial
 
 
 @pytest.mark.parametrize("change", [str, str.upper, lambda text: text.replace(" ", "\n")])

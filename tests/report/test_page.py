@@ -4,10 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from samples import dedup_columns
 
 import textsim
-from textsim.jobs.dedup import dedup_columns
-from textsim.report import data, thresholds
+from textsim.jobs import survey as thresholds
+from textsim.report import data
 from textsim.report.data import gather, histogram
 
 JAMS = ["plum jam with sugar and lemon", "engine oil", "Plum jam with sugar and lemon!", "?!"]
@@ -38,7 +39,7 @@ def test_bad_ids_leave_the_old_file_alone(tmp_path, keywords, message):
 
 def test_a_result_without_its_documents_says_so():
     with pytest.raises(textsim.TextsimError, match="to_pandas"):
-        replace(textsim.dedup(JAMS), _request=None).report()
+        replace(textsim.dedup(JAMS), _fitted=None).report()
 
 
 @pytest.mark.parametrize(
@@ -60,7 +61,7 @@ def test_every_kind_of_run_has_a_page(columns, keywords, expected):
     assert expected in words_of(dedup_columns(columns, **keywords).report())
 
 
-def test_an_encoder_runs_once_more():
+def test_an_encoder_runs_only_once():
     class Encoder:
         calls = 0
 
@@ -70,7 +71,7 @@ def test_an_encoder_runs_once_more():
 
     result = textsim.dedup(JAMS, vectorizer=(encoder := Encoder()))
     assert "vectorizer Encoder" in words_of(result.report())
-    assert encoder.calls == 2
+    assert encoder.calls == 1
 
 
 def test_weak_removals_come_first_and_the_rest_are_counted(monkeypatch):

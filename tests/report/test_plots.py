@@ -28,10 +28,16 @@ def test_many_rows_get_few_labels():
     assert 30 < sum(text.startswith("doc") for text in texts(np.eye(2000), [f"doc{n}" for n in range(2000)])) <= 120
 
 
-def test_a_lone_pair_outlasts_shrinking():
-    scores = np.zeros((2000, 2000))
-    scores[1000, 1999] = 1
-    assert plots._pooled(scores, np.fmax)[0][333, 666] == 1
+@pytest.mark.parametrize("distances", [False, True])
+def test_a_lone_pair_outlasts_shrinking(distances):
+    def darkness(*cells):
+        scores = np.zeros((2000, 2000))
+        for cell in [(0, 0), *cells]:
+            scores[cell] = 1
+        matrix = (1 - scores) * (1 - np.eye(2000)) if distances else scores
+        return 1 - image.imread(drawn(matrix, range(2000), "png"))[..., :3].mean(axis=2)
+
+    assert (darkness((1000, 1500)) - darkness()).max() > 0.6
 
 
 @pytest.mark.parametrize("value", [0, 1, np.nan])

@@ -32,7 +32,7 @@ def test_small_calls_load_nothing_heavy():
     code = """
 import sys, textsim
 textsim.explain("plum jam", "자두 잼"), textsim.dedup(["plum jam"] * 500), textsim.match(["plum"], ["plums"])
-print(sorted({"numba", "sklearn", "nltk", "pandas", "dask"} & set(sys.modules)))
+print(sorted({"numba", "sklearn", "nltk", "pandas", "dask", "narwhals", "rapidfuzz"} & set(sys.modules)))
 """
     assert run_python(code.encode("ascii", "backslashreplace").decode()).stdout == "[]\n"
 
@@ -69,6 +69,20 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
     assert (first.stdout, second.stdout) == ("1.0\n", "1.0\n")
     assert first.stderr.count("Compiling") == 1
     assert second.stderr == ""
+
+
+def test_the_users_own_jitclass_still_compiles():
+    code = """
+import numba, numba.experimental, textsim.runtime.jit
+
+@numba.experimental.jitclass([("size", numba.int64)])
+class Box:
+    def __init__(self, size):
+        self.size = size
+
+print(Box(3).size)
+"""
+    assert run_python(code).stdout == "3\n"
 
 
 def test_a_read_only_install():

@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,6 +9,7 @@ from scipy import sparse
 
 import textsim
 from textsim import METRICS, iter_pairs, nearest, pairs, similarity_matrix
+from textsim.runtime import work
 
 PRUNED = ["cosine", "jaccard", "dice", "overlap", "containment", "weighted_jaccard", "angular", "euclidean"]
 
@@ -72,7 +75,7 @@ def test_lists_longer_than_one_step(metric, engine):
 @pytest.mark.parametrize("metric", ["cosine", "containment", "manhattan"])
 @pytest.mark.parametrize("others", [None, near_copies(40, seed=1)])
 def test_streamed_blocks_add_up_to_pairs(metric, others, engine, monkeypatch):
-    monkeypatch.setattr("textsim.search.api.PAIRS_A_BLOCK", 30)
+    monkeypatch.setattr("textsim.jobs.pairs.PAIRS_A_BLOCK", 30)
     options = {"metric": metric, "threshold": 0.3}
     blocks = list(iter_pairs(near_copies(), others, **options))
     assert len(blocks) > 2
@@ -81,10 +84,25 @@ def test_streamed_blocks_add_up_to_pairs(metric, others, engine, monkeypatch):
     ]
 
 
-def test_threads_do_not_change_results(engine):
-    docs = near_copies(300)
-    for search in (pairs, nearest, textsim.dedup):
-        assert list(search(docs, threshold=0.5, n_jobs=1)) == list(search(docs, threshold=0.5, n_jobs=3))
+@pytest.mark.parametrize("search", [pairs, nearest, textsim.dedup])
+def test_threads_do_not_change_results(search, engine, monkeypatch):
+    docs, searching_threads, threaded = near_copies(900), set(), work._threaded
+
+    def watched(self, step, tasks):
+        def step_and_tell(task):
+            if getattr(step, "func", step).__module__.startswith("textsim.search"):
+                searching_threads.add(threading.get_ident())
+            return step(task)
+
+        return threaded(self, step_and_tell, tasks)
+
+    monkeypatch.setattr(work, "_threaded", watched)
+    monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 64)
+    monkeypatch.setattr("textsim.search.lists.CANDIDATES_A_TASK", 2000)
+    alone = list(search(docs, threshold=0.5, n_jobs=1))
+    assert not searching_threads
+    assert list(search(docs, threshold=0.5, n_jobs=3)) == alone
+    assert searching_threads - {threading.get_ident()}
 
 
 def test_too_many_pairs_are_refused_not_capped(engine):

@@ -1,10 +1,16 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
 from scipy import sparse
+from sklearn.base import clone
+from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import Normalizer
 
 import textsim
 from textsim import InputError, similarity, similarity_matrix
@@ -152,3 +158,49 @@ def test_texts_of_unknown_words_are_not_copies():
     corpus = ["plum jam", "pear tart"]
     assert len(textsim.dedup(["xx", "yy"], metric="seuclidean", corpus=corpus)) == 0
     assert len(textsim.dedup(["xx", "yy"], metric="euclidean", vectorizer=TfidfVectorizer().fit(corpus))) == 0
+
+
+def test_an_encoder_may_have_any_attributes():
+    encoder = VowelEncoder()
+    encoder._settings, encoder._model = {"device": "cpu"}, object()
+    assert similarity("plum jam", "jam plum", vectorizer=encoder, corpus=["plum"]) == 1.0
+
+
+@pytest.mark.parametrize("first", [TfidfVectorizer(), make_union(make_pipeline(TfidfVectorizer(), Normalizer()))])
+def test_an_unfitted_pipeline_is_copied_and_fitted(first):
+    docs = ["plum jam", "plum tart", "engine oil", "diesel oil"]
+    pipeline = make_pipeline(first, TruncatedSVD(2, random_state=0), Normalizer())
+    rows = clone(pipeline).fit_transform(docs)
+    np.testing.assert_allclose(similarity_matrix(docs, vectorizer=pipeline), rows @ rows.T, atol=1e-12)
+    assert not hasattr(pipeline[1], "components_")
+    np.testing.assert_allclose(similarity_matrix(docs[:2], vectorizer=pipeline.fit(docs)), (rows @ rows.T)[:2, :2])
+
+
+@pytest.mark.parametrize("metric", [name for name in textsim.METRICS if name != "mahalanobis"])
+def test_rows_with_billions_of_columns(metric, engine):
+    narrow, columns = np.array([[1.0, 2, 0], [0, 2, 5], [1, 2, 0.5]]), np.array([5, 2**31 + 7, 2**40 - 1])
+    rows = sparse.csr_array(narrow)
+    wide = sparse.csr_array((rows.data, columns[rows.indices], rows.indptr), (3, 2**40))
+    expected = similarity_matrix(narrow, metric="cosine" if metric == "pearson" else metric)  # the mean is all but 0
+    np.testing.assert_allclose(similarity_matrix(wide, metric=metric), expected)
+    assert similarity(wide[[0]], wide[[1]], metric, corpus=wide) == pytest.approx(expected[0, 1])
+    assert textsim.nearest([*(wide[[row]] for row in range(3)), None], metric=metric, k=1).right[0] == 2
+    if metric == "cosine":
+        assert [term for term, _ in textsim.explain(wide[[0]], wide[[1]])] == [2**31 + 7]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda docs, **options: similarity(*docs, **options),
+        textsim.dedup,
+        lambda docs, tokenizer: textsim.Index(tokenizer=tokenizer).add(docs),
+    ],
+)
+def test_a_tokenizer_that_meets_ready_tokens_is_a_warning(call):
+    with pytest.warns(UserWarning, match="tokens already"):
+        call([["plum"], ["plums"]], tokenizer="chars")
+    with warnings.catch_warnings(action="error"):
+        call([["plum"], ["plums"]], tokenizer="tags")
+        call(["plum", []], tokenizer="chars")
+        textsim.match([["plum"]], [["plum"]])

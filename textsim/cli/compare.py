@@ -13,6 +13,7 @@ from textsim.cli.source import Source
 from textsim.errors import InputError
 from textsim.files.documents import read_document
 from textsim.metrics.formula import NeedsCorpusError
+from textsim.scorers.strings import STRING_METRICS
 
 
 class _AnyScoring(Scoring):
@@ -60,24 +61,25 @@ def compare(
         raise InputError(f"{scoring.metric} needs --corpus: two texts alone do not show how terms vary.") from error
     if screen.as_json:
         terms = {"shared": dict(why.shared), "only_a": dict(why.only_a), "only_b": dict(why.only_b)}
-        screen.json({"metric": why.metric, "score": why.score, "distance": why.distance, **terms})
+        edits = {"edits": [edit._asdict() for edit in why.edits]} if why.metric in STRING_METRICS else {}
+        screen.json({"metric": why.metric, "score": why.score, "distance": why.distance, **terms, **edits})
     else:
         show(str(why))
 
 
 def _compare_by_all(a: str, b: str, corpus: list[Any] | None, scoring: Scoring, screen: Screen) -> None:
     scores: dict[str, dict[str, float] | None] = {}
-    lines = [f"{'metric':<18}{'similarity':>10}{'distance':>12}"]
-    for name in textsim.METRICS:
-        options = {"corpus": corpus, **scoring.keywords(name)}
+    lines = [f"{'metric':<21}{'similarity':>10}{'distance':>12}"]
+    for name in [*textsim.METRICS, *STRING_METRICS]:
+        options = {"metric": name} if name in STRING_METRICS else {"corpus": corpus, **scoring.keywords(name)}
         try:
             score, distance = textsim.similarity(a, b, **options), textsim.distance(a, b, **options)
         except NeedsCorpusError:
             scores[name] = None
-            lines.append(f"{name:<18}needs --corpus")
+            lines.append(f"{name:<21}needs --corpus")
         else:
             scores[name] = {"score": score, "distance": distance}
-            lines.append(f"{name:<18}{score:>10.4f}{distance:>12.4f}")
+            lines.append(f"{name:<21}{score:>10.4f}{distance:>12.4f}")
     if screen.as_json:
         screen.json({"metrics": scores})
     else:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+import textsim
 from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.options import OtherColumns, Output, Threshold
 from textsim.cli.scoring import Scoring
@@ -19,8 +20,7 @@ from textsim.files.formats import FORMATS, named_format
 from textsim.files.kept import write_without
 from textsim.files.output import Outputs, table_format
 from textsim.files.records import Records, are_documents
-from textsim.jobs.dedup import dedup_columns
-from textsim.results import Deduplication
+from textsim.jobs.deduplication import Deduplication
 
 
 class Keep(StrEnum):
@@ -86,9 +86,9 @@ def dedup(
         scoring.suit(records, screen)
 
         with screen.working("Comparing") as progress:
-            result = dedup_columns(
-                records.documents(tags=scoring.tags),
-                against=None if others is None else others.documents(tags=scoring.tags),
+            result = textsim.dedup(
+                records,
+                against=others,
                 threshold=threshold,
                 keep=keep.value,
                 n_jobs=scoring.jobs,

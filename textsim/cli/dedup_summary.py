@@ -13,7 +13,8 @@ from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen, excerpt
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
-from textsim.results import Deduplication
+from textsim.jobs.deduplication import Deduplication
+from textsim.metrics.table import METRICS
 from textsim.tables.cells import Columns
 from textsim.text.display import count, printable
 
@@ -68,7 +69,7 @@ def summarize(
         screen.say(f"{min(SAMPLES, groups)} of {count(groups, 'group')}, the weakest removals first:")
         screen.table(["", "id", "score", "text"], islice(_sample_rows(result, records, keepers), 1, None))
         screen.say("Add -o FILE to save what is kept, or --report FILE.html to see every difference.")
-    if scoring.tokenizer is None and _has_short_records(records):
+    if scoring.tokenizer is None and scoring.metric_name in METRICS and _has_short_records(records):
         screen.say("These records are short: --tokenizer chars also finds copies with typos and other spellings.")
 
 

@@ -17,7 +17,7 @@ from textsim.errors import InputError
 from textsim.files.output import Outputs
 from textsim.files.records import Records, join_parts, read
 from textsim.index.results import Id, Intake
-from textsim.search.api import floor_or_positive
+from textsim.search.floors import floor_or_positive
 from textsim.tables.cells import Columns, cell_text
 from textsim.tables.names import find_column
 from textsim.text.display import count, printable

@@ -13,7 +13,7 @@ from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.files.output import Outputs
 from textsim.files.records import Records
-from textsim.search.api import check_threshold
+from textsim.search.floors import check_threshold
 from textsim.text.display import count
 
 
@@ -49,8 +49,8 @@ def match(
         scoring.suit(ours, screen)
         with screen.working("Matching") as progress:
             found = textsim.match(
-                ours.texts(tags=scoring.tags),
-                theirs.texts(tags=scoring.tags),
+                ours,
+                theirs,
                 threshold=threshold or None,
                 one_to_one=one_to_one,
                 n_jobs=scoring.jobs,

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from textsim.files.raw import STDIN
-from textsim.search.api import check_threshold
+from textsim.search.floors import check_threshold
 
 
 def _checked_threshold(threshold: float) -> float:

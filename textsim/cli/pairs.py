@@ -14,7 +14,7 @@ from textsim.cli.source import Source
 from textsim.errors import LimitError
 from textsim.files.output import Outputs
 from textsim.files.records import Records
-from textsim.search.api import TooManyPairsError
+from textsim.jobs.pairs import TooManyPairsError
 from textsim.text.display import count
 
 

@@ -1,15 +1,22 @@
 """The options that say how documents are compared."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Protocol
 
 from typer import Option
 
 from textsim.cli.screen import Screen
 from textsim.cli.tokenizing import Tokenizing
 from textsim.errors import InputError
-from textsim.files.records import Records
-from textsim.metrics.table import find_metric
+from textsim.scorers.strings import STRING_METRICS
+from textsim.scorers.table import scorer_name
+
+
+class Input(Protocol):
+    """What the choice of a default metric needs to know of the input."""
+
+    @property
+    def holds_tags(self) -> bool: ...
 
 
 @dataclass
@@ -24,7 +31,7 @@ class Scoring(Tokenizing):
             "--metric",
             "-m",
             metavar="NAME",
-            help="cosine, jaccard, containment, euclidean and more. [default: cosine; jaccard for tags]",
+            help="cosine, jaccard, containment, levenshtein and more. [default: cosine; jaccard for tags]",
         ),
     ] = None
     p: Annotated[float | None, Option("--p", metavar="P", help="The order of minkowski: 1 or more, or inf.")] = None
@@ -34,7 +41,7 @@ class Scoring(Tokenizing):
         if self.metric == "all" and not self.allows_all:
             raise InputError("--metric all is for textsim compare. Name one metric here.")
         if self.metric is not None and self.metric != "all":
-            self.metric = find_metric(self.metric).name
+            self.metric = scorer_name(self.metric)
         if self.p is not None and (self.metric not in ("minkowski", "all") or not self.p >= 1):
             raise InputError("--p goes with --metric minkowski, and must be 1 or more.")
         super().__post_init__()
@@ -44,9 +51,9 @@ class Scoring(Tokenizing):
         """The metric asked for, or the default for these documents."""
         return self.metric or ("jaccard" if self.tags else "cosine")
 
-    def suit(self, records: Records, screen: Screen) -> None:
+    def suit(self, records: Input, screen: Screen) -> None:
         """Take the input as tags if it holds tags and no tokenizer was named."""
-        if self.tokenizer is None and records.holds_tags:
+        if self.tokenizer is None and records.holds_tags and self.metric not in STRING_METRICS:
             self.tokenizer = "tags"
             screen.say(f"Comparing as tags, by {self.metric_name}; see --tokenizer and --metric.")
 

@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textsim.distributed.cluster import Cluster, Future
-from textsim.results import Positions
-from textsim.vectors.rows import inverse_order
+from textsim.runtime.arrays import Positions, inverse_order
 
 
 @dataclass(frozen=True)

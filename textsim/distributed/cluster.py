@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from textsim.errors import InputError, InputTypeError, LimitError, TextsimError, import_extra
 from textsim.runtime.work import Progress, Work
+from textsim.settings import Purpose, Settings
 
 Future: TypeAlias = Any
 """A value that stays on the workers. Dask computes it again if its worker dies."""
@@ -49,6 +50,12 @@ class Cluster:
         workers = self.client.scheduler_info()["workers"].values()  # newer versions of Dask list only a few
         shares = [worker["memory_limit"] / worker["nthreads"] for worker in workers if worker["memory_limit"]]
         return max(1, sum(self.client.nthreads().values())), min(shares, default=float("inf"))
+
+
+def cluster_settings(arguments: Mapping[str, Any], purpose: Purpose) -> Settings:
+    """As ``Settings.among``, for the tasks: each has one thread unless told otherwise, and reports no progress."""
+    n_jobs = arguments.get("n_jobs")
+    return Settings.among({**arguments, "n_jobs": 1 if n_jobs is None else n_jobs, "progress": None}, purpose)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What a worker does with one partition: count its terms and, once frequencies are known, weight its rows."""
 
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from sys import getsizeof
 from typing import Any, NamedTuple
 
@@ -9,20 +9,21 @@ import numpy as np
 from scipy import sparse
 
 from textsim.distributed.census import Keys
+from textsim.distributed.spelling import spelt_out
 from textsim.errors import InputTypeError
-from textsim.metrics.direction import Cosine
 from textsim.metrics.formula import Formula
-from textsim.results import Positions
+from textsim.runtime.arrays import Mask, Positions
 from textsim.runtime.work import Work
 from textsim.text.tokenizer import Splitter
-from textsim.vectors.collection import Document, Matrix, Vectors, read_collection
+from textsim.vectors.collection import Document, Matrix, Vectors, has_ready_tokens, read_collection
 from textsim.vectors.counting import count_terms
-from textsim.vectors.model import PRUNED, Weighting, inverse_frequencies
-from textsim.vectors.rows import map_values, move_columns, row_sizes, with_values
+from textsim.vectors.rows import row_sizes, with_values
+from textsim.vectors.sides import UNNAMED, Side, Sides
+from textsim.vectors.weights import Weighting, columns_for, inverse_frequencies, weigh
 
 
 @dataclass(frozen=True)
-class Rows:
+class NumberedRows:
     """A sparse matrix, and the number that goes with each document."""
 
     matrix: Matrix
@@ -38,12 +39,13 @@ class Outline(NamedTuple):
     lengths: Positions
     term_bytes: int
     text_bytes: int
+    has_ready_tokens: bool
 
 
 class Counted(NamedTuple):
     """One row of counts for each distinct document; ``rows.numbers`` has the row of every document."""
 
-    rows: Rows
+    rows: NumberedRows
     terms: Keys
     texts: Keys
     outline: Outline
@@ -57,69 +59,102 @@ def read_texts(docs: Any, name: str) -> list[Document]:
     return texts
 
 
-def count_partition(partition: Any, *, name: str, tokenizer: Splitter, fits: bool, keyed: bool, work: Work) -> Counted:
-    """Only a partition that ``fits`` adds to the frequencies, and only a ``keyed`` one can be searched for copies."""
-    docs = read_texts(partition, name)
-    seen: dict[Any, int] = {}
-    row_of = np.array(
-        [seen.setdefault(doc if isinstance(doc, str) else tuple(doc), len(seen)) for doc in docs], np.int64
-    )
-    counts, terms = count_terms([doc if isinstance(doc, str) else list(doc) for doc in seen], tokenizer, work)
-    copies = np.bincount(row_of)
-    frequencies = (copies * fits) @ with_values(counts, np.ones(counts.nnz, np.int8))
-    term_keys, text_keys = Keys.of(terms, frequencies), Keys.of(seen, copies) if keyed else Keys.of([], copies[:0])
-    outline = Outline(np.fromiter(map(len, docs), np.int64, len(docs)), getsizeof(term_keys), getsizeof(text_keys))
-    return Counted(Rows(counts, row_of), term_keys, text_keys, outline)
+@dataclass(frozen=True)
+class Counter:
+    """Counts the terms of each distinct document of a partition."""
+
+    tokenizer: Splitter
+    work: Work
+    fits: bool
+    """Whether the documents add to the frequencies."""
+    keyed: bool
+    """Whether identical documents are to be found across partitions."""
+
+    def __call__(self, partition: object, *, name: str) -> Counted:
+        docs = read_texts(partition, name)
+        distinct, row_of = _distinct(docs)
+        as_documents: list[Document] = [doc if isinstance(doc, str) else list(doc) for doc in distinct]
+        counts, terms = count_terms(as_documents, self.tokenizer, self.work)
+        copies = np.bincount(row_of) if self.fits else np.zeros(len(distinct), np.int64)
+        frequencies = copies @ with_values(counts, np.ones(counts.nnz, np.int8))
+        return _counted(docs, NumberedRows(counts, row_of), Keys.of(terms, frequencies), distinct if self.keyed else [])
+
+
+@dataclass(frozen=True)
+class Speller:
+    """In place of a ``Counter`` for a metric of strings, which has no terms."""
+
+    metric: str
+    normalise: Callable[[str], str]
+    keyed: bool
+
+    def __call__(self, partition: object, *, name: str) -> Counted:
+        texts = Sides(Side(name, {UNNAMED: read_texts(partition, name)})).texts(self.metric)
+        distinct, row_of = _distinct(list(map(self.normalise, texts)))
+        rows = NumberedRows(spelt_out(distinct), row_of)
+        return _counted(texts, rows, Keys.of([], np.empty(0, np.int64)), distinct if self.keyed else [])
+
+
+def _distinct(docs: Sequence[Document]) -> tuple[list[Any], Positions]:
+    """The distinct documents, token lists as tuples, and which of them each document is."""
+    numbers: dict[Hashable, int] = {}
+    row_of = [numbers.setdefault(doc if isinstance(doc, str) else tuple(doc), len(numbers)) for doc in docs]
+    return list(numbers), np.array(row_of, np.int64)
+
+
+def _counted(docs: Sequence[Document], rows: NumberedRows, terms: Keys, keyed: list[Any]) -> Counted:
+    texts = Keys.of(keyed, np.ones(len(keyed), np.int64))
+    lengths = np.fromiter(map(len, docs), np.int64, len(docs))
+    return Counted(rows, terms, texts, Outline(lengths, getsizeof(terms), getsizeof(texts), has_ready_tokens(docs)))
 
 
 @dataclass(frozen=True)
 class Weigher:
-    """Turns counts into the rows that a metric compares, as ``TermModel.transform`` does on one machine."""
+    """Turns a partition's counts into the rows that a metric compares, given the census of its terms."""
 
     weighting: Weighting
     n_documents: int
     formula: Formula
     work: Work
 
-    def stays(self, frequencies: Positions) -> Any:
+    def stays(self, frequencies: Positions) -> Mask:
         """Which terms count. One that fitting never saw does."""
-        limits = self.weighting.min_df, self.weighting.max_df
-        least, most = (n if isinstance(n, Integral) else n * self.n_documents for n in limits)
-        return (frequencies == 0) | ((frequencies >= least) & (frequencies <= most))
+        return np.asarray((frequencies == 0) | self.weighting.admits(frequencies, self.n_documents))
 
     def prunes_all(self, census: Positions) -> tuple[bool, bool]:
         """Whether fitting saw any of a partition's terms, and whether it pruned all those."""
-        seen = census[1][census[1] != 0]
+        _, frequencies = census
+        seen = frequencies[frequencies != 0]
         return len(seen) > 0, not self.stays(seen).any()
 
-    def weigh(self, counts: Rows, census: Positions) -> Rows:
+    def weigh(self, counts: NumberedRows, census: Positions) -> NumberedRows:
         """The rows, with each term in the column that it has in every partition."""
         numbers, frequencies = census
-        order = np.flatnonzero(self.stays(frequencies))
-        order = order[np.argsort(numbers[order])]
-        columns = np.full(len(numbers), PRUNED)
-        columns[order] = np.arange(len(order))
-        matrix = move_columns(counts.matrix, columns, len(order), self.work)
+        staying = np.flatnonzero(self.stays(frequencies))
+        order = staying[np.argsort(numbers[staying])]
         idf = inverse_frequencies(frequencies[order], self.n_documents)
-        matrix = map_values(matrix, lambda block: self.weighting.weigh(block, idf), self.work, in_place=True)
-        if not (type(self.formula) is Cosine and self.weighting.norm == "l2"):
-            matrix = self.formula.prepare(matrix, self.work)
+        matrix = weigh(counts.matrix, columns_for(order, len(numbers)), idf, self.weighting, self.work)
+        prepare = self.formula.prepare_unit_rows if self.weighting.norm == "l2" else self.formula.prepare
+        matrix = prepare(matrix, self.work)
+
         width = int(numbers.max(initial=0)) + 1
         kind = np.int32 if max(width, matrix.nnz) < 1 << 31 else np.int64
-        parts = matrix.data, numbers[order].astype(kind)[matrix.indices], matrix.indptr.astype(kind)
-        return Rows(sparse.csr_array(parts, (matrix.shape[0], width)), counts.numbers)
+        shared_columns = numbers[order].astype(kind)[matrix.indices]
+        matrix = sparse.csr_array((matrix.data, shared_columns, matrix.indptr.astype(kind)), (matrix.shape[0], width))
+        return NumberedRows(matrix, counts.numbers)
 
 
 def last_lone_term(census: Positions) -> int:
     """The highest number among a partition's terms that only one document has."""
-    return int(census[0][census[1] == 1].max(initial=-1))
+    numbers, frequencies = census
+    return int(numbers[frequencies == 1].max(initial=-1))
 
 
-def document_sizes(rows: Rows) -> Any:
+def document_sizes(rows: NumberedRows) -> Positions:
     """The number of terms in each document."""
     return row_sizes(rows.matrix)[rows.numbers]
 
 
-def document_numbers(rows: Rows, census: Positions) -> Any:
+def document_numbers(rows: NumberedRows, census: Positions) -> Positions:
     """For each document, a number that only identical documents share."""
-    return census[0][rows.numbers]
+    return np.asarray(census[0][rows.numbers])

@@ -7,21 +7,32 @@ them before that point, and each pair is reported by the one share that has its 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from textsim.distributed.counting import Rows
+from textsim.distributed.counting import NumberedRows
+from textsim.distributed.spelling import texts_of
 from textsim.metrics.sets import SetFormula
 from textsim.metrics.space import Space
-from textsim.metrics.table import find_metric
-from textsim.results import Positions
+from textsim.metrics.table import METRICS, formula_of
+from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Work, weighed_slices
-from textsim.search.api import open_search
-from textsim.search.found import Found
+from textsim.scorers.strings import STRING_METRICS, StringScorer
+from textsim.search.engines import open_search
+from textsim.search.found import Found, Search
 from textsim.vectors.collection import Matrix, stack
-from textsim.vectors.rows import BLOCK_VALUES, row_blocks, row_sizes, row_squares, spread, take_rows, with_values
+from textsim.vectors.rows import (
+    BLOCK_VALUES,
+    row_blocks,
+    row_sizes,
+    row_squares,
+    spread,
+    take_rows,
+    widened,
+    with_values,
+)
+from textsim.vectors.sides import Layout
 
 SLACK = 1e-7
 """More than the rounding of a running sum over one block of values."""
@@ -39,22 +50,30 @@ class Join:
     parts: int
     work: Work
 
-    def batches(self, *blocks: Rows) -> Iterator[Found]:
+    def batches(self, *blocks: NumberedRows) -> Iterator[Found]:
         """The tile's pairs, as rows of the corpus."""
-        from textsim.search.ranked import Share
-
         numbers = [block.numbers[span] for block, span in zip(blocks, self.spans, strict=True)]
         matrix = _stacked([take_rows(block.matrix, span) for block, span in zip(blocks, self.spans, strict=True)])
-        metric, names, crossed = find_metric(self.metric), np.concatenate(numbers), len(blocks) > 1
-        space = Space(metric, metric._formula, matrix, np.zeros(len(names), bool), len(numbers[0]), crossed, self.work)
-        search = open_search(space, self.floor, Share(self.part, self.parts))
-        left, right = space.present(space.docs), space.present(space.others)
-        sides = [(left, right), (right, left)][: 1 + self.both_ways] if crossed else [(left, None)]
+        names = np.concatenate(numbers)
+        layout = Layout(np.zeros(len(names), bool), len(numbers[0]), crossed=len(blocks) > 1)
+        search, left, right = self._search(matrix, layout), layout.left_rows, layout.right_rows
+        sides: list[tuple[Positions, Positions | None]] = [(left, right if layout.crossed else None)]
+        if layout.crossed and self.both_ways:
+            sides.append((right, left))
         for side in sides:
             for found in search.pairs(*side):
                 if self.parts > 1 and found.size:
                     found = found.where(_first_shared_terms(matrix, found) % self.parts == self.part)
                 yield Found(names[found.left], names[found.right], found.score)
+
+    def _search(self, matrix: Matrix, layout: Layout) -> Search:
+        from textsim.search.ranked import Share
+
+        if self.metric in STRING_METRICS:
+            return StringScorer(STRING_METRICS[self.metric], texts_of(matrix), layout, self.work).search(self.floor)
+        metric = METRICS[self.metric]
+        space = Space(metric, formula_of(metric), matrix, layout, self.work)
+        return open_search(space, self.floor, Share(self.part, self.parts))
 
 
 def _first_shared_terms(matrix: Matrix, found: Found) -> Positions:
@@ -68,13 +87,13 @@ def least_tail(metric: str, floor: float) -> float | None:
     """The part of its sum of squares that each row of a pair has from their first shared term on; None if unbounded."""
     if metric == "cosine":
         return floor**2
-    formula = find_metric(metric)._formula
+    formula = formula_of(METRICS[metric]) if metric in METRICS else None
     if not isinstance(formula, SetFormula) or not (ratio := formula.ratio).b:
         return None
     return floor * ratio.a / (1 - floor * (ratio.b + ratio.shared))  # as the other set is no smaller than the overlap
 
 
-def listed_terms(block: Rows, *, tail: float, first_shared: int) -> Rows:
+def listed_terms(block: NumberedRows, *, tail: float, first_shared: int) -> NumberedRows:
     """For each row, the terms that can be the first that it shares with a partner; its number is its size."""
 
     def listed(matrix: Matrix) -> Matrix:
@@ -85,41 +104,43 @@ def listed_terms(block: Rows, *, tail: float, first_shared: int) -> Rows:
         terms.eliminate_zeros()
         return terms
 
-    return Rows(
+    return NumberedRows(
         stack([listed(take_rows(block.matrix, rows)) for rows in row_blocks(block.matrix)]), row_sizes(block.matrix)
     )
 
 
-def dealt_values(listed: Rows) -> int:
+def dealt_values(listed: NumberedRows) -> int:
     """The most values that dealing out a block can copy."""
     return int(row_sizes(listed.matrix).astype(np.int64) @ listed.numbers)
 
 
-def deal(listed: Rows, *, parts: int) -> Rows:
+def deal(listed: NumberedRows, *, parts: int) -> NumberedRows:
     """A matrix with a row for each share of the terms, whose columns are the rows that it needs; and their values."""
     terms = listed.matrix
     shares = sparse.csr_array((terms.data, terms.indices % parts, terms.indptr), (terms.shape[0], parts)).T.tocsr()
     shares.sum_duplicates()
-    return Rows(shares, shares @ listed.numbers.astype(np.int64))
+    return NumberedRows(shares, shares @ listed.numbers.astype(np.int64))
 
 
-def take_share(block: Rows, dealt: Rows, *, part: int) -> Rows:
+def take_share(block: NumberedRows, dealt: NumberedRows, *, part: int) -> NumberedRows:
     """The rows of a block that one share of the terms needs."""
     rows = take_rows(dealt.matrix, slice(part, part + 1)).indices
-    return Rows(block.matrix[rows], block.numbers[rows])
+    return NumberedRows(block.matrix[rows], block.numbers[rows])
 
 
-def take_documents(partition: Rows, *, rows: Positions, start: int) -> Rows:
+def take_documents(partition: NumberedRows, *, rows: Positions, start: int) -> NumberedRows:
     """Some rows of the corpus, from the partition that begins at ``start``."""
-    return Rows(partition.matrix[partition.numbers[rows - start]], rows)
+    return NumberedRows(partition.matrix[partition.numbers[rows - start]], rows)
 
 
-def merge(*pieces: Rows) -> Rows:
+def merge(*pieces: NumberedRows) -> NumberedRows:
     """Pieces, one under another."""
-    return Rows(_stacked([piece.matrix for piece in pieces]), np.concatenate([piece.numbers for piece in pieces]))
+    return NumberedRows(
+        _stacked([piece.matrix for piece in pieces]), np.concatenate([piece.numbers for piece in pieces])
+    )
 
 
-def _stacked(matrices: list[Matrix]) -> Any:
+def _stacked(matrices: list[Matrix]) -> Matrix:
     """A partition's matrix ends at its own last column."""
     width = max(matrix.shape[1] for matrix in matrices)
-    return stack([sparse.csr_array((m.data, m.indices, m.indptr), (m.shape[0], width)) for m in matrices])
+    return stack([widened(matrix, width) for matrix in matrices])

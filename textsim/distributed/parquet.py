@@ -5,36 +5,67 @@ import secrets
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any
 
-from textsim.distributed.cluster import running_on
+from numpy.typing import ArrayLike
+
+from textsim.distributed.cluster import cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
-from textsim.distributed.counting import Rows
+from textsim.distributed.counting import NumberedRows
 from textsim.distributed.join import Join
 from textsim.distributed.tiles import TileSearch
 from textsim.errors import InputError
-from textsim.metrics.space import Options
-from textsim.search.api import check_threshold
+from textsim.runtime.atomic import Drafts
+from textsim.runtime.work import Progress
+from textsim.search.floors import check_threshold
 from textsim.search.found import NOTHING, Found, joined
-from textsim.vectors.embedding import Recipe
+from textsim.settings import (
+    CollectionLike,
+    Encoder,
+    MetricChoice,
+    OnEmpty,
+    TokenizerChoice,
+    Transformer,
+    takes_settings,
+)
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 PAIRS_A_GROUP = 1 << 20
 
 
+@takes_settings
 def pairs_to_parquet(
-    docs: Any,
-    others: Any = None,
+    docs: CollectionLike,
+    others: CollectionLike = None,
     *,
     path: str | os.PathLike[str],
-    client: Any,
+    client: "Client",
     threshold: float = 0.8,
-    metric: str = "cosine",
-    **options: Unpack[Options],
+    metric: MetricChoice = "cosine",
+    corpus: CollectionLike = None,
+    tokenizer: TokenizerChoice | None = None,
+    vectorizer: Encoder | Transformer | None = None,
+    on_empty: OnEmpty = "zero",
+    n_jobs: int | None = None,
+    progress: Progress | bool | None = None,
+    p: float | None = None,
+    variances: ArrayLike | None = None,
+    covariance: ArrayLike | None = None,
 ) -> int:
     """Write the result of ``pairs``, with no limit and in no order, to a new Parquet folder; return its length.
 
-    The columns are ``left``, ``right`` and ``score``. Client and workers must see ``path`` at the same place. The
-    folder appears only when it is complete.
+    The columns are ``left``, ``right`` and ``score``. The folder appears only when it is complete.
+
+    Args:
+        docs: A Dask bag or series of texts or tokens, or an ordinary collection.
+        others: The documents to pair ``docs`` with. If left out, ``docs`` is paired with itself.
+        path: A new or empty folder, which client and workers must see at the same place.
+        client: A blocking ``distributed.Client``.
+        threshold: The lowest similarity that counts, above 0 and at most 1.
+        n_jobs: The number of threads in each task; 1 if left out.
+        metric, corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
 
     >>> import tempfile
     >>> from distributed import Client
@@ -43,33 +74,25 @@ def pairs_to_parquet(
     ...         pairs_to_parquet(["harbor cafe"] * 50, path=Path(folder, "pairs"), client=client)
     1225
     """
-    floor, target = check_threshold(threshold), Path(path).resolve()
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise InputError(f"{path} already exists. Name a new or empty folder for the pairs.")
-    if not target.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {target.parent}. Create it first.")
-    draft = target.with_name(f".textsim-{secrets.token_hex(6)}.part")
-    attempts, whole = draft / "attempts", draft / "whole"
-    with running_on(client, options.get("progress")) as cluster:
-        try:
-            attempts.mkdir(parents=True)
-            whole.mkdir()
-            corpus = build_corpus(cluster, {"docs": docs, "others": others}, metric, options, Recipe())
-            search, offset = TileSearch(corpus, floor), corpus.others_start
-            written = search.run(_write_tile, *corpus.present(), folder=attempts, offset=offset)
-            # A tile may run twice if its worker is lost. Only the attempt that reported back is taken.
-            files = [file for file in written if file[1]] or [_write(attempts, [], 0)]
-            for number, (name, _) in enumerate(files):
-                (attempts / name).replace(whole / f"part-{number:05}.parquet")
-            if target.exists():
-                target.rmdir()
-            whole.replace(target)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+    settings = cluster_settings(locals(), "search")
+    floor = check_threshold(threshold)
+    with Drafts() as drafts, running_on(client, progress) as cluster:
+        folder = drafts.start(Path(path), folder=True)
+        attempts = folder / "attempts"
+        attempts.mkdir()
+        rows = build_corpus(cluster, {"docs": docs, "others": others}, settings)
+        layout = rows.layout
+        sides = layout.left_rows, layout.right_rows if layout.crossed else None
+        written = TileSearch(rows, floor).run(_write_tile, *sides, folder=attempts, offset=layout.others.start)
+        # A tile may run twice if its worker is lost. Only the attempt that reported back is taken.
+        files = [(name, count) for name, count in written if count] or [_write(attempts, [], 0)]
+        for number, (name, _) in enumerate(files):
+            (attempts / name).replace(folder / f"part-{number:05}.parquet")
+        shutil.rmtree(attempts)
     return sum(count for _, count in files)
 
 
-def _write_tile(*blocks: Rows, join: Join, folder: Path, offset: int) -> tuple[str, int]:
+def _write_tile(*blocks: NumberedRows, join: Join, folder: Path, offset: int) -> tuple[str, int]:
     if not folder.is_dir():
         raise InputError(f"A worker cannot see {folder.parents[1]}. Write to a folder that all machines share.")
     return _write(folder, join.batches(*blocks), offset)

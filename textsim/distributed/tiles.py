@@ -16,7 +16,7 @@ import numpy as np
 
 from textsim.distributed.cluster import Future
 from textsim.distributed.corpus import Corpus
-from textsim.distributed.counting import Rows
+from textsim.distributed.counting import NumberedRows
 from textsim.distributed.join import (
     Join,
     deal,
@@ -27,10 +27,10 @@ from textsim.distributed.join import (
     take_documents,
     take_share,
 )
-from textsim.jobs.walk import Keepers
-from textsim.results import Positions
+from textsim.runtime.arrays import Positions
 from textsim.runtime.work import even_slices, weighed_slices
-from textsim.search.found import Found, at_most
+from textsim.scorers.scorer import Searchable
+from textsim.search.found import Found, Search, at_most, best_of
 
 MEMORY_A_VALUE = 300
 """Bytes of a thread's memory for each value in a block: a task needs under half, and Dask's cache wants the rest."""
@@ -43,7 +43,7 @@ PAIRS_A_TASK = 1 << 20
 
 
 class Block(NamedTuple):
-    """The rows ``start:stop`` of some ``Rows`` on the workers, searched under one of ``parts`` shares of terms."""
+    """The rows ``start:stop`` of a matrix on the workers, searched under one of ``parts`` shares of terms."""
 
     rows: Future
     start: int
@@ -60,8 +60,25 @@ Tile = tuple[Block, ...]
 """One block, for the pairs within it, or two, for the pairs between them."""
 
 
+class ClusterRows(Searchable):
+    """A corpus on the workers, as the jobs see it."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus, self.layout = corpus, corpus.layout
+
+    @property
+    def symmetric(self) -> bool:
+        return self.corpus.symmetric
+
+    def search(self, floor: float) -> Search:
+        return TileSearch(self.corpus, floor)
+
+    def identities(self) -> Positions | None:
+        return self.corpus.identities
+
+
 @dataclass(frozen=True, eq=False)
-class TileSearch:
+class TileSearch(Search):
     """A ``Search`` over a corpus on the workers. ``left`` and ``right`` must share no row."""
 
     corpus: Corpus
@@ -70,18 +87,17 @@ class TileSearch:
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         return self.run(_few_pairs, left, right, limit=PAIRS_A_TASK)
 
-    def best(self, left: Positions, right: Positions) -> Iterator[Found]:
-        """As ``pairs``, where each tile gives only the best and earliest partner of each left row."""
-        return self.run(_best_pairs, left, right)
+    def nearest(self, left: Positions, right: Positions, k: int) -> Found:
+        return best_of(self.run(_best_pairs, left, right, k=k), k)
 
     def run(self, task: Callable[..., Any], left: Positions, right: Positions | None, **settings: Any) -> Iterator[Any]:
         """Yield ``task(*blocks, join=...)`` of every tile, in any order. A tile that gives None is run in parts."""
         sides = [left] if right is None else [left, right]
-        corpus, both_ways = self.corpus, right is None and not self.corpus.metric.symmetric
+        corpus, both_ways = self.corpus, right is None and not self.corpus.symmetric
 
         def start(tile: Tile) -> Future:
             spans = [slice(block.start, block.stop) for block in tile]
-            join = Join(corpus.metric.name, self.floor, both_ways, spans, tile[0].part, tile[0].parts, corpus.task_work)
+            join = Join(corpus.metric, self.floor, both_ways, spans, tile[0].part, tile[0].parts, corpus.task_work)
             return corpus.cluster.submit(task, *(block.rows for block in tile), join=join, **settings)
 
         for tiles in self._rounds(sides) if all(map(len, sides)) else ():
@@ -124,7 +140,7 @@ class TileSearch:
         size = min(max(min(memory / MEMORY_A_VALUE, sum(values) / sqrt(threads)), FEWEST_VALUES), MOST_VALUES)
         blocks = [self._blocks(rows, size) for rows in sides]
         by_rows = sum(own * len(other) for own, other in zip(values, blocks[::-1], strict=True))
-        tail = least_tail(self.corpus.metric.name, self.floor)
+        tail = least_tail(self.corpus.metric, self.floor)
         if tail is not None and by_rows > 4 * DEALING_COST * sum(values):  # a row is seldom dealt to fewer shares
             bounds = {"tail": tail, "first_shared": self.corpus.first_shared}
             listed = [[cluster.submit(listed_terms, block.rows, **bounds) for block in side] for side in blocks]
@@ -191,18 +207,13 @@ def _tiles(sides: Sequence[list[Block]]) -> list[Tile]:
     return [*combinations(sides[0], 2), *zip(sides[0])] if len(sides) == 1 else list(product(*sides))
 
 
-def _share_sizes(dealt: Rows, *, shares: slice) -> Positions:
+def _share_sizes(dealt: NumberedRows, *, shares: slice) -> Positions:
     return np.stack([np.diff(dealt.matrix.indptr)[shares], dealt.numbers[shares]])
 
 
-def _few_pairs(*blocks: Rows, join: Join, limit: int) -> Found | None:
+def _few_pairs(*blocks: NumberedRows, join: Join, limit: int) -> Found | None:
     return at_most(join.batches(*blocks), limit)
 
 
-def _best_pairs(left: Rows, right: Rows, *, join: Join) -> Found:
-    names = np.r_[left.numbers, right.numbers]
-    keepers = Keepers(names)
-    for found in join.batches(left, right):
-        keepers.offer([Found(np.searchsorted(names, found.left), np.searchsorted(names, found.right), found.score)])
-    rows = np.flatnonzero(keepers.keeper >= 0)
-    return Found(names[rows], names[keepers.keeper[rows]], keepers.score[rows])
+def _best_pairs(left: NumberedRows, right: NumberedRows, *, join: Join, k: int) -> Found:
+    return best_of(join.batches(left, right), k)

@@ -2,27 +2,33 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, Self, Unpack
+from typing import Any, Self
 
 import numpy as np
 
 from textsim.errors import InputError, InputTypeError, whole_number
 from textsim.index import tables
-from textsim.index.arguments import SearchOptions, as_id, named, read_ids, read_options, without_vectors
+from textsim.index.arguments import as_id, named, read_ids, without_vectors
 from textsim.index.database import APPLICATION_ID, Database
 from textsim.index.results import Hit, Hits, Id, Intake, Rejection
-from textsim.index.searches import Comparison
+from textsim.index.searches import Batch
 from textsim.index.snapshot import Snapshot
-from textsim.results import Positions
+from textsim.jobs.driver import find_keepers
+from textsim.jobs.pairs import find_nearest
+from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Progress, Work
-from textsim.search.api import check_threshold, floor_or_positive
+from textsim.scorers.table import checked_name
+from textsim.search.floors import check_threshold, floor_or_positive
+from textsim.search.found import best_of
+from textsim.settings import CollectionLike, DocumentLike, MetricChoice, Settings, TokenizerChoice, takes_settings
 from textsim.text.tokenizer import Splitter, as_tokenizer, settings_of
-from textsim.vectors.collection import Document, read_collection, read_document
+from textsim.vectors.collection import Document, read_collection, read_document, warn_of_ready_tokens
 from textsim.vectors.counting import Counts, count_terms
+from textsim.vectors.sides import Layout
 
 CHECKED_ON_OPENING = 8 << 20
 """Files up to this many bytes are checked whole. Larger ones are checked as they are read, so opening stays quick."""
@@ -31,8 +37,12 @@ CHECKED_ON_OPENING = 8 << 20
 class Index:
     """Documents by id, to add to, remove from and search: in memory, or in one SQLite file that is made if need be.
 
-    A new index takes ``tokenizer`` (default ``auto``), and a stored one keeps its own. Each call happens whole or not
-    at all, and is on disk when it returns. Threads may share one ``Index``; each process opens its own.
+    Each call happens whole or not at all, and is on disk when it returns. Threads may share one ``Index``; each
+    process opens its own.
+
+    Args:
+        path: The file; None for an index in memory.
+        tokenizer: What splits the documents of a new index; ``auto`` if left out. A stored one keeps its own.
 
     >>> with Index() as index:
     ...     index.add(["plum jam", "engine oil"], ids=["jam", "oil"])
@@ -41,7 +51,7 @@ class Index:
     [Hit(id='jam', score=1.0)]
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None, *, tokenizer: str | Splitter | None = None) -> None:
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, tokenizer: TokenizerChoice | None = None) -> None:
         if not (path is None or isinstance(path, str | os.PathLike)):
             raise InputTypeError(f"path must name a file, not be a {type(path).__name__}. Pass documents to add().")
         self._tokenizer = as_tokenizer("auto" if tokenizer is None else tokenizer)
@@ -59,24 +69,29 @@ class Index:
         """What splits this index's documents and queries."""
         return self._tokenizer
 
+    @takes_settings
     def add(
         self,
-        docs: Any,
-        ids: Any = None,
+        docs: CollectionLike,
+        ids: Iterable[Id] | None = None,
         replace: bool = False,
         *,
         n_jobs: int | None = None,
         progress: Progress | bool | None = None,
     ) -> list[Id]:
-        """Store documents, and return their ids. Without ``ids`` they get integers that this index has never held.
+        """Store documents, and return their ids.
 
-        A repeated id is an error. With ``replace``, the last document given that id takes the others' place.
+        Args:
+            docs: Texts, or lists or sets of tokens.
+            ids: A string or an integer for each; if left out, integers that this index has never held.
+            replace: Let the last document given an id take the others' place. Otherwise a repeated id is an error.
+            n_jobs, progress: Shared settings.
 
         >>> Index().add(["plum jam", "engine oil"])
         [0, 1]
         """
         docs, given = _read_batch(docs, ids)
-        counts = count_terms(docs, self._tokenizer, Work.of(n_jobs, progress))
+        counts = self._count(docs, Work.of(n_jobs, progress))
         last = sorted({id: at for at, id in enumerate(given)}.values()) if replace and given else range(len(docs))
         with self._database.transaction(write=True) as sql:
             if replace and given:
@@ -85,29 +100,41 @@ class Index:
             added = _store(sql, docs, given, counts, last)
         return given or added
 
+    @takes_settings
     def add_new(
         self,
-        docs: Any,
-        ids: Any = None,
+        docs: CollectionLike,
+        ids: Iterable[Id] | None = None,
         threshold: float = 0.8,
-        metric: str = "cosine",
-        **options: Unpack[SearchOptions],
+        metric: MetricChoice = "cosine",
+        *,
+        p: float | None = None,
+        n_jobs: int | None = None,
+        progress: Progress | bool | None = None,
     ) -> Intake:
         """Add each document unless it meets ``threshold`` against a stored one, or one just added. Scores are dedup's.
+
+        Args:
+            docs: Texts, or lists or sets of tokens.
+            ids: A string or an integer for each; if left out, integers that this index has never held.
+            threshold: The lowest similarity that makes a copy.
+            metric, p, n_jobs, progress: Shared settings.
 
         >>> Index().add_new(["plum jam", "engine oil", "Plum jam!"], ids=["a", "b", "c"]).rejected
         [Rejection(position=2, id='c', duplicate_of='a', score=1.0)]
         """
-        floor, (entry, work) = check_threshold(threshold), read_options(metric, options)
+        settings = Settings.among(locals(), "dedup")
+        floor = check_threshold(threshold)
         docs, given = _read_batch(docs, ids)
-        counts = count_terms(docs, self._tokenizer, work)
+        batch = self._batch(docs, settings)
+        counts = batch.counts
         with self._database.transaction(write=True) as sql:
             stored = self._current(sql)
-            keeper, score = Comparison(
-                stored.align(sql, counts), stored, entry, options.get("p"), floor, work
-            ).keepers()
+            lineup = batch.read_stored(sql, stored).for_dedup()
+            keepers = find_keepers(lineup.scorer, floor, np.arange(len(docs)), within_too=True)
+            keeper, score = keepers.keeper[: len(docs)], keepers.score
             if given:
-                _skip_stored_blanks(sql, stored, given, counts, keeper)
+                _skip_stored_blanks(sql, stored, given, lineup.scorer.layout, keeper)
             kept = np.flatnonzero(keeper < 0).tolist()
             added = _store(sql, docs, given, counts, kept)
         new_ids = dict(zip(kept, added, strict=True))
@@ -118,8 +145,11 @@ class Index:
 
         return Intake(added, [rejection(at, row) for at, row in enumerate(keeper.tolist()) if row >= 0])
 
-    def remove(self, ids: Any) -> None:
+    def remove(self, ids: Iterable[Id]) -> None:
         """Remove the documents with these ids. If one is not stored, none is removed.
+
+        Args:
+            ids: The ids.
 
         >>> index = Index()
         >>> index.remove(index.add(["plum jam"]))
@@ -133,17 +163,27 @@ class Index:
                 raise InputError(f"These ids are not stored: {named(unknown)}. Leave them out. Nothing was removed.")
             tables.delete(sql, np.unique(numbers))
 
+    @takes_settings
     def query(
         self,
-        doc: Any,
+        doc: DocumentLike,
         k: int | None = 5,
         threshold: float | None = None,
-        metric: str = "cosine",
-        **options: Unpack[SearchOptions],
+        metric: MetricChoice = "cosine",
+        *,
+        p: float | None = None,
+        n_jobs: int | None = None,
+        progress: Progress | bool | None = None,
     ) -> Hits:
-        """The ``k`` stored documents most like ``doc``, best first; with ``k=None``, all that meet ``threshold``.
+        """The ``k`` stored documents most like ``doc``, best first.
 
         A score is ``similarity(doc, stored, metric, corpus=all_stored)``. Ties come in order of adding.
+
+        Args:
+            doc: A text, or a list or set of tokens.
+            k: How many hits at most; None for all that meet ``threshold``.
+            threshold: The lowest similarity that counts; any above 0 if left out.
+            metric, p, n_jobs, progress: Shared settings.
 
         >>> index = Index(tokenizer="tags")
         >>> index.add(["python, images", "rust"], ids=[7, 8])
@@ -151,25 +191,40 @@ class Index:
         >>> index.query("Python", metric="jaccard")
         [Hit(id=7, score=0.5)]
         """
-        return self._search(without_vectors(read_document(doc, "doc")), k, threshold, metric, options)[0]
+        settings = Settings.among(locals(), "search")
+        return self._search(without_vectors(read_document(doc, "doc")), k, threshold, settings)[0]
 
+    @takes_settings
     def query_many(
         self,
-        docs: Any,
+        docs: CollectionLike,
         k: int | None = 5,
         threshold: float | None = None,
-        metric: str = "cosine",
-        **options: Unpack[SearchOptions],
+        metric: MetricChoice = "cosine",
+        *,
+        p: float | None = None,
+        n_jobs: int | None = None,
+        progress: Progress | bool | None = None,
     ) -> list[Hits]:
         """What ``query`` gives for each document, all from one state of the index.
+
+        Args:
+            docs: The queries.
+            k: How many hits at most; None for all that meet ``threshold``.
+            threshold: The lowest similarity that counts; any above 0 if left out.
+            metric, p, n_jobs, progress: Shared settings.
 
         >>> Index().query_many(["plum jam", "engine oil"])
         [[], []]
         """
-        return self._search(without_vectors(read_collection(docs)), k, threshold, metric, options)
+        settings = Settings.among(locals(), "search")
+        return self._search(without_vectors(read_collection(docs)), k, threshold, settings)
 
     def get(self, id: Id) -> Any:
         """The text or tokens stored under an id, or None if there is no such id.
+
+        Args:
+            id: The id.
 
         >>> index = Index()
         >>> index.get(*index.add(["Plum jam!"]))
@@ -233,18 +288,30 @@ class Index:
                 " Leave out the tokenizer to use the stored one, or build a new index."
             )
 
-    def _search(
-        self, docs: list[Document], k: int | None, threshold: float | None, metric: str, options: SearchOptions
-    ) -> list[Hits]:
-        floor, (entry, work) = floor_or_positive(threshold), read_options(metric, options)
+    def _count(self, docs: list[Document], work: Work) -> Counts:
+        warn_of_ready_tokens(docs, self._tokenizer)
+        return count_terms(docs, self._tokenizer, work)
+
+    def _batch(self, docs: list[Document], settings: Settings) -> Batch:
+        checked_name(settings)  # before anything is counted or locked
+        return Batch(docs, self._count(docs, settings.work), settings)
+
+    def _search(self, docs: list[Document], k: int | None, threshold: float | None, settings: Settings) -> list[Hits]:
+        floor = floor_or_positive(threshold)
         k = None if k is None else whole_number("k", k)
-        counts = count_terms(docs, self._tokenizer, work)
+        batch = self._batch(docs, settings)
         with self._database.transaction() as sql:
             stored = self._current(sql)
-            batch = stored.align(sql, counts)
-        found = Comparison(batch, stored, entry, options.get("p"), floor, work).nearest(k)
+            comparison = batch.read_stored(sql, stored)
+        lineup = comparison.for_queries(floor, k)
+        if k is None:
+            layout = lineup.scorer.layout
+            found = best_of(lineup.scorer.search(floor).pairs(layout.left_rows, layout.right_rows), len(layout))
+        else:
+            found = find_nearest(lineup.scorer, floor, k)
+        hit_rows = lineup.stored_rows[found.right - len(docs)]
         hits = [Hits() for _ in docs]
-        for query, row, score in zip(*(array.tolist() for array in found), strict=True):
+        for query, row, score in zip(found.left.tolist(), hit_rows.tolist(), found.score.tolist(), strict=True):
             hits[query].append(Hit(stored.ids[row], score))
         return hits
 
@@ -254,9 +321,9 @@ class Index:
         return self._snapshot
 
 
-def _read_batch(docs: Any, ids: Any) -> tuple[list[Document], list[Id] | None]:
-    docs = without_vectors(read_collection(docs))
-    return docs, None if ids is None else read_ids(ids, len(docs))
+def _read_batch(docs: CollectionLike, ids: Iterable[Id] | None) -> tuple[list[Document], list[Id] | None]:
+    checked = without_vectors(read_collection(docs))
+    return checked, None if ids is None else read_ids(ids, len(checked))
 
 
 def _store(
@@ -280,10 +347,10 @@ def _store(
     return ids
 
 
-def _skip_stored_blanks(sql: Connection, stored: Snapshot, ids: list[Id], counts: Counts, keeper: Positions) -> None:
+def _skip_stored_blanks(sql: Connection, stored: Snapshot, ids: list[Id], layout: Layout, keeper: Positions) -> None:
     """An empty document matches nothing, not even itself. Make it its own keeper, so that a feed can be run twice."""
-    blanks = np.flatnonzero(np.diff(counts.matrix.indptr) == 0)
+    blanks = np.flatnonzero(layout.empty[layout.docs])
     numbers = tables.document_numbers(sql, [ids[at] for at in blanks])
     known = numbers != tables.ABSENT
-    blanks, rows = blanks[known], np.searchsorted(stored.numbers, numbers[known])
-    keeper[blanks] = np.where(stored.sizes[rows] == 0, len(ids) + rows, -1)
+    blanks, rows = blanks[known], len(ids) + np.searchsorted(stored.numbers, numbers[known])
+    keeper[blanks] = np.where(layout.empty[rows], rows, -1)

@@ -2,31 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import Any, TypedDict, cast
+from typing import Any
 
 from textsim.errors import InputError, InputTypeError
 from textsim.index.results import Id
-from textsim.metrics.space import Options, check_options
-from textsim.metrics.table import Metric, find_metric
-from textsim.runtime.work import Progress, Work
 from textsim.vectors.collection import Collection, Document, Vectors
-
-
-class SearchOptions(TypedDict, total=False):
-    """Those of the shared options that leave the index its own tokenizer and weights."""
-
-    p: float | None
-    n_jobs: int | None
-    progress: Progress | bool | None
-
-
-def read_options(metric: str, options: SearchOptions) -> tuple[Metric, Work]:
-    if unknown := options.keys() - SearchOptions.__annotations__.keys():
-        known = ", ".join(SearchOptions.__annotations__)
-        raise InputTypeError(f"An index does not take {min(unknown)}= here. Its searches take: {known}.")
-    entry = find_metric(metric)
-    check_options(entry, cast(Options, options))
-    return entry, Work.of(options.get("n_jobs"), options.get("progress"))
 
 
 def without_vectors(docs: Collection) -> list[Document]:

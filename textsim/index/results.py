@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from textsim.results import data_frame
+from textsim.tables.tabular import Tabular, Values
 
 Id: TypeAlias = str | int
 
@@ -16,12 +16,14 @@ class Hit(NamedTuple):
     score: float
 
 
-class Hits(list[Hit]):
+class Hits(list[Hit], Tabular):
     """One query's hits, best first."""
 
-    def to_pandas(self) -> Any:
-        """A data frame with one row for each hit."""
-        return data_frame({name: [getattr(hit, name) for hit in self] for name in Hit._fields})
+    def _columns(self, rows: slice) -> Values:
+        return {name: [getattr(hit, name) for hit in self[rows]] for name in Hit._fields}
+
+    def _caption(self) -> str:
+        return f"Hits: {len(self):,}"
 
 
 class Rejection(NamedTuple):
@@ -34,7 +36,7 @@ class Rejection(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Intake:
+class Intake(Tabular):
     """The ids that ``add_new`` ``added``, and the documents it ``rejected``. Length and iteration go over those."""
 
     added: list[Id]
@@ -49,6 +51,5 @@ class Intake:
     def __repr__(self) -> str:
         return f"<Intake: {len(self.added):,} added, {len(self):,} rejected>"
 
-    def to_pandas(self) -> Any:
-        """A data frame with one row for each rejection."""
-        return data_frame({name: [getattr(each, name) for each in self] for name in Rejection._fields})
+    def _columns(self, rows: slice) -> Values:
+        return {name: [getattr(each, name) for each in self.rejected[rows]] for name in Rejection._fields}

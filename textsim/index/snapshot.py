@@ -13,11 +13,11 @@ from textsim.index import tables
 from textsim.index.database import DamageError
 from textsim.index.results import Id
 from textsim.metrics.formula import SetRatio
-from textsim.results import Floats, Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.vectors import rows
 from textsim.vectors.collection import Matrix, stack
 from textsim.vectors.counting import Counts
-from textsim.vectors.model import inverse_frequencies
+from textsim.vectors.weights import inverse_frequencies
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Snapshot:
             numbers, ids, counts = numbers[stays], list(compress(ids, stays.tolist())), counts[stays]
         if len(ids) + len(new.ids) != state.size:
             raise DamageError("documents are missing")
-        counts = stack([widened(counts, new.counts.shape[1]), new.counts]) if ids else new.counts
+        counts = stack([rows.widened(counts, new.counts.shape[1]), new.counts]) if ids else new.counts
         return type(self)(state, np.r_[numbers, new.numbers], ids + new.ids, counts)
 
     def align(self, sql: Connection, counts: Counts) -> Matrix:
@@ -65,7 +65,9 @@ class Snapshot:
 
     def idf(self, width: int) -> Floats:
         """The IDF of that many columns; those past the stored ones are in no document."""
-        return np.concatenate([self._idf, inverse_frequencies(np.zeros(width - len(self._idf)), len(self.ids))])
+        return np.concatenate(
+            [self._idf, inverse_frequencies(np.zeros(width - len(self._idf), np.int64), len(self.ids))]
+        )
 
     def screen(self, query: Matrix, ratio: SetRatio | None) -> Floats:
         """Every document's cosine with one unit row of weights, or its ``ratio`` with one set of terms."""
@@ -93,8 +95,3 @@ class Snapshot:
             block = rows.take_rows(self.counts, part)
             squares[part] = rows.with_values(block, np.square(block.data, dtype=np.float64)) @ idf_squares
         return np.sqrt(np.maximum(squares, 1))
-
-
-def widened(matrix: Matrix, width: int) -> Matrix:
-    """The same rows, with empty columns added."""
-    return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))

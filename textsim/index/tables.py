@@ -14,7 +14,7 @@ from scipy import sparse
 from textsim.errors import InputTypeError
 from textsim.index.database import APPLICATION_ID, VERSION, DamageError
 from textsim.index.results import Id
-from textsim.results import Positions
+from textsim.runtime.arrays import Positions
 from textsim.runtime.work import even_slices
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Document, Matrix, Term

@@ -1,103 +1,118 @@
 """Matches each document of one list with its best partner in another."""
 
-from dataclasses import replace
-from typing import Any, Unpack
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from numpy.typing import ArrayLike
 
-from textsim.errors import LimitError
-from textsim.jobs.dedup import DEDUP_RECIPE
-from textsim.metrics.space import Options, build_space
-from textsim.results import Floats, Matches, Positions
-from textsim.search.api import floor_or_positive, open_search
-from textsim.search.blocks import BlockSearch
-from textsim.search.found import NOTHING, Found, at_most, in_order, joined, top
-from textsim.vectors.collection import read_collection
+from textsim.jobs.assignment import assign
+from textsim.jobs.pairs import Pairs
+from textsim.jobs.result import finished
+from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.work import Progress
+from textsim.scorers.fitting import fit_scorer
+from textsim.scorers.inputs import ColumnNames, read_inputs
+from textsim.scorers.scorer import Scorer
+from textsim.search.floors import floor_or_positive
+from textsim.search.found import Found, in_order, top
+from textsim.settings import (
+    USUAL_METRIC,
+    CollectionLike,
+    Encoder,
+    MetricChoice,
+    OnEmpty,
+    Settings,
+    TokenizerChoice,
+    Transformer,
+    UsualThreshold,
+    takes_settings,
+)
+from textsim.tables.tabular import Values
 
-FIRST_CANDIDATES = 16
-MAX_CANDIDATES = 30_000_000
+USUAL_THRESHOLD = UsualThreshold(0.3)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Matches(Pairs):
+    """Each left document's partner, its ``margin`` over the best other one, and the ``unmatched`` positions.
+
+    >>> match(["plum jam", "diesel"], ["pear tart", "plum jams"])
+    <Matches: 1 matched, 1 unmatched>
+    """
+
+    margin: Floats
+    unmatched: Positions
+
+    def __repr__(self) -> str:
+        return f"<Matches: {len(self):,} matched, {len(self.unmatched):,} unmatched>"
+
+    def _columns(self, rows: slice) -> Values:
+        arrays = self._named_positions() | {"score": self.score, "margin": self.margin}
+        return self._with_labels(arrays, rows)
+
+
+@takes_settings
 def match(
-    docs: Any,
-    others: Any,
+    docs: CollectionLike,
+    others: CollectionLike,
     *,
-    threshold: float | None = 0.3,
-    metric: str = "cosine",
+    threshold: float | None = USUAL_THRESHOLD,
+    metric: MetricChoice = USUAL_METRIC,
     one_to_one: bool = False,
-    **options: Unpack[Options],
+    columns: ColumnNames = None,
+    other_columns: ColumnNames = None,
+    corpus: CollectionLike = None,
+    tokenizer: TokenizerChoice | None = None,
+    vectorizer: Encoder | Transformer | None = None,
+    on_empty: OnEmpty = "zero",
+    n_jobs: int | None = None,
+    progress: Progress | bool | None = None,
+    p: float | None = None,
+    variances: ArrayLike | None = None,
+    covariance: ArrayLike | None = None,
 ) -> Matches:
     """For each of ``docs``, the best of ``others`` that meets ``threshold``. The default tokenizer is ``chars``.
 
-    ``margin`` is the score less that of the best other partner. With ``one_to_one``, no partner is used twice and the
-    total score is the highest possible; a margin is then negative where a document gave up its first choice.
+    The result's ``margin`` is the score less that of the best other partner.
+
+    Args:
+        docs: The documents that need a partner, or a table. Under a plain metric its columns are joined.
+        others: The documents or table to choose from.
+        threshold: The lowest similarity that counts; None for any above 0.
+        one_to_one: Use no partner twice, and make the total score the highest possible. A margin is then negative
+            where a document gave up its first choice.
+        metric, columns, other_columns,
+        corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> found = match(["Harbour Cafe", "Hilltop Bakery", "Zinc"], ["hill top bakery", "harbor cafe"])
     >>> found.left.tolist(), found.right.tolist(), found.unmatched.tolist()
     ([0, 1], [1, 0], [2])
     """
+    settings = Settings.among(locals(), "match")
     floor = floor_or_positive(threshold)
-    collections = {"docs": read_collection(docs, "docs"), "others": read_collection(others, "others")}
-    space = build_space(collections, metric, options, replace(DEDUP_RECIPE, tokenizer="chars"))
-    left, right = space.present(space.docs), space.present(space.others)
+    inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns, needs_both=True)
+    fitted = fit_scorer(inputs.sides, inputs.settings)
+    scorer, layout = fitted.scorer, fitted.scorer.layout
+
     # The runner-up counts even under the threshold, or a narrow win would look safe.
-    two_best = open_search(space, floor_or_positive(None)).nearest(left, right, 2)
-    if not one_to_one:
-        chosen = top(two_best.where(two_best.score >= floor), 1)
-    elif len(left) > len(right) and space.metric.symmetric:  # the shorter side leaves fewer rows to look further
-        chosen = in_order(_assign(open_search(space, floor), right, left).swapped())
-    else:
-        chosen = _assign(open_search(space, floor), left, right)
+    two_best = scorer.search(floor_or_positive(None)).nearest(layout.left_rows, layout.right_rows, 2)
+    chosen = _one_to_one(scorer, floor) if one_to_one else top(two_best.at_least(floor), 1)
+    margin = chosen.score - _best_rivals(chosen, two_best, layout.n_docs)[chosen.left]
+    unmatched = np.setdiff1d(np.arange(layout.n_docs), chosen.left)
+    return Matches(chosen.left, chosen.right - layout.n_docs, chosen.score, margin, unmatched, _fitted=finished(fitted))
 
-    partner, rival_score = np.full(space.n_docs, -1), np.zeros(space.n_docs)
+
+def _one_to_one(scorer: Scorer, floor: float) -> Found:
+    search, left, right = scorer.search(floor), scorer.layout.left_rows, scorer.layout.right_rows
+    if len(left) > len(right) and scorer.symmetric:  # the shorter side leaves fewer rows to look further
+        return in_order(assign(search, right, left).swapped())
+    return assign(search, left, right)
+
+
+def _best_rivals(chosen: Found, candidates: Found, n_docs: int) -> Floats:
+    """For each left row, the score of its best candidate that was not chosen; 0 if it has none."""
+    partner, scores = np.full(n_docs, -1), np.zeros(n_docs)
     partner[chosen.left] = chosen.right
-    rivals = top(two_best.where(two_best.right != partner[two_best.left]), 1)
-    rival_score[rivals.left] = rivals.score
-    margin, unmatched = chosen.score - rival_score[chosen.left], np.flatnonzero(partner < 0)
-    return Matches(chosen.left, chosen.right - space.n_docs, chosen.score, margin, unmatched, _model=space.model)
-
-
-def _assign(search: BlockSearch, left: Positions, right: Positions) -> Found:
-    """The best assignment: from all the pairs if they are few, and else from each row's few best candidates.
-
-    Each row also gets a stand-in partner of its own, worth the most that any unlisted partner could be. If the best
-    assignment uses no stand-in of any worth, no unlisted pair could improve it. Otherwise those rows list more.
-    """
-    if not (len(left) and len(right)):
-        return NOTHING
-    stand_in = np.zeros(len(search.space.empty))
-    every_pair = at_most(search.pairs(left, right), min(8 * FIRST_CANDIDATES * len(left), MAX_CANDIDATES))
-    if every_pair is not None:
-        return _solve(every_pair, stand_in)
-    candidates, asking, k = NOTHING, left, FIRST_CANDIDATES
-    while len(asking):
-        k = min(k, len(right) + 1)
-        if candidates.size + k * len(asking) > MAX_CANDIDATES:
-            raise LimitError("Too many rows compete for the same partners. Raise threshold, or dedup both lists first.")
-        found = search.nearest(asking, right, k)
-        last = found.where(np.arange(found.size) - np.searchsorted(found.left, found.left) == k - 1)
-        stand_in[asking] = 0
-        stand_in[last.left] = last.score
-        candidates = joined([candidates.where(~np.isin(candidates.left, asking)), found])
-        chosen = _solve(candidates, stand_in)
-        asking, k = np.setdiff1d(np.flatnonzero(stand_in), chosen.left), 4 * k
-    return chosen
-
-
-def _solve(candidates: Found, stand_in: Floats) -> Found:
-    """The candidates in the best assignment, where a row that takes none is worth its ``stand_in``."""
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-
-    if not candidates.size:
-        return NOTHING
-    # The solver's time goes with rows times columns, so those without a candidate are left out.
-    rows, row = np.unique(candidates.left, return_inverse=True)
-    columns, column = np.unique(candidates.right, return_inverse=True)
-    own = np.arange(len(rows))
-    edges = joined([Found(row, column, candidates.score), Found(own, own + len(columns), stand_in[rows])])
-    # Whole numbers, since the solver can circle for ever on rounding errors; a real partner wins a tie.
-    worth = 2 * np.round(edges.score * 1e9) + 1 + (edges.right < len(columns))
-    graph = sparse.csr_array((worth, (edges.left.astype(np.int32), edges.right.astype(np.int32))))
-    partners = min_weight_full_bipartite_matching(graph, maximize=True)[1]
-    return in_order(candidates.where(partners[row] == column))
+    rivals = top(candidates.where(candidates.right != partner[candidates.left]), 1)
+    scores[rivals.left] = rivals.score
+    return scores

@@ -1,17 +1,19 @@
 """Chooses a threshold from a few labelled pairs."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from textsim.errors import InputError
 from textsim.vectors.collection import read_numbers
 
 
-def best_threshold(scores: Any, labels: Any, *, beta: float = 1.0) -> float:
+def best_threshold(scores: ArrayLike, labels: ArrayLike, *, beta: float = 1.0) -> float:
     """The threshold with the best F-score on pairs labelled true (duplicates) or false; the highest, if several tie.
 
-    ``beta`` under 1 favours precision: 0.5 suits dedup, where a wrong removal costs more than a missed one.
+    Args:
+        scores: The similarity of each pair.
+        labels: Whether each pair is a duplicate.
+        beta: Under 1 favours precision: 0.5 suits dedup, where a wrong removal costs more than a missed one.
 
     >>> best_threshold([0.95, 0.85, 0.7, 0.4], [True, True, False, False])
     0.85

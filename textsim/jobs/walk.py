@@ -8,9 +8,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from textsim.results import Mask, Positions
-from textsim.search.api import Search
-from textsim.search.found import Found, at_most, rank
+from textsim.runtime.arrays import Mask, Positions
+from textsim.search.found import Found, Search, at_most, joined, rank
 
 PAIRS_A_ROW = 8
 SPARE_PAIRS = 4096
@@ -28,33 +27,38 @@ class Keepers:
         """Consider each ``right`` as the keeper of its ``left``."""
         for found in batches:
             found = found.where(rank(found.score) >= rank(self.score[found.left]))
-            found = found.where(np.lexsort((self.turns[found.right], -rank(found.score), found.left)))
-            found = found.where(np.diff(found.left, prepend=-1) != 0)
-            better = rank(found.score) > rank(self.score[found.left])
-            found = found.where(better | (self.turns[found.right] < self.turns[self.keeper[found.left]]))
-            self.keeper[found.left], self.score[found.left] = found.right, found.score
+            best_first = found.where(np.lexsort((self.turns[found.right], -rank(found.score), found.left)))
+            best = best_first.where(np.diff(best_first.left, prepend=-1) != 0)
+            scores_higher = rank(best.score) > rank(self.score[best.left])
+            comes_earlier = self.turns[best.right] < self.turns[self.keeper[best.left]]
+            better = best.where(scores_higher | comes_earlier)
+            self.keeper[better.left], self.score[better.left] = better.right, better.score
+
+    def offer_earlier(self, batches: Iterable[Found]) -> None:
+        """As ``offer``, for only those pairs whose ``right`` has the earlier turn."""
+        self.offer(found.where(self._is_backward(found)) for found in batches)
 
     def walk(self, search: Search, rows: Positions, symmetric: bool) -> Positions:
         """Give a keeper to each of the ascending rows that goes, and return those that stay."""
         found = at_most(search.pairs(rows), PAIRS_A_ROW * len(rows) + SPARE_PAIRS)
         if found is not None:
-            backward = self.turns[found.left] > self.turns[found.right]
             if symmetric:
-                later, earlier = np.where(backward, found[:2], found[1::-1])
-                self._settle(Found(later, earlier, found.score), rows)
-            else:
-                self._settle(found.where(backward), rows)
+                found = joined([found, found.swapped()])
+            self._settle(found.where(self._is_backward(found)), rows)
             return rows[self.keeper[rows] < 0]
 
-        early = self.turns[rows] <= np.partition(self.turns[rows], len(rows) // 8)[len(rows) // 8]
+        turns, eighth = self.turns[rows], len(rows) // 8
+        early = turns <= np.partition(turns, eighth)[eighth]
         kept, rest = self.walk(search, rows[early], symmetric), rows[~early]
         self.offer(search.pairs(rest, kept))
         cleared = self.keeper[rest] >= 0
         kept_later = self.walk(search, rest[~cleared], symmetric)
         # A cleared row may have a better keeper among those settled after it was cleared.
-        late = search.pairs(rest[cleared], kept_later)
-        self.offer(found.where(self.turns[found.left] > self.turns[found.right]) for found in late)
+        self.offer_earlier(search.pairs(rest[cleared], kept_later))
         return np.sort(np.r_[kept, kept_later])
+
+    def _is_backward(self, found: Found) -> Mask:
+        return self.turns[found.left] > self.turns[found.right]
 
     def _settle(self, found: Found, rows: Positions) -> None:
         """Decide every row, given all its pairs with earlier rows."""

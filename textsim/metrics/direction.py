@@ -1,13 +1,14 @@
 """Metrics of direction: cosine, angular and Pearson. All work on rows of length 1."""
 
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
-from textsim.metrics.formula import Formula, Proxy
+from textsim.metrics.formula import Formula, Proxy, Statistics
 from textsim.metrics.pairing import Pairing
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats, inverse_order
 from textsim.runtime.work import Work
 from textsim.vectors import rows as row_math
 from textsim.vectors.collection import Matrix, stack
@@ -27,6 +28,9 @@ class Cosine(Formula):
 
     def prepare(self, matrix: Matrix, work: Work) -> Matrix:
         return row_math.map_values(matrix, row_math.unit_rows, work)
+
+    def prepare_unit_rows(self, matrix: Matrix, work: Work) -> Matrix:
+        return matrix
 
     def similarity(self, rows: Pairing) -> Floats:
         return snap_cosines(self._cosines(rows), rows.each(stored_sizes)[0])
@@ -59,33 +63,41 @@ class Angular(Cosine):
         return Proxy(matrix, lambda score: np.cos(np.pi * (1 - score)))
 
 
+@dataclass(frozen=True)
 class Pearson(Cosine):
     """The cosine of centred rows. A mostly empty sparse row is not centred; its mean is taken off each product."""
 
+    width: int = 1
     fitted_columns_only = True
+
+    def fit(self, statistics: Statistics) -> Self:
+        return replace(self, width=max(1, statistics.width))
+
+    def prepare_unit_rows(self, matrix: Matrix, work: Work) -> Matrix:
+        return self.prepare(matrix, work)
 
     def prepare(self, matrix: Matrix, work: Work) -> Matrix:
         matrix = row_math.tame_rows(matrix)
         if not sparse.issparse(matrix):
             return super().prepare(_centred(matrix), work)
         # Only in a row that is more than half full can the mean cancel most of a product.
-        full = 2 * row_sizes(matrix) > matrix.shape[1]
+        full = 2 * row_sizes(matrix) > self.width
         matrix = stack([matrix[~full], _centred(matrix[full].toarray())])
-        matrix = matrix[row_math.inverse_order(np.argsort(full, kind="stable"))]
+        matrix = matrix[inverse_order(np.argsort(full, kind="stable"))]
         return row_math.divide_rows(matrix, np.sqrt(self._squares(matrix)))
 
     def shares(self, a: Floats, b: Floats) -> Floats:
-        return np.asarray((a - a.mean()) * (b - b.mean()))
+        return np.asarray((a - a.sum() / self.width) * (b - b.sum() / self.width))
 
     def proxy(self, matrix: Matrix) -> Proxy | None:
         return None if sparse.issparse(matrix) else super().proxy(matrix)
 
     def _cosines(self, rows: Pairing) -> Floats:
         sums_a, sums_b = rows.each(row_sums)
-        return np.asarray(rows.dot() - sums_a * sums_b / max(1, rows.a.shape[1]))
+        return np.asarray(rows.dot() - sums_a * sums_b / self.width)
 
     def _squares(self, matrix: Matrix) -> Floats:
-        return np.maximum(row_squares(matrix) - row_sums(matrix) ** 2 / max(1, matrix.shape[1]), 0)
+        return np.maximum(row_squares(matrix) - row_sums(matrix) ** 2 / self.width, 0)
 
 
 def _centred(dense: Floats) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from textsim.errors import InputError, InputTypeError
 from textsim.metrics.pairing import Pairing
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
 from textsim.vectors.collection import Matrix, read_numbers
 from textsim.vectors.model import TermModel
@@ -24,7 +24,10 @@ def distance_to_similarity(d: float) -> float: ...
 @overload
 def distance_to_similarity(d: ArrayLike) -> Floats: ...
 def distance_to_similarity(d: Any) -> Any:
-    """``1 / (1 + d)``, for one distance or an array of them.
+    """``1 / (1 + d)``: 1 at distance 0, and falling toward 0.
+
+    Args:
+        d: One distance, or an array of them.
 
     >>> distance_to_similarity(3)
     0.25
@@ -72,10 +75,11 @@ class Statistics:
     """Where a formula finds its parameters."""
 
     width: int
-    given: Any
+    """The number of dimensions. A very wide sparse matrix comes without the ones that it does not use."""
+    given: object
     """The value of the formula's own keyword."""
-    sample: Matrix | None
-    model: TermModel | None
+    sample: Matrix | None = None
+    model: TermModel | None = None
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,10 @@ class Formula:
     def fit(self, statistics: Statistics) -> Self:
         """This formula with its parameters filled in."""
         return self
+
+    def prepare_unit_rows(self, matrix: Matrix, work: Work) -> Matrix:
+        """As ``prepare``, for rows that are known to have length 1."""
+        return self.prepare(matrix, work)
 
     def prepare(self, matrix: Matrix, work: Work) -> Matrix:
         """The rows as the other methods want them. Unless ``geometric``, a row that comes out zero is empty."""

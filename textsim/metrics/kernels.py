@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats
 from textsim.runtime.jit import Array, csr_parts, kernel
 from textsim.vectors.collection import Matrix
 

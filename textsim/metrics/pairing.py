@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats
 from textsim.runtime.work import weighed_slices
 from textsim.vectors.collection import Matrix
 from textsim.vectors.rows import BLOCK_VALUES, dense, row_sums, stored_sizes

@@ -10,7 +10,7 @@ from scipy import sparse
 from textsim.errors import InputError
 from textsim.metrics.formula import Formula, Proxy, Statistics
 from textsim.metrics.pairing import Pairing
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
 from textsim.vectors.collection import Matrix
 from textsim.vectors.rows import reduce_rows, row_norms, row_sizes, row_squares, row_sums, summable, values_of

@@ -8,7 +8,7 @@ from scipy import sparse
 from textsim.errors import InputError
 from textsim.metrics.formula import Formula, Proxy, SetRatio
 from textsim.metrics.pairing import Pairing
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
 from textsim.vectors.collection import Matrix
 from textsim.vectors.rows import row_sizes, row_sums, summable, unit_rows, with_values

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from textsim.errors import InputError, LimitError
 from textsim.metrics.formula import Formula, NeedsCorpusError, Statistics
 from textsim.metrics.pairing import Pairing
 from textsim.metrics.position import doubt, near_origin, squared_gaps
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats
 from textsim.runtime.work import even_slices
 from textsim.vectors.collection import Matrix, read_numbers
 from textsim.vectors.rows import dense, row_norms
@@ -23,11 +24,28 @@ MAX_MAHALANOBIS_SIZE = 4_000
 Linear = Callable[[Matrix], Matrix]
 
 
+# The maps are partial functions and not closures, so that a result which holds them can be pickled.
+def _unchanged(matrix: Matrix) -> Matrix:
+    return matrix
+
+
+def _multiplied(matrix: Matrix, *, by: Floats) -> Matrix:
+    return matrix @ by
+
+
+def _divided(matrix: Matrix, *, by: float) -> Matrix:
+    return matrix / by
+
+
+def _through_sample(matrix: Matrix, *, scale: float, columns: Matrix, mixing: Floats) -> Matrix:
+    return dense(matrix / scale @ columns) @ mixing
+
+
 @dataclass(frozen=True)
 class _Rescaled(Formula):
     """d² = ‖stretch(a − b)‖² − ‖discount(a − b)‖², for linear maps that ``fit`` chooses."""
 
-    stretch: Linear = lambda matrix: matrix
+    stretch: Linear = _unchanged
     discount: Linear | None = None
     geometric = fitted_columns_only = needs_sample = by_products = True
 
@@ -74,7 +92,7 @@ class StandardisedEuclidean(_Rescaled):
             deviations = statistics.model.deviations
         else:
             deviations = column_deviations(_sample(statistics, "seuclidean", "variances"))
-        return replace(self, stretch=lambda matrix: divide_columns(matrix, deviations))
+        return replace(self, stretch=partial(divide_columns, divisors=deviations))
 
 
 class Mahalanobis(_Rescaled):
@@ -89,14 +107,14 @@ class Mahalanobis(_Rescaled):
             correlation = divide_columns(divide_columns(covariance, deviations).T, deviations)
         else:
             sample = _sample(statistics, "mahalanobis", "covariance")
-            _check_size(*sample.shape)
+            _check_size(sample.shape[0], width)
             if sample.shape[0] <= width:
-                stretch, discount = _shrunk(sample)
+                stretch, discount = _shrunk(sample, width)
                 return replace(self, stretch=stretch, discount=discount)
             deviations = column_deviations(sample)
             correlation = _correlation(sample, deviations)
         whitening = _whitening(correlation, deviations)
-        return replace(self, stretch=lambda matrix: matrix @ whitening)
+        return replace(self, stretch=partial(_multiplied, by=whitening))
 
 
 def _sample(statistics: Statistics, metric: str, keyword: str) -> Matrix:
@@ -134,12 +152,12 @@ def _whitening(correlation: Floats, deviations: Floats) -> Floats:
     return np.asarray(span @ (span.T @ whitening))
 
 
-def _shrunk(sample: Matrix) -> tuple[Linear, Linear | None]:
+def _shrunk(sample: Matrix, width: int) -> tuple[Linear, Linear | None]:
     """The inverse of Ledoit and Wolf's estimate (1 − δ)·S + δ·μ·I, from the rows' Gram matrix alone (Woodbury)."""
-    n, width = sample.shape
+    n = sample.shape[0]
     unit = column_deviations(sample).max(initial=0)
     if not unit:
-        return (lambda matrix: matrix * 0), None
+        return partial(_divided, by=np.inf), None
     sample = (sample if sparse.issparse(sample) else sample - column_means(sample)) / unit
     gram = dense(sample @ sample.T)
     gram = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
@@ -152,4 +170,4 @@ def _shrunk(sample: Matrix) -> tuple[Linear, Linear | None]:
     sizes, axes = np.linalg.eigh(gram * (1 - shrinkage) / n)
     mixing = (axes - axes.mean(axis=0)) * np.sqrt((1 - shrinkage) / n / (np.maximum(sizes, 0) + floor))
     scale, columns = unit * np.sqrt(floor), sparse.csr_array(sample.T) if sparse.issparse(sample) else sample.T
-    return (lambda matrix: matrix / scale), (lambda matrix: dense(matrix / scale @ columns) @ mixing)
+    return partial(_divided, by=scale), partial(_through_sample, scale=scale, columns=columns, mixing=mixing)

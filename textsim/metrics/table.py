@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from math import inf
 from types import MappingProxyType
 
-from textsim.errors import InputError
 from textsim.metrics.direction import Angular, Cosine, Pearson
 from textsim.metrics.formula import Formula, SetRatio
 from textsim.metrics.position import Canberra, Minkowski, Norm
@@ -56,12 +55,7 @@ _TABLE = (
 METRICS: Mapping[str, Metric] = MappingProxyType({metric.name: metric for metric in _TABLE})
 """Every metric by name."""
 
-_BY_ANY_NAME = {name: metric for metric in _TABLE for name in (metric.name, *metric.aliases)}
 
-
-def find_metric(name: str) -> Metric:
-    """The entry for a name or an alias, in any letter case."""
-    metric = _BY_ANY_NAME.get(str(name).lower().replace("-", "_"))
-    if metric is None:
-        raise InputError(f"Unknown metric {name!r}. Choose from: {', '.join(METRICS)}.")
-    return metric
+def formula_of(metric: Metric) -> Formula:
+    """The code behind an entry, which is not part of its public face."""
+    return metric._formula

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from textsim.report.diff import MINUS, Span, find_changes
+from textsim.text.alignment import MINUS, Span, find_changes
 from textsim.vectors.collection import Collection, Vectors
 
 WHOLE_UP_TO = 700
@@ -36,8 +36,6 @@ class Comparison(NamedTuple):
     document: list[Piece]
     keeper: list[Piece]
     listed: bool = False
-    partial: bool = False
-    """Whether the texts differ in so many places that their ends were not compared."""
 
     @property
     def numbers_differ(self) -> bool:
@@ -81,20 +79,19 @@ def compare_texts(a: str, b: str, *, contained: bool = False) -> Comparison:
 def _passage(a: str, b: str) -> Span:
     """The part of ``b`` from the first thing that it shares with ``a`` to the last."""
     first, last = len(a) - len(a.lstrip()), len(a.rstrip())
-    changes = find_changes(a, b).changes
+    changes = find_changes(a, b)
     start = max((y[1] for x, y in changes if x[0] <= first and x[1] < last), default=0)
     return start, min((y[0] for x, y in changes if x[0] > first and x[1] >= last), default=len(b))
 
 
 def _marked(a: str, b: str) -> Comparison:
-    changes, (a_end, b_end) = find_changes(a, b)
+    changes = find_changes(a, b)
     in_a, in_b = [change.a for change in changes], [change.b for change in changes]
     # A number that only moved with its sentence has not changed, but two that changed places have.
     numbers = _numbers(a, in_a) != _numbers(b, in_b) or (
-        max(a_end, b_end) <= MAX_SHOWN and _numbers(a, [(0, a_end)]) != _numbers(b, [(0, b_end)])
+        max(len(a), len(b)) <= MAX_SHOWN and _numbers(a, [(0, len(a))]) != _numbers(b, [(0, len(b))])
     )
-    partial = (a_end, b_end) != (len(a), len(b))
-    return Comparison(_pieces(a, in_a, a_end, numbers), _pieces(b, in_b, b_end, numbers), partial=partial)
+    return Comparison(_pieces(a, in_a, numbers), _pieces(b, in_b, numbers))
 
 
 def _numbers(text: str, spans: list[Span]) -> list[str]:
@@ -102,9 +99,9 @@ def _numbers(text: str, spans: list[Span]) -> list[str]:
     return [unicodedata.normalize("NFKC", number) for number in found]
 
 
-def _pieces(text: str, changed: list[Span], reached: int, numbers: bool) -> list[Piece]:
+def _pieces(text: str, changed: list[Span], numbers: bool) -> list[Piece]:
     pieces: list[Piece] = []
-    shown = 0
+    shown, reached = 0, len(text)
     for start, end, differs in _stretches(changed, reached):
         if shown > MAX_SHOWN:
             reached = start

@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textsim.errors import InputError, InputTypeError
-from textsim.report.comparison import Comparison, clipped, compare, document_at
-from textsim.report.thresholds import Survey, survey
-from textsim.results import Deduplication, DedupRequest, Floats
-from textsim.search.api import ALLOWANCE
+from textsim.jobs.deduplication import Deduplication, Rule, run_of
+from textsim.jobs.survey import Survey, survey
+from textsim.metrics.table import METRICS
+from textsim.report.comparison import Comparison, clipped, compare
+from textsim.runtime.arrays import Floats
+from textsim.scorers.fitting import Fitted
+from textsim.search.floors import ALLOWANCE
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Vectors
+from textsim.vectors.sides import Side
 
 MAX_GROUPS = 200
 MAX_REMOVALS = 600
@@ -75,33 +79,30 @@ class Report:
 
 
 def gather(result: Deduplication, ids: Iterable[Any] | None = None, against_ids: Iterable[Any] | None = None) -> Report:
-    """Work out a report's content. Without ids, documents go by their positions."""
-    request = result._request
-    if request is None:
-        raise InputError(
-            "This result does not hold its documents, as one from textsim.distributed does not, so it has no report."
-            " List its removals with to_pandas(), or run textsim.dedup on a part that fits one machine."
-        )
-    if request.against is None and against_ids is not None:
+    """Work out a report's content. Without ids, documents go by their labels, or else their positions."""
+    fitted, rule = run_of(result, "make a report")
+    docs, against = fitted.sides.docs, fitted.sides.others
+    if against is None and against_ids is not None:
         raise InputError("against_ids names the documents of against=, which this dedup did not have. Leave it out.")
-    names = _read_ids("ids", ids, len(request.columns[0]))
-    keeper_names = names if request.against is None else _read_ids("against_ids", against_ids, len(request.against[0]))
-    matcher, surveyed = _Matcher(request, names, keeper_names), survey(result, request)
+    names = _read_ids("ids", ids, docs)
+    keeper_names = names if against is None else _read_ids("against_ids", against_ids, against)
+    matcher, surveyed = _Matcher(fitted, names, keeper_names), survey(result)
+    empty = result.empty[:MAX_EMPTY].tolist()
     return Report(
         documents=len(names),
         kept=len(result.kept),
         removed=len(result),
         n_empty=len(result.empty),
         n_groups=len(np.unique(result.duplicate_of)),
-        threshold=float(request.threshold),
-        metric=request.metric,
-        against=request.against is not None,
-        settings=_settings(request),
-        histogram=histogram(result.score, float(request.threshold)),
+        threshold=float(rule.threshold),
+        metric=fitted.metric,
+        against=against is not None,
+        settings=_settings(fitted, rule),
+        histogram=histogram(result.score, float(rule.threshold)),
         survey=surveyed,
         groups=list(_groups(result, matcher.fresh())),
         near=matcher.fresh().matches(*(part[:MAX_NEAR] for part in surveyed.near)),
-        empty=[(clipped(names[row], 200), _remains(request, row)) for row in result.empty[:MAX_EMPTY].tolist()],
+        empty=[(clipped(names[row], 200), clipped(docs.shown(row).strip(), 40)) for row in empty],
     )
 
 
@@ -118,21 +119,21 @@ def histogram(scores: Floats, threshold: float) -> list[Bin]:
 class _Matcher:
     """Compares documents until a section of the page is full."""
 
-    request: DedupRequest
+    fitted: Fitted
     ids: Sequence[Any]
     keeper_ids: Sequence[Any]
     size: int = 0
 
     def fresh(self) -> "_Matcher":
-        return _Matcher(self.request, self.ids, self.keeper_ids)
+        return _Matcher(self.fitted, self.ids, self.keeper_ids)
 
     def matches(self, *rows_keepers_scores: Any) -> list[Match]:
-        request, matches = self.request, []
-        sides = list(zip(request.columns, request.against or request.columns, strict=True))
+        matches = []
+        sides = [(column.docs.documents, column.partners.documents) for column in self.fitted.sides.by_column()]
         for row, keeper, score in zip(*(part.tolist() for part in rows_keepers_scores), strict=True):
             if self.size > MAX_BYTES:
                 break
-            contained = request.metric == "containment"
+            contained = self.fitted.metric == "containment"
             columns = [compare(docs, row, keepers, keeper, contained=contained) for docs, keepers in sides]
             pieces = (piece for column in columns for piece in column.document + column.keeper)
             self.size += sum(len(piece.text.encode(errors="replace")) + 12 for piece in pieces)
@@ -154,9 +155,10 @@ def _groups(result: Deduplication, matcher: _Matcher) -> Iterator[Group]:
             yield Group(matches, len(group))
 
 
-def _read_ids(name: str, ids: Iterable[Any] | None, count: int) -> Sequence[Any]:
+def _read_ids(name: str, ids: Iterable[Any] | None, side: Side) -> Sequence[Any]:
+    count = len(side)
     if ids is None:
-        return range(count)
+        return range(count) if side.labels is None else side.labels
     if isinstance(ids, str | bytes | Mapping | set | frozenset) or not isinstance(ids, Iterable):
         raise InputTypeError(f"{name} must be a list with an id for each document, not {type(ids).__name__}.")
     names = list(ids)
@@ -165,26 +167,20 @@ def _read_ids(name: str, ids: Iterable[Any] | None, count: int) -> Sequence[Any]
     return names
 
 
-def _remains(request: DedupRequest, row: int) -> str:
-    """What an empty document does hold, such as punctuation."""
-    return clipped(" ".join(str(document_at(docs, row) or "") for docs in request.columns).strip(), 40)
-
-
-def _settings(request: DedupRequest) -> dict[str, str]:
-    settings = {"metric": request.metric, "threshold": f"{float(request.threshold):g}"}
-    if request.against is None:
-        settings["keep"] = request.keep if isinstance(request.keep, str) else "highest priority"
+def _settings(fitted: Fitted, rule: Rule) -> dict[str, str]:
+    docs, against = fitted.sides.docs, fitted.sides.others
+    settings = {"metric": fitted.metric, "threshold": f"{float(rule.threshold):g}"}
+    if against is None:
+        settings["keep"] = rule.keep
     else:
-        settings["against"] = f"{len(request.against[0]):,} documents"
-    if len(request.columns) > 1:
-        settings["columns"] = f"{len(request.columns)}, scored by the lowest"
-    first = request.columns[0]
-    if isinstance(first, Vectors):
+        settings["against"] = f"{len(against):,} documents"
+    if len(docs.columns) > 1:
+        settings["columns"] = f"{len(docs.columns)}, scored by the lowest"
+    if isinstance(first := docs.documents, Vectors):
         settings["vectors"] = f"{first.matrix.shape[1]:,} dimensions"
-    elif request.options.get("vectorizer") is None:
+    elif fitted.settings.vectorizer is None and fitted.metric in METRICS:
         settings["tokenizer"] = "auto" if any(doc and isinstance(doc, str) for doc in first) else "none"
-    given = {name: value for name, value in request.options.items() if name not in ("n_jobs", "progress")}
-    return settings | {name: _described(value) for name, value in given.items() if value is not None}
+    return settings | {name: _described(value) for name, value in fitted.settings.given().items()}
 
 
 def _described(value: Any) -> str:

@@ -12,10 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from textsim.errors import InputTypeError
 from textsim.files.output import Outputs
+from textsim.jobs.deduplication import Deduplication
 from textsim.report.comparison import Piece
 from textsim.report.data import gather
-from textsim.results import Deduplication
-from textsim.search.api import ALLOWANCE
+from textsim.search.floors import ALLOWANCE
 from textsim.text.display import count, printable
 
 _BETWEEN_SPACES = regex.compile(r"[^\t\n\r]+")

@@ -40,7 +40,9 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     said = False
 
     def on_start(self, started: Any) -> None:
-        if not self.said and started.data["dispatcher"].py_func.__module__.startswith("textsim."):
+        # The listener hears of everything that the process compiles. A jitclass's constructor has no module.
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if not self.said and module.startswith("textsim."):
             self.said = True
             logging.getLogger("textsim").warning("Compiling textsim's kernels; later runs reuse them.")
 

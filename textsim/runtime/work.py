@@ -21,7 +21,7 @@ Progress = Callable[[str, int, int], object]
 """Called with the name of a stage, its finished steps and all its steps."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Work:
     """How one call spends its time: the number of threads, and who is told of progress."""
 
@@ -37,6 +37,13 @@ class Work:
         if n_jobs is None or n_jobs == -1:
             n_jobs = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         return cls(whole_number("n_jobs", n_jobs), False if progress is None else progress)
+
+    def stop_reporting(self) -> None:
+        """End the call's progress. Its result may go on working, to explain a pair or to make a report."""
+        self.progress = False
+
+    def __reduce__(self) -> tuple[type[Self], tuple[int]]:
+        return type(self), (self.threads,)  # a callback seldom survives pickling, and has no use after it
 
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task], stage: str = "") -> Iterator[Result]:
         """Yield ``function(task)`` in order, running only a few tasks ahead of the reader."""

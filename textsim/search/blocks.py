@@ -3,49 +3,62 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
 from textsim.metrics.formula import Proxy
-from textsim.metrics.scoring import score_pairs
 from textsim.metrics.space import Space
-from textsim.results import Floats, Positions
-from textsim.runtime.work import even_slices
+from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.work import Work, even_slices
 from textsim.search.found import NOTHING, Found, joined, rank, top
 
 Step = tuple[Positions, int, Found]
 """Some left rows, how far along the right rows they are, and their best so far."""
 
 
-@dataclass(frozen=True, eq=False)
-class BlockSearch:
-    """Finds the pairs of a space's rows that score ``floor`` or more. Rows are given in ascending order."""
+class Tiled(Protocol):
+    """Rows that can be scored a tile at a time."""
 
-    space: Space
+    @property
+    def symmetric(self) -> bool: ...
+
+    @property
+    def work(self) -> Work: ...
+
+    @property
+    def tile_size(self) -> int: ...
+
+    def grid(self, left: Positions, right: Positions) -> Floats: ...
+
+
+Scored = TypeVar("Scored", bound=Tiled)
+
+
+@dataclass(frozen=True, eq=False)
+class BlockSearch(Generic[Scored]):
+    """A ``Search`` that needs nothing but the scores."""
+
+    rows: Scored
     floor: float
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
-        """Every pair of a left and another right row, in batches of bounded size.
-
-        Without ``right``, the pairs within ``left``: each once with the lower row first, if the metric is symmetric.
-        """
-        halved = right is None and self.space.metric.symmetric
+        halved = right is None and self.rows.symmetric
         right = left if right is None else right
 
         def step(task: tuple[slice, int]) -> tuple[Found, tuple[slice, int] | None]:
-            rows, start = task
-            stop = start + self._width(len(left[rows]))
-            found = self._tile(left[rows], right[start:stop], np.full(len(left[rows]), self.floor))
-            return found.where(found.left < found.right if halved else found.left != found.right), (
-                (rows, stop) if stop < len(right) else None
-            )
+            part, start = task
+            rows = left[part]
+            stop = start + self._width(len(rows))
+            found = self._tile(rows, right[start:stop], np.full(len(rows), self.floor))
+            rest = (part, stop) if stop < len(right) else None
+            return found.once_each() if halved else found.without_self(), rest
 
-        tasks = [(rows, rows.start * halved) for rows in even_slices(len(left), self.space.tile_size) if len(right)]
-        return self.space.work.resume(step, tasks, "Searching")
+        parts = even_slices(len(left), self.rows.tile_size) if len(right) else []
+        tasks = [(part, part.start if halved else 0) for part in parts]
+        return self.rows.work.resume(step, tasks, "Searching")
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
-        """The ``k`` best right rows for each left row, itself aside, in the order of ``top``."""
-
         def step(task: Step) -> tuple[Found, Step | None]:
             rows, start, best = task
             stop = start + self._width(len(rows))
@@ -53,32 +66,33 @@ class BlockSearch:
             if start:
                 # A later row loses a tie, so it must beat the k-th best outright.
                 counts = np.bincount(np.searchsorted(rows, best.left), minlength=len(rows))
-                floors[counts == k] = rank(best.score[np.cumsum(counts)[counts == k] - 1]) * (1 + 1e-13)
+                full, ends = counts == k, np.cumsum(counts)
+                floors[full] = rank(best.score[ends[full] - 1]) * (1 + 1e-13)
                 found = self._tile(rows, right[start:stop], floors)
             else:
                 found = self._leaders(rows, right[:stop], k + 1)
-            best = top(joined([best, found.where(found.left != found.right)]), k)
+            best = top(joined([best, found.without_self()]), k)
             return (NOTHING, (rows, stop, best)) if stop < len(right) else (best, None)
 
-        tasks = [(left[rows], 0, NOTHING) for rows in even_slices(len(left), self.space.tile_size) if len(right)]
-        found = joined(self.space.work.resume(step, tasks, "Searching"))
+        tasks = [(left[rows], 0, NOTHING) for rows in even_slices(len(left), self.rows.tile_size) if len(right)]
+        found = joined(self.rows.work.resume(step, tasks, "Searching"))
         return found.where(np.argsort(found.left, kind="stable"))
 
     def _width(self, height: int) -> int:
-        return self.space.tile_size * min(8, self.space.tile_size // height)
+        return self.rows.tile_size * min(8, self.rows.tile_size // height)
 
     def _tile(self, left: Positions, right: Positions, floors: Floats) -> Found:
         """The pairs that reach their left row's floor."""
-        return _above(left, right, self.space.score(left, right, grid=True), floors)
+        return _above(left, right, self.rows.grid(left, right), floors)
 
     def _leaders(self, left: Positions, right: Positions, k: int) -> Found:
-        scores = self.space.score(left, right, grid=True)
+        scores = self.rows.grid(left, right)
         kth = np.partition(scores, max(0, len(right) - k), axis=1)[:, max(0, len(right) - k)]
         return _above(left, right, scores, np.maximum(kth * (1 - 1e-12), self.floor))
 
 
 @dataclass(frozen=True, eq=False)
-class DenseSearch(BlockSearch):
+class DenseSearch(BlockSearch[Space]):
     """Screens dense unit rows with a float32 product, and scores only the survivors in float64."""
 
     proxy: Proxy
@@ -88,7 +102,7 @@ class DenseSearch(BlockSearch):
         return np.asarray(self.proxy.matrix, np.float32)
 
     def _width(self, height: int) -> int:
-        return 4 * self.space.tile_size
+        return 4 * self.rows.tile_size
 
     def _tile(self, left: Positions, right: Positions, floors: Floats) -> Found:
         # A float32 dot product of unit rows errs by less than (dimensions + 2) · 2⁻²⁴.
@@ -100,7 +114,7 @@ class DenseSearch(BlockSearch):
             return super()._tile(left, right, floors)
         rows, columns = np.divmod(np.flatnonzero(passed), len(right))
         rows = hopeful[rows]
-        found = Found(left[rows], right[columns], score_pairs(self.space, left[rows], right[columns]))
+        found = Found(left[rows], right[columns], self.rows.score(left[rows], right[columns]))
         return found.where(found.score >= floors[rows])
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from textsim.metrics.direction import snap_cosines
 from textsim.metrics.formula import Proxy
-from textsim.metrics.scoring import score_pairs
-from textsim.results import Positions
+from textsim.metrics.space import Space
+from textsim.runtime.arrays import Positions
 from textsim.search.blocks import BlockSearch
 from textsim.search.found import Found, best_of, joined, top
 from textsim.search.lists import Plan, Side, plan_lists
@@ -24,7 +24,7 @@ SLACK = 1 - 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class CompiledSearch(BlockSearch):
+class CompiledSearch(BlockSearch[Space]):
     """Finds pairs by the proxy's dot product, then gives them the metric's own score."""
 
     proxy: Proxy
@@ -51,8 +51,8 @@ class CompiledSearch(BlockSearch):
         return top(joined([found.where(~np.isin(found.left, unsure)), super().nearest(unsure, right, k)]), k)
 
     @cached_property
-    def _rows(self) -> RankedRows:
-        return rank_columns(self.proxy.matrix, self.space.work, self.share)
+    def _ranked(self) -> RankedRows:
+        return rank_columns(self.proxy.matrix, self.rows.work, self.share)
 
     @cached_property
     def _proxy_floor(self) -> float:
@@ -60,18 +60,18 @@ class CompiledSearch(BlockSearch):
 
     @cached_property
     def _sweep(self) -> Sweep:
-        return Sweep(self._rows, self.proxy.ratio, max(self._proxy_floor, 5e-324), self.space.work)
+        return Sweep(self._ranked, self.proxy.ratio, max(self._proxy_floor, 5e-324), self.rows.work)
 
     @cached_property
     def _joins(self) -> tuple[float, list[tuple[Side, Side]]]:
         """The floor of the scaled dot product, and the sides of each join that is needed."""
-        floor, ratio, sizes = self._proxy_floor, self.proxy.ratio, np.maximum(self._rows.sizes, 1.0)
+        floor, ratio, sizes = self._proxy_floor, self.proxy.ratio, np.maximum(self._ranked.sizes, 1.0)
         # Longer rows and lower floors need more buckets before a sketch tells rows apart.
         buckets = 2 ** int(np.clip(np.log2(sqrt(sizes.mean()) * 20 / max(floor, 0.1) ** 2), 7, 10))
 
         def side(power: int) -> Side:
             scales = sizes ** (1 / power) if ratio and power else np.ones(len(sizes))
-            return Side(self._rows, power, scales, buckets, self.space.work)
+            return Side(self._ranked, power, scales, buckets, self.rows.work)
 
         if ratio is None or ratio.b:
             # |A| + |B| ≥ 2·√(|A|·|B|) turns a floor on the ratio into one on the sets' cosine.
@@ -90,19 +90,19 @@ class CompiledSearch(BlockSearch):
         n_right = len(left if right is None else right)
         pruned = sum(plan.cost() for plan in plans)
         swept = len(left) * n_right * self._sweep.pair_cost / (2 if others is None else 1)
-        return plans if pruned < swept + 20 * self._rows.matrix.shape[1] else []
+        return plans if pruned < swept + 20 * self._ranked.matrix.shape[1] else []
 
     def _pairs(self, left: Positions, right: Positions | None, plans: list[Plan]) -> Iterator[Found]:
         if self._proxy_floor <= 0:
             yield from super().pairs(left, right)
             return
-        halved = right is None and self.space.metric.symmetric
+        halved = right is None and self.rows.symmetric
         swept = self._sweep.pairs(left, left if right is None else right, halved)
         for found in self._joined(plans, halved) if plans else swept:
-            yield self._scored(found.where(found.left < found.right if halved else found.left != found.right))
+            yield self._scored(found.once_each() if halved else found.without_self())
 
     def _joined(self, plans: list[Plan], halved: bool) -> Iterator[Found]:
-        sizes, ratio = self._rows.sizes, self.proxy.ratio
+        sizes, ratio = self._ranked.sizes, self.proxy.ratio
         for plan in plans:
             for found in plan.run():
                 if len(plans) > 1:  # overlap: each pair comes from the join in which the smaller set is the inner one
@@ -115,7 +115,7 @@ class CompiledSearch(BlockSearch):
 
     def _scored(self, found: Found) -> Found:
         if not self.proxy.exact:
-            found = found._replace(score=score_pairs(self.space, found.left, found.right))
+            found = found._replace(score=self.rows.score(found.left, found.right))
         elif self.proxy.ratio is None:
-            found = found._replace(score=snap_cosines(found.score, self._rows.sizes[found.left]))
+            found = found._replace(score=snap_cosines(found.score, self._ranked.sizes[found.left]))
         return found.where(found.score >= self.floor)

@@ -1,12 +1,12 @@
-"""Batches of scored pairs on their way from a search to a result."""
+"""What a search is, and the batches of scored pairs that it gives."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from scipy import sparse
 
-from textsim.results import Floats, Mask, Positions
+from textsim.runtime.arrays import Floats, Mask, Positions
 
 
 class Found(NamedTuple):
@@ -26,12 +26,38 @@ class Found(NamedTuple):
     def swapped(self) -> Self:
         return type(self)(self.right, self.left, self.score)
 
+    def without_self(self) -> Self:
+        """Without the pairs of a row with itself."""
+        return self.where(self.left != self.right)
+
+    def once_each(self) -> Self:
+        """Of pairs that may stand both ways round, those with the lower row on the left."""
+        return self.where(self.left < self.right)
+
+    def at_least(self, floor: float) -> Self:
+        """The pairs that score ``floor`` or more."""
+        return self.where(self.score >= floor)
+
     def upward(self) -> Self:
         """The same pairs with the lower row on the left."""
         return type(self)(np.minimum(self.left, self.right), np.maximum(self.left, self.right), self.score)
 
 
 NOTHING = Found(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+
+
+class Search(Protocol):
+    """Finds pairs that score at least some floor. Rows are given in ascending order, and none is empty."""
+
+    def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
+        """Every pair of a left row and another right row, in batches of bounded size.
+
+        Without ``right``, the pairs within ``left``: each once with the lower row first, if scores are symmetric.
+        """
+
+    def nearest(self, left: Positions, right: Positions, k: int) -> Found:
+        """The ``k`` best right rows for each left row, itself aside, in the order of ``top``."""
+        return best_of(self.pairs(left, right), k)
 
 
 def joined(batches: Iterable[Found]) -> Found:
@@ -69,10 +95,13 @@ def top(found: Found, k: int) -> Found:
     ranks = rank(found.score)
     order = np.lexsort((found.right, -ranks, found.left))
     found, ranks = found.where(order), ranks[order]
-    places, new_row = np.arange(found.size), np.diff(found.left, prepend=-1) != 0
-    first_of_tie = np.maximum.accumulate(places * (new_row | (np.diff(ranks, prepend=0) != 0)))
-    found = found._replace(score=found.score[first_of_tie])
-    return found.where(places - np.maximum.accumulate(places * new_row) < k)
+    places = np.arange(found.size)
+    starts_row = np.diff(found.left, prepend=-1) != 0
+    starts_tie = starts_row | (np.diff(ranks, prepend=0) != 0)
+    first_of_row = np.maximum.accumulate(np.where(starts_row, places, 0))
+    first_of_tie = np.maximum.accumulate(np.where(starts_tie, places, 0))
+    with_ties_equal = found._replace(score=found.score[first_of_tie])
+    return with_ties_equal.where(places - first_of_row < k)
 
 
 def best_of(batches: Iterable[Found], k: int) -> Found:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textsim.errors import LimitError
-from textsim.results import Floats, Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.search import list_kernels as kernels
@@ -17,6 +17,7 @@ from textsim.search.ranked import RankedRows
 
 PAIRS_A_STEP = 2 * kernels.GROUP * kernels.TILE
 VALUES_A_STEP = 1 << 19
+CANDIDATES_A_TASK = 1 << 20
 SAMPLE_CANDIDATES = 2048
 STEP_NANOSECONDS = 5.0
 
@@ -83,28 +84,28 @@ class Plan(NamedTuple):
         sample = self.entries[chosen]
         sample[:, 3] -= ends[chosen] - picks - 1
         sample[:, 2] = sample[:, 3] - 1
-        _, effort, done, _ = self._replace(entries=sample)._step((0, len(sample), 0))
+        _, effort, done, _ = self._step(sample, (0, len(sample), 0))
         return STEP_NANOSECONDS * effort / max(1, done) * float(ends[-1])
 
     def run(self) -> Iterator[Found]:
         """The pairs whose scaled dot product reaches the floor, with their unscaled dot products."""
 
         def step(task: Step) -> tuple[Found, Step | None]:
-            found, _, entry, resume = self._step(task)
+            found, _, entry, resume = self._step(self.entries, task)
             return found, (entry, task[1], resume) if entry < task[1] else None
 
         # The cap keeps a few groups in each task, however long their list.
         weights = np.r_[0, np.cumsum(np.minimum(self.candidates, 4096) + 32)]
-        tasks = [(part.start, part.stop, 0) for part in weighed_slices(weights, 1 << 20)]
+        tasks = [(part.start, part.stop, 0) for part in weighed_slices(weights, CANDIDATES_A_TASK)]
         return self.left.work.resume(step, tasks, "Searching")
 
-    def _step(self, task: Step) -> tuple[Found, int, int, int]:
+    def _step(self, entries: Positions, task: Step) -> tuple[Found, int, int, int]:
         left, right = self.left, self.right
         bar = int(self.floor * kernels.LEVELS ** (2 if left.power == 2 else 1))
         found, dots = np.empty((2, PAIRS_A_STEP), np.int64), np.empty(PAIRS_A_STEP)
         count, effort, entry, resume = kernels.join_lists(
             *left.rows.parts, left.scales, right.scales, left.sketches, right.sketches, bar,
-            self.entries, self.partners, *task, self.floor, found, dots,
+            entries, self.partners, *task, self.floor, found, dots,
         )  # fmt: skip
         return Found(found[0], found[1], dots).where(np.arange(count)), effort, entry, resume
 

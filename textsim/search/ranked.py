@@ -3,13 +3,18 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from textsim.results import Mask, Positions
+from textsim.runtime.arrays import Mask, Positions, inverse_order
 from textsim.runtime.jit import Array, csr_parts
 from textsim.runtime.work import Work
 from textsim.vectors.collection import Matrix
-from textsim.vectors.rows import document_frequencies, inverse_order, move_columns, rarity_order
+from textsim.vectors.rows import (
+    document_frequencies,
+    is_mostly_unused,
+    move_columns,
+    rarity_order,
+    without_unused_columns,
+)
 
 
 class Share(NamedTuple):
@@ -34,9 +39,8 @@ class RankedRows(NamedTuple):
 def rank_columns(matrix: Matrix, work: Work, share: Share | None = None) -> RankedRows:
     """Renumber the columns, unless they are in that order already or a ``share`` fixes their order."""
     used = None
-    if matrix.shape[1] > max(matrix.nnz, 1 << 20):  # hashed features: most columns are unused
-        used, indices = np.unique(matrix.indices, return_inverse=True)
-        matrix = sparse.csr_array((matrix.data, indices, matrix.indptr), (matrix.shape[0], len(used)))
+    if is_mostly_unused(matrix):
+        matrix, used = without_unused_columns(matrix)
     frequencies = document_frequencies(matrix)
     if share is not None:
         wanted = (np.arange(len(frequencies)) if used is None else used) % share.parts == share.part

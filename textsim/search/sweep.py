@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from textsim.metrics.formula import SetRatio
-from textsim.results import Floats, Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices
 from textsim.search import sweep_kernels as kernels
 from textsim.search.found import Found, joined, top

@@ -6,11 +6,13 @@ from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from textsim.errors import InputError, InputTypeError
-from textsim.results import Floats, Mask
-from textsim.text.tokenizer import is_missing
+from textsim.errors import InputError, InputTypeError, warn
+from textsim.runtime.arrays import Floats, Mask
+from textsim.tables.table import Table
+from textsim.text.tokenizer import Splitter, Tokenizer, is_missing
 
 Matrix: TypeAlias = Any
 """A float64 array of two dimensions, dense or CSR with sorted columns and no stored zeros."""
@@ -43,13 +45,15 @@ def read_collection(docs: Any, name: str = "docs") -> Collection:
         raise InputTypeError(f"{name} must be a collection of documents, not one text. Put it in a list.")
     if isinstance(docs, Mapping):
         raise InputTypeError(f"{name} must be a collection of documents, not a mapping. Pass its .values().")
+    if isinstance(docs, Table):
+        docs = docs.texts(tags=docs.holds_tags)
     if hasattr(docs, "columns"):
         docs = _frame_numbers(docs, name)
     if isinstance(docs, np.ndarray) and docs.dtype.kind in "OUT" and docs.shape[1:] == (1,):
         raise InputTypeError(f"{name} has shape {docs.shape}, which would make each text one token. Pass its .ravel().")
     if sparse.issparse(docs) or (isinstance(docs, np.ndarray) and docs.ndim > 1 and docs.dtype.kind not in "OUT"):
         return Vectors(read_matrix(docs, name), np.zeros(docs.shape[0], bool))
-    items = _as_list(docs)
+    items = as_list(docs)
     if items is None:
         raise InputTypeError(f"{name} must be a collection of documents, not {type(docs).__name__}.")
     if set(map(type, items)) <= {str}:
@@ -96,16 +100,22 @@ def read_numbers(name: str, values: Any, shape: tuple[int, ...] | None = None, f
     return numbers
 
 
-def _frame_numbers(frame: Any, name: str) -> Any:
+def numbers_of_frame(frame: object) -> NDArray[Any] | None:
+    """The cells of a data frame that holds only numbers and blanks; None for any other."""
     cells = np.asarray(frame)
     if cells.dtype == object and all(isinstance(cell, Real | np.bool_) or is_missing(cell) for cell in cells.flat):
         return np.array([np.nan if is_missing(cell) else cell for cell in cells.flat], float).reshape(cells.shape)
-    if cells.dtype.kind not in "biuf":
+    return cells if cells.dtype.kind in "biuf" else None
+
+
+def _frame_numbers(frame: object, name: str) -> NDArray[Any]:
+    if (numbers := numbers_of_frame(frame)) is None:
         raise InputTypeError(f"{name} is a data frame that is not all numbers. Pass one column, as in df['text'].")
-    return cells
+    return numbers
 
 
-def _as_list(items: Any) -> list[Any] | None:
+def as_list(items: Any) -> list[Any] | None:
+    """The items of a column or any other iterable as Python objects; None for what is one value."""
     for method in ("to_pylist", "to_list", "tolist"):  # Arrow, pandas and Polars, NumPy
         if hasattr(items, method):
             items = getattr(items, method)()
@@ -129,7 +139,7 @@ def _read_items(items: list[Any], place: str) -> Collection:
             raise InputTypeError(
                 f"{place.format(first)} is a vector, but {place.format(position)} is text. Pass one kind of document."
             )
-    blank = np.zeros((1, dimensions))
+    blank = zero_rows_like(rows[first], 1)
     matrix = stack([rows.get(position, blank) for position in range(len(docs))])
     id_lists = (
         at
@@ -152,7 +162,7 @@ def _read_item(item: Any, place: str) -> Any:
         if item.shape[:-1] not in ((), (1,)) or not item.ndim:
             raise InputTypeError(f"{place} has shape {item.shape}, but a document is one vector. Pass one row.")
         return item.reshape(1, -1)
-    parts = _as_list(item)
+    parts = as_list(item)
     if parts is None:
         advice = "Decode it first." if isinstance(item, bytes) else "Pass text, tokens or a vector; str() makes text."
         raise InputTypeError(f"{place} is of type {type(item).__name__}, which is not a document. {advice}")
@@ -165,6 +175,29 @@ def _read_item(item: Any, place: str) -> Any:
         return read_numbers(place, [parts], finite=False)
     kinds = " and ".join(sorted({type(part).__name__ for part in parts}))
     raise InputTypeError(f"{place} holds {kinds}. Pass only strings, only numbers, or a set of strings or integer ids.")
+
+
+def warn_of_ready_tokens(docs: Sequence[Document], tokenizer: Splitter) -> None:
+    """Say that a tokenizer which the user chose does nothing to some of the documents."""
+    if has_ready_tokens(docs):
+        warn_that_tokenizer_is_idle(tokenizer)
+
+
+def has_ready_tokens(docs: Sequence[Document]) -> bool:
+    """Whether some of the documents came as tokens."""
+    return list in set(map(type, docs)) and any(doc and isinstance(doc, list) for doc in docs)
+
+
+def warn_that_tokenizer_is_idle(tokenizer: Splitter) -> None:
+    """Say that a tokenizer has met ready tokens, unless it takes those or is the default."""
+    if not (isinstance(tokenizer, Tokenizer) and (tokenizer.kind == "tags" or tokenizer == Tokenizer())):
+        warn("The tokenizer does nothing to documents that are tokens already. Pass texts, or leave it out.")
+
+
+def zero_rows_like(matrix: Matrix, count: int) -> Matrix:
+    """Zero rows as wide as a matrix, and sparse if it is."""
+    shape = count, matrix.shape[1]
+    return sparse.csr_array(shape) if sparse.issparse(matrix) else np.zeros(shape)
 
 
 def term_order(term: Term) -> tuple[bool, Term]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from textsim.results import Floats, Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.vectors.collection import Matrix
 
@@ -59,9 +59,9 @@ def row_squares(matrix: Matrix) -> Floats:
     return reduce_rows(matrix, values_of(matrix) ** 2)
 
 
-def row_sizes(matrix: Matrix) -> Any:
+def row_sizes(matrix: Matrix) -> Positions:
     """The number of non-zero values in each row."""
-    return np.diff(matrix.indptr) if sparse.issparse(matrix) else np.count_nonzero(matrix, axis=1)
+    return np.asarray(np.diff(matrix.indptr) if sparse.issparse(matrix) else np.count_nonzero(matrix, axis=1))
 
 
 def stored_sizes(matrix: Matrix) -> NDArray[Any]:
@@ -147,11 +147,20 @@ def document_frequencies(matrix: Matrix) -> Positions:
     return frequencies
 
 
-def inverse_order(order: Positions) -> Positions:
-    """The place of each item, given the item at each place."""
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order))
-    return places
+def is_mostly_unused(matrix: Matrix) -> bool:
+    """Whether a matrix has so many more columns than values that an array by column would be a waste."""
+    return sparse.issparse(matrix) and bool(matrix.shape[1] > max(matrix.nnz, 1 << 20))
+
+
+def without_unused_columns(matrix: Matrix) -> tuple[Matrix, Positions]:
+    """A sparse matrix of only the columns that hold a value, and the number that each had."""
+    used, indices = np.unique(matrix.indices, return_inverse=True)
+    return sparse.csr_array((matrix.data, indices, matrix.indptr), (matrix.shape[0], len(used))), used.astype(np.int64)
+
+
+def widened(matrix: Matrix, width: int) -> Matrix:
+    """The same sparse rows, with empty columns added."""
+    return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
 
 
 def rarity_order(frequencies: Positions) -> Positions:

@@ -4,19 +4,26 @@ from collections.abc import Sized
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from textsim.errors import InputError, InputTypeError, whole_number
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats
+from textsim.settings import CollectionLike
 from textsim.vectors.collection import Matrix, Vectors, read_collection, read_numbers
 from textsim.vectors.rows import document_frequencies, summable, unit_rows, values_of, with_values
 
 
-def standardize(X: Any, *, center: Any = None, scale: Any = None, ddof: int = 1) -> Any:
+def standardize(
+    X: CollectionLike, *, center: ArrayLike | None = None, scale: ArrayLike | None = None, ddof: int = 1
+) -> Any:
     """Z-scores by column, as R's ``scale()``. A constant column gives 0.
 
-    ``center`` and ``scale`` are each a number for every column, or False to skip that step. By default they are the
-    mean, and the root mean square of the centred values over ``n - ddof``. Sparse input needs ``center=False``.
+    Args:
+        X: A matrix, a numeric frame, or one flat sequence. Sparse input needs ``center=False``.
+        center: A number for every column, or False to skip centring; the means if left out.
+        scale: The same for scaling; if left out, the root mean square of the centred values over ``n - ddof``.
+        ddof: 1 for the sample deviation, 0 for the population's.
 
     >>> standardize([[1, 7], [2, 7], [3, 7]]).tolist()
     [[-1.0, 0.0], [0.0, 0.0], [1.0, 0.0]]
@@ -38,8 +45,11 @@ def standardize(X: Any, *, center: Any = None, scale: Any = None, ddof: int = 1)
     return _as_given(divide_columns(matrix, scale), flat)
 
 
-def min_max(X: Any) -> Any:
+def min_max(X: CollectionLike) -> Any:
     """Each column moved and stretched to 0..1. A constant column gives 0.
+
+    Args:
+        X: A matrix, a numeric frame, or one flat sequence.
 
     >>> min_max([[1, 7], [2, 7], [5, 7]]).tolist()
     [[0.0, 0.0], [0.25, 0.0], [1.0, 0.0]]
@@ -53,8 +63,11 @@ def min_max(X: Any) -> Any:
     return _as_given(divide_columns(shifted, high - low), flat)
 
 
-def l2_normalize(X: Any) -> Any:
+def l2_normalize(X: CollectionLike) -> Any:
     """Each row scaled to length 1. A zero row stays zero.
+
+    Args:
+        X: A matrix, a numeric frame, or one flat sequence.
 
     >>> l2_normalize([[3, 4], [0, 0]]).tolist()
     [[0.6, 0.8], [0.0, 0.0]]

@@ -12,7 +12,8 @@ from textsim.errors import InputError
 from textsim.runtime.atomic import write_whole
 from textsim.text.tokenizer import Tokenizer, settings_of
 from textsim.vectors.collection import read_numbers
-from textsim.vectors.model import PRUNED, TermModel, Weighting
+from textsim.vectors.model import TermModel
+from textsim.vectors.weights import PRUNED, Weighting
 
 FORMAT = "textsim-vectorizer"
 VERSION = 1

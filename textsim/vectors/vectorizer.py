@@ -12,13 +12,14 @@ from sklearn import exceptions
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from textsim.errors import InputError, InputTypeError
-from textsim.results import Floats
+from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
 from textsim.text.tokenizer import Splitter, as_tokenizer
 from textsim.vectors.collection import Document, Term, Vectors, read_collection
 from textsim.vectors.counting import count_terms
-from textsim.vectors.model import TermModel, Weighting, fit_model
+from textsim.vectors.model import TermModel, fit_model
 from textsim.vectors.storage import load_model, save_model
+from textsim.vectors.weights import Weighting
 
 MAX_SAMPLE_VALUES = 200_000
 """Up to this many weights, a vectorizer keeps its fitted rows, which ``mahalanobis`` needs."""

@@ -1,30 +1,35 @@
-"""A finished dedup, set up again so that it can be run at other thresholds."""
+"""A finished dedup, run again at other thresholds."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from textsim.jobs.dedup import Lineup
+from textsim.jobs.deduplication import Rule
+from textsim.jobs.driver import turns_through
 from textsim.jobs.walk import Keepers
-from textsim.results import DedupRequest, Floats, Positions
-from textsim.search.api import Search, check_threshold
-from textsim.search.found import Found, at_most
+from textsim.runtime.arrays import Floats, Positions
+from textsim.scorers.scorer import Searchable
+from textsim.search.floors import check_threshold
+from textsim.search.found import Found, Search, at_most
 
 PAIRS_HELD = 2_000_000
 
 
-class Replay(Lineup):
-    """The rows of a dedup, vectorised once more, to be searched at any threshold."""
+class Replay:
+    """The rows of a dedup, to be searched at any threshold."""
 
-    def __init__(self, request: DedupRequest) -> None:
-        super().__init__(request)
+    def __init__(self, scorer: Searchable, rule: Rule) -> None:
+        layout = scorer.layout
+        self.scorer, self.turns = scorer, turns_through(rule.turns, len(layout))
+        self.rows = layout.left_rows
+        self.others = layout.right_rows if layout.crossed else None
         self._searches: dict[float, Search] = {}
 
     def search(self, threshold: float) -> Search:
         """The engine for a threshold. The latest is held, since it has prepared the rows."""
         if threshold not in self._searches:
-            self._searches = {threshold: self.open_search(check_threshold(threshold))}
+            self._searches = {threshold: self.scorer.search(check_threshold(threshold))}
         return self._searches[threshold]
 
     def offers(self, rows: Positions, keepers: Positions, threshold: float) -> Iterator[Found]:
@@ -53,7 +58,7 @@ class Replay(Lineup):
         for at, threshold in enumerate(thresholds):
             if (offers := at_most(self.offers(rows, rows, threshold), PAIRS_HELD)) is not None:
                 return counts + [len(self.removals(offers, stricter)) for stricter in thresholds[at:]]
-            stay = Keepers(self.turns).walk(self.search(threshold), rows, self.spaces[0].metric.symmetric)
+            stay = Keepers(self.turns).walk(self.search(threshold), rows, self.scorer.symmetric)
             counts.append(len(rows) - len(stay))
         return counts
 
@@ -64,7 +69,7 @@ def reaching(scores: Floats, thresholds: Sequence[float]) -> list[int]:
 
 
 @dataclass(frozen=True)
-class _Known:
+class _Known(Search):
     """A search answered from pairs that were found before."""
 
     found: Found

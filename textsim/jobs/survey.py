@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.report.replay import PAIRS_HELD, Replay, reaching
-from textsim.results import Deduplication, DedupRequest, Positions
-from textsim.search.api import check_threshold
+from textsim.jobs.deduplication import Deduplication, run_of
+from textsim.jobs.replay import PAIRS_HELD, Replay, reaching
+from textsim.runtime.arrays import Positions
+from textsim.search.floors import check_threshold
 from textsim.search.found import NOTHING, Found, at_most, joined
 
 EXACT_UP_TO = 5000
@@ -45,15 +46,16 @@ def ladder(threshold: float) -> tuple[list[float], list[float]]:
     return lower or [threshold / 2], [step for step in steps if step > threshold + 1e-9]
 
 
-def survey(result: Deduplication, request: DedupRequest) -> Survey:
+def survey(result: Deduplication) -> Survey:
     """Try the ladder of thresholds: in full on small input, and on a sample of large input."""
-    replay, threshold = Replay(request), float(request.threshold)
+    fitted, rule = run_of(result, "try other thresholds")
+    replay, threshold = Replay(fitted.scorer, rule), float(rule.threshold)
     kept = np.intersect1d(replay.rows, result.kept, assume_unique=True)
     keepers = kept if replay.others is None else replay.others
     method = _count if len(replay.rows) <= EXACT_UP_TO else _estimate
     outcomes, near, lowest, searched = method(replay, result, kept, keepers, *ladder(threshold))
     near = near.where(np.argsort(-near.score, kind="stable"))
-    near = near._replace(right=near.right - replay.spaces[0].others.start)
+    near = near._replace(right=near.right - fitted.scorer.layout.others.start)
     return Survey(sorted([*outcomes, Outcome(threshold, len(result), exact=True)]), near, lowest, searched)
 
 

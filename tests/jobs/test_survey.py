@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from samples import dedup_columns
 
 import textsim
-from textsim.jobs.dedup import dedup_columns
-from textsim.report import replay, thresholds
+from textsim.jobs import replay
+from textsim.jobs import survey as thresholds
 
 
 def drifting(count, seed=0):
@@ -34,7 +35,7 @@ RUNS = {
 
 def surveyed(columns, **keywords):
     result = dedup_columns(columns, **keywords)
-    return result, thresholds.survey(result, result._request)
+    return result, thresholds.survey(result)
 
 
 def true_count(columns, keywords, threshold):

@@ -1,0 +1,166 @@
+"""Dedup of files on a cluster: workers read, compare and write the shards, and this process sees no text."""
+
+import glob
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from textsim.distributed.api import dedup_partitions
+from textsim.distributed.cluster import Cluster
+from textsim.errors import InputError
+from textsim.files.formats import WHOLE_FILES, named_format
+from textsim.files.kept import write_without
+from textsim.files.output import Outputs
+from textsim.files.part import Reading
+from textsim.files.records import Records, read
+from textsim.jobs.deduplication import Deduplication
+from textsim.jobs.turns import Keep
+from textsim.runtime.arrays import Positions
+from textsim.scorers.inputs import takes_tags
+from textsim.settings import Settings
+from textsim.tables.cells import Columns
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One input file, as this process found it. Its methods run on a worker."""
+
+    name: str
+    path: Path
+    stamp: tuple[int, int]
+    reading: Reading
+
+    def records(self) -> Records:
+        if not self.path.is_file():
+            raise InputError(f"A worker cannot see {self.path}. Keep shards in a folder that all machines share.")
+        records = read([self.path], self.reading)
+        if _stamp(self.path) != self.stamp:
+            raise InputError(f"{self.name} changed during the run. Run again once it is complete.")
+        return records
+
+    def documents(self, tags: bool) -> list[Any]:
+        return self.records().documents(tags=tags)[0]
+
+    def probe(self) -> "Probe | None":
+        records = self.records()
+        return Probe(records.compared, records.holds_tags, records.notes) if len(records) else None
+
+    def write(self, removed: Positions, target: Path) -> None:
+        records = self.records()
+        with Outputs([]) as outputs:
+            outputs.claim(target)
+            with outputs.file(target) as file:
+                write_without(records, file, records.format, removed.tolist())
+
+    def ids(self, rows: Positions) -> list[Any]:
+        ids = self.records().ids
+        return [ids[row] for row in rows.tolist()]
+
+
+class Probe(NamedTuple):
+    """What the first shard with rows settles for all of them."""
+
+    compared: Sequence[str]
+    holds_tags: bool
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class ShardedResult:
+    """A dedup of shards, whose rows can still be written or named while the cluster runs."""
+
+    cluster: Cluster
+    shards: list[Shard]
+    others: list[Shard]
+    result: Deduplication
+    starts: Positions
+    """The first row of each shard, then of each of the others."""
+
+    def write_kept(self, folder: Path) -> None:
+        """Each shard keeps its name, counted from the folder that the shards have in common."""
+        root = os.path.commonpath([shard.path.parent for shard in self.shards])
+        writing = []
+        for shard, rows in zip(self.shards, self._by_shard(self.result.removed), strict=False):
+            target = folder / shard.path.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            writing.append(self.cluster.submit(shard.write, removed=rows, target=target))
+        self.cluster.gather(writing)
+        for leftover in list(folder.rglob(".textsim-*.part")):  # from a worker that was killed while writing
+            leftover.unlink(missing_ok=True)
+
+    def removals(self) -> Columns:
+        """Each removal's id, keeper and score. An id need only be unique in its shard, so both files are named too."""
+        result, cluster = self.result, self.cluster
+        keepers = result.duplicate_of + (self.starts[len(self.shards)] if self.others else 0)
+        named = np.union1d(result.removed, keepers)
+        by_shard = zip([*self.shards, *self.others], self._by_shard(named), strict=True)
+        asked = [(shard, rows) for shard, rows in by_shard if len(rows)]
+        answers = cluster.gather([cluster.submit(shard.ids, rows=rows) for shard, rows in asked])
+        ids = [id for answer in answers for id in answer]
+        files = [shard.name for shard, rows in asked for _ in rows]
+        gone, kept = np.searchsorted(named, result.removed).tolist(), np.searchsorted(named, keepers).tolist()
+        return {
+            "id": [ids[at] for at in gone],
+            "duplicate_of": [ids[at] for at in kept],
+            "score": result.score.round(6).tolist(),
+            "file": [files[at] for at in gone],
+            "kept_file": [files[at] for at in kept],
+        }
+
+    def _by_shard(self, rows: Positions) -> list[Positions]:
+        """Ascending rows, each counted within its shard."""
+        cuts = pairwise(np.searchsorted(rows, self.starts))
+        return [rows[first:last] - start for (first, last), start in zip(cuts, self.starts, strict=False)]
+
+
+def find_shards(patterns: Sequence[Path], reading: Reading) -> list[Shard]:
+    """The files in the order given, those of one pattern by name."""
+    shards: dict[Path, Shard] = {}
+    for pattern in patterns:
+        names = [str(pattern)] if pattern.exists() else sorted(glob.glob(str(pattern), recursive=True))  # noqa: PTH207
+        if not names:
+            raise InputError(f"No file matches {pattern}. With --scheduler, name shards, as in 'shards/*.parquet'.")
+        for name in names:
+            path = Path(os.path.normpath(Path(name).absolute()))
+            if not path.is_file() or reading.format == WHOLE_FILES or not (reading.format or named_format(path)):
+                raise InputError(f"{name} is not a table. With --scheduler, name shards, as in 'shards/*.parquet'.")
+            if path in shards:
+                raise InputError(f"{name} is named twice. Name each shard once.")
+            shards[path] = Shard(name, path, _stamp(path), reading)
+    return list(shards.values())
+
+
+def settle_column(cluster: Cluster, shards: list[Shard]) -> tuple[list[Shard], Probe]:
+    """The shards, all reading the column that the first one with rows does, and what that one found."""
+    probe = next(filter(None, (cluster.submit(shard.probe).result() for shard in shards)), None)
+    if probe is None:
+        return shards, Probe([], holds_tags=False, notes=[])
+    return [replace(shard, reading=replace(shard.reading, columns=probe.compared)) for shard in shards], probe
+
+
+def dedup_shards(
+    cluster: Cluster, shards: list[Shard], others: list[Shard], threshold: float, keep: Keep, settings: Settings
+) -> ShardedResult:
+    """Deduplicate the shards, or check them against the others if there are any."""
+    tags = takes_tags(settings)
+    against = _bag(others, tags) if others else None
+    result, starts = dedup_partitions(cluster, _bag(shards, tags), against, threshold, keep, settings)
+    return ShardedResult(cluster, shards, others, result, starts)
+
+
+def _bag(shards: list[Shard], tags: bool) -> object:
+    from dask import bag
+    from dask.delayed import delayed
+
+    return bag.from_delayed([delayed(partial(shard.documents, tags))() for shard in shards])
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, int(status.st_mtime)

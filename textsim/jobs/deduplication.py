@@ -1,0 +1,152 @@
+"""The result of a dedup."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from typing import ClassVar, NamedTuple, Protocol
+
+import numpy as np
+
+from textsim.jobs.result import Pair, PairedResult, each_pair, fitted_of
+from textsim.jobs.walk import Keepers
+from textsim.runtime.arrays import Floats, Positions
+from textsim.scorers.fitting import Fitted
+from textsim.tables.tabular import Values
+from textsim.vectors.model import TermModel
+from textsim.vectors.sides import Layout
+
+
+class Rule(NamedTuple):
+    """What a dedup was asked to do with its scores, kept so that it can be tried at other thresholds."""
+
+    threshold: float
+    keep: str
+    """The name of the rule that gave the turns."""
+    turns: Positions
+
+
+class PageWriter(Protocol):
+    """Renders a result's report. The report's code lies above the jobs, so the package binds it on import."""
+
+    def __call__(
+        self,
+        result: "Deduplication",
+        path: str | PathLike[str] | None,
+        *,
+        ids: Iterable[object] | None,
+        against_ids: Iterable[object] | None,
+        title: str | None,
+    ) -> str: ...
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Deduplication(PairedResult):
+    """Which documents stay, which go, and why.
+
+    ``kept`` and ``removed`` are ascending positions. ``duplicate_of`` and ``score`` are aligned with ``removed``.
+    ``empty`` lists the empty documents, which are kept. Length and iteration go over the removals, each a
+    ``Pair(removed, duplicate_of, score)``.
+
+    >>> import textsim
+    >>> textsim.dedup(["plum jam", "", "Plum jam!"])
+    <Deduplication: 2 kept, 1 removed, 1 empty>
+    """
+
+    kept: Positions
+    removed: Positions
+    duplicate_of: Positions
+    score: Floats
+    empty: Positions
+    _rule: Rule | None = field(default=None, kw_only=True)
+    _write_page: ClassVar[PageWriter]
+
+    def __len__(self) -> int:
+        return len(self.removed)
+
+    def __iter__(self) -> Iterator[Pair]:
+        return each_pair(self.removed, self.duplicate_of, self.score)
+
+    def __repr__(self) -> str:
+        return f"<Deduplication: {len(self.kept):,} kept, {len(self):,} removed, {len(self.empty):,} empty>"
+
+    @cached_property
+    def labels(self) -> Positions:
+        """For every row, the position of its keeper (counted in ``against``, if given), or its own if it is kept.
+
+        >>> import textsim
+        >>> textsim.dedup(["plum jam", "engine oil", "Plum jam!"]).labels.tolist()
+        [0, 1, 0]
+        """
+        labels = np.arange(len(self.kept) + len(self))
+        labels[self.removed] = self.duplicate_of
+        labels.flags.writeable = False
+        return labels
+
+    @cached_property
+    def groups(self) -> list[Positions]:
+        """One array for each keeper with copies: the keeper (counted in ``against``, if given), then its copies."""
+        by_keeper = np.argsort(self.duplicate_of, kind="stable")
+        keepers, first_copies = np.unique(self.duplicate_of[by_keeper], return_index=True)
+        members = np.insert(self.removed[by_keeper], first_copies, keepers)
+        members.flags.writeable = False
+        keeper_places = first_copies + np.arange(len(keepers))
+        return np.split(members, keeper_places)[1:]
+
+    def report(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        ids: Iterable[object] | None = None,
+        against_ids: Iterable[object] | None = None,
+        title: str | None = None,
+    ) -> str:
+        """An offline web page on what went and why.
+
+        Args:
+            path: Where to write the page as well, whole or not at all.
+            ids: A name for each document, in place of its index label or its position.
+            against_ids: The same for the documents of ``against``.
+            title: The page's heading.
+
+        >>> import textsim
+        >>> "jam-2" in textsim.dedup(["plum jam", "Plum jam!"]).report(ids=["jam-1", "jam-2"])
+        True
+        """
+        return Deduplication._write_page(self, path, ids=ids, against_ids=against_ids, title=title)
+
+    def _named_positions(self) -> dict[str, Positions]:
+        return {"removed": self.removed, "duplicate_of": self.duplicate_of}
+
+    def _columns(self, rows: slice) -> Values:
+        return self._with_labels(self._named_positions() | {"score": self.score}, rows)
+
+
+def as_deduplication(
+    keepers: Keepers, layout: Layout, rule: Rule, fitted: Fitted | None = None, model: TermModel | None = None
+) -> Deduplication:
+    """The keepers of a scorer's rows as positions in their collections."""
+    goes = keepers.keeper[layout.docs] >= 0
+    removed = np.flatnonzero(goes)
+    return Deduplication(
+        kept=np.flatnonzero(~goes),
+        removed=removed,
+        duplicate_of=keepers.keeper[removed] - layout.others.start,
+        score=keepers.score[removed],
+        empty=np.flatnonzero(layout.empty[layout.docs]),
+        _fitted=fitted,
+        _model=model,
+        _rule=rule,
+    )
+
+
+def run_of(result: Deduplication, in_order_to: str) -> tuple[Fitted, Rule]:
+    """The scorer and the rule that gave a result."""
+    fitted = fitted_of(result, in_order_to)
+    assert result._rule is not None  # every result that holds its scorer holds its rule
+    return fitted, result._rule
+
+
+def bind_report(write_page: PageWriter) -> None:
+    """Say what ``Deduplication.report`` calls."""
+    Deduplication._write_page = write_page

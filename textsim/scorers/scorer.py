@@ -1,0 +1,73 @@
+"""The one thing that stands between a call's input and its job."""
+
+from typing import Protocol
+
+from textsim.metrics.explanation import Explanation
+from textsim.runtime.arrays import Floats, Positions, every_pair
+from textsim.runtime.work import Work
+from textsim.search.blocks import BlockSearch
+from textsim.search.found import Search
+from textsim.vectors.sides import Layout
+from textsim.vectors.vectorising import Vocabulary
+
+
+class Searchable(Protocol):
+    """Rows that can be searched, which is all that dedup needs. They may lie on other machines."""
+
+    layout: Layout
+    """Which rows are whose, and which are empty."""
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether a pair scores the same both ways round."""
+        return True
+
+    def search(self, floor: float) -> Search:
+        """An exact search for the pairs that score ``floor`` or more."""
+
+    def identities(self) -> Positions | None:
+        """A number for each row that only its identical copies share, if searching copies would be a waste."""
+        return None
+
+
+class Scorer(Searchable, Protocol):
+    """A way to score pairs, fitted to the rows of one call.
+
+    A subclass needs ``layout``, ``work``, ``score`` and ``explain``. The rest has defaults, which it may replace with
+    quicker ones. What it gives for an empty row is replaced by the rule for empty documents.
+    """
+
+    work: Work
+    """The call's threads and progress."""
+
+    def score(self, left: Positions, right: Positions) -> Floats:
+        """The similarity of ``left[i]`` with ``right[i]``, for each ``i``."""
+
+    def explain(self, left: int, right: int) -> Explanation:
+        """Why one pair scores as it does."""
+
+    def grid(self, left: Positions, right: Positions) -> Floats:
+        """The similarity of each left row with each right row."""
+        return self.score(*every_pair(left, right)).reshape(len(left), len(right))
+
+    def distances(self, left: Positions, right: Positions) -> Floats:
+        """The distance of each left row from each right row."""
+        return 1 - self.grid(left, right)
+
+    def search(self, floor: float) -> Search:
+        return BlockSearch(self, floor)
+
+    @property
+    def tile_size(self) -> int:
+        """The side of a grid that takes a small part of a second."""
+        return 256
+
+    @property
+    def measures_empty(self) -> bool:
+        """Whether an empty row has a distance from the others, as the origin or the empty string has."""
+        return False
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """What turned the texts into vectors, if anything did."""
+        return Vocabulary()

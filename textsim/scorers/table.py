@@ -1,0 +1,54 @@
+"""The table of scorers. To add one, write its file and give it an entry here."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from textsim.errors import InputError
+from textsim.metrics.table import METRICS, Metric, formula_of
+from textsim.scorers.scorer import Scorer
+from textsim.scorers.strings import STRING_METRICS, fit_strings
+from textsim.scorers.vectors import fit_vectors
+from textsim.settings import Settings
+from textsim.vectors.sides import Sides
+
+
+class ScorerEntry(NamedTuple):
+    """How to fit the scorer that one value of ``metric=`` names."""
+
+    fit: Callable[[Sides, Settings], Scorer]
+    takes: tuple[str, ...] = ()
+    """The settings that it heeds, beside ``on_empty``. Any other is refused, not ignored."""
+
+
+def _vector_entry(metric: Metric) -> ScorerEntry:
+    own_keyword = filter(None, [formula_of(metric).keyword])
+    return ScorerEntry(partial(fit_vectors, metric), ("corpus", "tokenizer", "vectorizer", *own_keyword))
+
+
+SCORERS: dict[str, ScorerEntry] = {
+    **{name: _vector_entry(metric) for name, metric in METRICS.items()},
+    **{name: ScorerEntry(partial(fit_strings, metric), ("tokenizer",)) for name, metric in STRING_METRICS.items()},
+}
+
+_ALIASES = {alias: metric.name for metric in METRICS.values() for alias in metric.aliases}
+
+
+def scorer_name(metric: object) -> str:
+    """The table's name for a value of ``metric=``, which may be an alias or in any letter case."""
+    name = str(metric).lower().replace("-", "_")
+    name = _ALIASES.get(name, name)
+    if name not in SCORERS:
+        raise InputError(f"Unknown metric {metric!r}. Choose from: {', '.join(SCORERS)}.")
+    return name
+
+
+def checked_name(settings: Settings) -> str:
+    """The name of the scorer that the settings ask for, unless it would ignore one of them."""
+    name = scorer_name(settings.metric)
+    for setting in settings.given().keys() - {"on_empty", *SCORERS[name].takes}:
+        owners = [other for other, entry in SCORERS.items() if setting in entry.takes]
+        if len(owners) == 1:
+            raise InputError(f"{setting}= belongs to the metric {owners[0]!r}, not {name!r}.")
+        raise InputError(f"{name} has no use for {setting}=. Leave it out, or choose another metric.")
+    return name

@@ -1,0 +1,23 @@
+"""From the user's threshold to the lowest score that meets it."""
+
+from numbers import Real
+
+import numpy as np
+
+from textsim.errors import InputError
+
+ALLOWANCE = 1e-9
+"""How far under a threshold rounding may leave a score that meets it."""
+
+
+def check_threshold(threshold: object) -> float:
+    """Check a threshold, and return the lowest score that meets it."""
+    if isinstance(threshold, bool) or not isinstance(threshold, Real) or not 0 < float(threshold) <= 1:
+        raise InputError(f"threshold must be a similarity above 0 and at most 1, such as 0.8, not {threshold!r}.")
+    value = float(str(threshold) if isinstance(threshold, np.floating) else threshold)  # float32's 0.8 is above 0.8
+    return max(value - ALLOWANCE, value / 2)
+
+
+def floor_or_positive(threshold: float | None) -> float:
+    """As ``check_threshold``, where None admits any positive score."""
+    return 5e-324 if threshold is None else check_threshold(threshold)

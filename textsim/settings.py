@@ -1,0 +1,142 @@
+"""The keywords that scoring calls share: declared, checked and described in one place."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import Any, Literal, ParamSpec, Protocol, Self, TypeAlias, TypeVar, get_args
+
+from numpy.typing import ArrayLike
+
+from textsim.errors import InputError, InputTypeError
+from textsim.runtime.work import Work
+
+Parameters = ParamSpec("Parameters")
+Returned = TypeVar("Returned")
+
+MetricName: TypeAlias = Literal[
+    "cosine", "jaccard", "euclidean", "manhattan", "minkowski", "chebyshev", "seuclidean", "canberra", "mahalanobis",
+    "pearson", "dice", "overlap", "containment", "weighted_jaccard", "angular",
+    "levenshtein", "damerau_levenshtein", "indel", "jaro_winkler",
+]  # fmt: skip
+MetricChoice: TypeAlias = MetricName | str
+"""Editors offer the listed names. An alias, or a name in another letter case, is any other string."""
+TokenizerChoice: TypeAlias = (
+    Literal["auto", "words", "chars", "shingles", "tags", "kiwi"] | str | Callable[[str], Iterable[str]]
+)
+OnEmpty: TypeAlias = Literal["zero", "nan", "raise"]
+Purpose: TypeAlias = Literal["pair", "scores", "search", "dedup", "match", "cluster"]
+
+DocumentLike: TypeAlias = object
+"""A text, a list or set of tokens, a vector, or None."""
+CollectionLike: TypeAlias = object
+"""Any iterable of documents or a matrix; in some calls, also a table. Frame libraries share no base class."""
+
+
+class Encoder(Protocol):
+    """Turns texts into one vector each, as a sentence-transformers model does."""
+
+    def encode(self, texts: list[Any], /) -> object: ...
+
+
+class Transformer(Protocol):
+    """The same under scikit-learn's name for it."""
+
+    def transform(self, texts: list[Any], /) -> object: ...
+
+
+class UsualMetric(str):
+    """The default of ``metric=``. Unlike the same name given by the user, it gives way to what the input needs."""
+
+
+class UsualThreshold(float):
+    """The default of ``threshold=``. Unlike the same number given by the user, it gives way to a scorer's own."""
+
+
+USUAL_METRIC = UsualMetric("cosine")
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    """What one call was told about scoring. Which scorer takes which setting is in ``scorers/table.py``."""
+
+    purpose: Purpose
+    """The kind of call, by which a scorer chooses its defaults."""
+    work: Work
+    metric: object = USUAL_METRIC
+    corpus: CollectionLike = None
+    tokenizer: TokenizerChoice | None = None
+    vectorizer: Encoder | Transformer | None = None
+    on_empty: OnEmpty = "zero"
+    p: float | None = None
+    variances: ArrayLike | None = None
+    covariance: ArrayLike | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("on_empty", self.on_empty, OnEmpty)
+        if self.tokenizer is not None and self.vectorizer is not None:
+            raise InputError("A vectorizer has its own tokenizer. Pass tokenizer= or vectorizer=, not both.")
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any], purpose: Purpose) -> Self:
+        """Pick the settings out of a public function's ``locals()``, and check them."""
+        work = Work.of(arguments.get("n_jobs"), arguments.get("progress"))
+        return cls(purpose, work, **{name: arguments[name] for name in ("metric", *_OWN) if name in arguments})
+
+    def given(self) -> dict[str, object]:
+        """The settings that differ from their defaults, the metric aside."""
+        values = {name: getattr(self, name) for name in _OWN}
+        if self.on_empty == "zero":
+            del values["on_empty"]
+        return {name: value for name, value in values.items() if value is not None}
+
+
+_OWN = [field.name for field in fields(Settings) if field.name not in ("purpose", "work", "metric")]
+_DESCRIPTIONS = {
+    "corpus": "The collection that IDF, variances and covariance come from, in place of the call's own documents.",
+    "tokenizer": 'A kind ("auto", "words", "chars", "shingles", "tags" or "kiwi"), a ``Tokenizer``, or any function'
+    " from a text to its tokens.",
+    "vectorizer": "A ``Vectorizer``, or any object with ``encode`` or ``transform``. An unfitted one is copied, and"
+    " the copy fitted.",
+    "on_empty": 'What an empty document scores: "zero", "nan", or "raise" for an error.',
+    "p": "The order of ``minkowski``, from 1 to infinity; 2 if left out.",
+    "variances": "Each column's variance, for ``seuclidean``.",
+    "covariance": "The covariance matrix of the columns, for ``mahalanobis``.",
+    "metric": 'A name in ``METRICS``, or one that compares strings: "levenshtein", "damerau_levenshtein", "indel" or'
+    ' "jaro_winkler".',
+    "columns": "The columns to compare, if ``docs`` is a table; all but its id if left out.",
+    "other_columns": "The same for the second table, if its names differ.",
+    "n_jobs": "The number of threads; all usable cores if left out. Results do not depend on it.",
+    "progress": "True for a bar on standard error, or a function of ``(stage, done, total)``.",
+}
+_SHARED_ENTRY = re.compile(r"^( *)((?:\w+,\s+)*\w+):\s+Shared\s+settings\.$", re.MULTILINE)
+
+
+def takes_settings(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
+    """Spell out the docstring's entry ``a, b: Shared settings.``, and refuse a misspelt keyword as bad input."""
+    signature = inspect.signature(function)
+
+    @wraps(function)
+    def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Returned:
+        if unknown := keywords.keys() - signature.parameters.keys():
+            known = ", ".join(name for name in signature.parameters if name != "self")
+            raise InputTypeError(f"Unknown option {min(unknown)!r}. {function.__name__} takes: {known}.")
+        return function(*arguments, **keywords)
+
+    checked.__doc__ = _SHARED_ENTRY.sub(_described, function.__doc__ or "")
+    return checked
+
+
+def _described(entry: re.Match[str]) -> str:
+    indent, names = entry[1], re.findall(r"\w+", entry[2])
+    wrapper = textwrap.TextWrapper(116, initial_indent=indent, subsequent_indent=f"{indent}    ")
+    return "\n".join(wrapper.fill(f"{name}: {_DESCRIPTIONS[name]}") for name in names)
+
+
+def check_choice(name: str, value: object, choices: object) -> None:
+    """Refuse a value that is not in the ``Literal`` type ``choices``."""
+    *others, last = names = get_args(choices)
+    if not isinstance(value, str) or value not in names:
+        raise InputError(f"{name} must be {', '.join(map(repr, others))} or {last!r}, not {value!r}.")
