@@ -75,7 +75,7 @@ class ShardedDedup:
         if self.screen.as_json:
             counts = {"documents": kept + gone, "kept": kept, "removed": gone, "empty": empty}
             settings = {"metric": metric, "threshold": self.threshold, "columns": list(shards[0].reading.columns)}
-            self.screen.json({**counts, **settings, "shards": len(shards), "removals": list(records_of(removals))})
+            self.screen.json({**counts, **settings, "shards": len(shards), "removals": iter(records_of(removals))})
         self.screen.say(
             f"{count(kept + gone, 'document')} in {count(len(shards), 'shard')}: {kept:,} kept ({empty:,} empty), "
             f"{gone:,} removed ({gone / max(1, kept + gone):.1%}) at {metric} {self.threshold:g} or more."

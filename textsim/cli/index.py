@@ -77,7 +77,7 @@ def add(
                 "duplicate_of": [each.duplicate_of for each in intake],
                 "score": [round(each.score, 6) for each in intake],
                 "text": records.shown(each.position for each in intake),
-                "kept_text": [_text(index, each.duplicate_of) for each in intake],
+                "kept_text": _texts(index, [each.duplicate_of for each in intake]),
             }
             total = len(index)
         if rejected:
@@ -151,7 +151,7 @@ def query(
                 "query": [name for name, _, _ in rows],
                 "id": [id for _, id, _ in rows],
                 "score": [round(score, 6) for _, _, score in rows],
-                "text": [_text(index, id) for _, id, _ in rows],
+                "text": _texts(index, [id for _, id, _ in rows]),
             }
         if output:
             outputs.table(output, table)
@@ -220,6 +220,12 @@ def _stored_id(index: Index, typed: str, id_type: IdType | None) -> Id:
             raise InputError(f"The index holds {typed} both as text and as an integer. Choose with --id-type.")
         return typed
     return int(typed)
+
+
+def _texts(index: Index, ids: list[Id]) -> list[str]:
+    """A long document may be named by thousands of rows, so each is read once."""
+    texts = {id: _text(index, id) for id in set(ids)}
+    return [texts[id] for id in ids]
 
 
 def _text(index: Index, id: Id) -> str:

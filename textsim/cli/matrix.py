@@ -79,6 +79,8 @@ def matrix(
             screen.say(f"Only the first {shown} fit here.")
     facts = {"documents": len(records), "metric": scoring.metric_name, "distance": distance}
     if screen.as_json:
-        screen.json(facts if output else {**facts, "ids": list(records.ids), "matrix": scores.tolist()})
+        screen.json(
+            facts if output else {**facts, "ids": list(records.ids), "matrix": (row.tolist() for row in scores)}
+        )
     elif not (output or plot):
         screen.deliver(facts, table)

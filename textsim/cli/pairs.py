@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from typer import Argument, Option
 
 import textsim
@@ -15,6 +16,8 @@ from textsim.errors import LimitError
 from textsim.files.output import Outputs
 from textsim.files.records import Records
 from textsim.jobs.pairs import TooManyPairsError
+from textsim.runtime.arrays import Positions
+from textsim.tables.picked import Picked
 from textsim.text.display import count
 
 
@@ -51,10 +54,10 @@ def pairs(
                 raise LimitError(
                     f"There are more than {max_pairs:,} pairs. Raise --threshold or --max-pairs, or use textsim dedup."
                 ) from error
-        left_ids, left_texts = _side(left, found.left.tolist())
-        right_ids, right_texts = _side(right, found.right.tolist())
-        scores = found.score.round(6).tolist()
-        table = {
+        left_ids, left_texts = _side(left, found.left)
+        right_ids, right_texts = _side(right, found.right)
+        scores = found.score.round(6)
+        table: dict[str, Any] = {
             "left": left_ids,
             "right": right_ids,
             "score": scores,
@@ -83,8 +86,8 @@ def pairs(
     screen.deliver(facts, None if output else table)
 
 
-def _side(records: Records, rows: list[int]) -> tuple[Sequence[Any], Sequence[str]]:
+def _side(records: Records, rows: Positions) -> tuple[Sequence[Any], Sequence[str]]:
     """The id and the start of the text at each row. A row may be in thousands of pairs, so each is cut once."""
-    distinct = list(set(rows))
+    distinct = np.unique(rows).tolist()
     starts = dict(zip(distinct, map(excerpt, records.shown(distinct)), strict=True))
-    return list(map(records.ids.__getitem__, rows)), list(map(starts.__getitem__, rows))
+    return Picked(records.ids, rows), Picked(starts, rows)

@@ -1,6 +1,5 @@
 """What a command shows. Data goes to standard output, and everything else to standard error."""
 
-import json
 import logging
 import os
 import sys
@@ -11,6 +10,7 @@ from typing import Annotated, Any, BinaryIO, TextIO
 
 from typer import Option
 
+from textsim.cli.json_stream import json_pieces
 from textsim.errors import InputError
 from textsim.files.delimited import write_delimited
 from textsim.files.json_records import records_of
@@ -132,14 +132,19 @@ class Screen:
             write(sys.stdout.buffer)
 
     def json(self, facts: Mapping[str, Any]) -> None:
-        """Print the one object of ``--json``, in ASCII, which is safe in any terminal and locale."""
+        """Print the one object of ``--json``, in ASCII, which is safe in any terminal and locale.
+
+        Give a long list as an iterator: it is then written as it is read.
+        """
         if self.as_json:
-            show(json.dumps({**facts, "unreadable": self._unreadable}, default=str))
+            with _until_closed(sys.stdout):
+                sys.stdout.writelines(json_pieces({**facts, "unreadable": self._unreadable}))
+                print()
 
     def deliver(self, facts: Mapping[str, Any], columns: Columns | None) -> None:
         """Hand over a table that no ``-o`` took: as ``rows`` in the JSON object, or as CSV down a pipe."""
         if self.as_json:
-            self.json(facts if columns is None else {**facts, "rows": list(records_of(columns))})
+            self.json(facts if columns is None else {**facts, "rows": iter(records_of(columns))})
         elif columns is not None and self.pipes_data:
             self.pipe(lambda file: write_delimited(file, columns))
         elif columns is not None:
