@@ -38,7 +38,7 @@ def test_version_1_opens_for_ever(path):
     shutil.copy(Path(__file__).with_name("index-v1.db"), path)
     docs = {1: "Plum jam, plum tart", "1": "회의록 초안", "blank": "", 2**70: ["plum", "Tea"], "set": {11, 12}}
     with Index(path) as index:
-        assert index.tokenizer == Tokenizer(stop_words=["the"])
+        assert index.tokenizer == Tokenizer(stop_words=["the"], rules=1)
         assert [(id, index.get(id)) for id in index] == list(docs.items())
         options = {"corpus": list(docs.values()), "tokenizer": index.tokenizer}
         scores = {id: similarity("the plum 회의", docs[id], **options) for id in (1, "1", 2**70)}
@@ -76,7 +76,7 @@ def test_two_writers_and_a_reader(path):
         (lambda path: path.write_text("x"), "not a textsim index"),
         (lambda path: path.write_text("id,text\n" * 500), "not a textsim index"),
         (lambda path: run_sql(path, "PRAGMA application_id = 0"), "not a textsim index"),
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 3"), "newer"),
         (lambda path: run_sql(path, "DELETE FROM terms"), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes().replace(b"plum jam", b"plum ham")), "damaged"),

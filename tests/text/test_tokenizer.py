@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from textsim import InputError, Tokenizer, similarity
 from textsim.runtime.work import Work
 from textsim.text.display import printable
-from textsim.vectors import counting, term_table
+from textsim.vectors import counting, term_table, token_finder
 
 TRICKY = "aC9.'’+# \n가각ㅋ我のーก้कािاه\u200c\u200d\u200b\u0301😀👩🏽❤\ufe0f🇰🇷🏴\U000e0067İß_\ud800\0"
 texts = st.text(st.sampled_from(TRICKY) | st.characters(), max_size=30) | st.text(st.sampled_from(TRICKY), max_size=30)
@@ -102,7 +102,7 @@ def test_colliding_hashes_do_not_merge_terms(monkeypatch):
 
 @given(words=st.lists(st.builds(str.__add__, st.sampled_from(["", "abcdefg", "abcde", "가나", "é𠀀"]), texts)))
 def test_the_table_orders_terms_as_sorted_does(words):
-    _, table = term_table.count_compiled([words], Tokenizer("words"), Work())
+    _, table = token_finder.count_compiled([words], Tokenizer("words"), Work())
     assert [table[number] for number in table.alphabetical()] == sorted(table)
 
 

@@ -90,7 +90,7 @@ def test_version_1_files_still_open():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"format": "x"}, "not a saved"),
         ({"columns": [5]}, "damaged"),
         ({"terms": 3}, "damaged"),

@@ -12,7 +12,8 @@ from typing import Any
 from textsim.errors import InputError
 
 APPLICATION_ID = int.from_bytes(b"tsim")
-VERSION = 1
+VERSION = 2
+"""Version 2 added the tokenizer's rules, fold and ignore. A file of version 1 stays so when it is written to."""
 WAIT_SECONDS = 600
 """How long a call waits for another connection's lock."""
 

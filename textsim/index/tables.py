@@ -16,7 +16,7 @@ from textsim.index.database import APPLICATION_ID, VERSION, DamageError
 from textsim.index.results import Id
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import even_slices
-from textsim.text.tokenizer import Tokenizer
+from textsim.text.tokenizer import Tokenizer, stored_tokenizer
 from textsim.vectors.collection import Document, Matrix, Term
 from textsim.vectors.counting import Counts
 from textsim.vectors.rows import document_frequencies
@@ -77,7 +77,7 @@ def read_state(sql: Connection) -> State:
 
 def read_tokenizer(sql: Connection) -> Tokenizer:
     try:
-        return Tokenizer(**json.loads(sql.execute("SELECT tokenizer FROM state").fetchone()[0]))
+        return stored_tokenizer(json.loads(sql.execute("SELECT tokenizer FROM state").fetchone()[0]))
     except (ValueError, TypeError) as error:
         raise DamageError("its tokenizer is unreadable") from error
 

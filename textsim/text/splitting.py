@@ -1,41 +1,81 @@
-"""The plain tokenizers. ``kernels.py`` holds their compiled twins."""
+"""The plain tokenizers. ``word_kernels.py`` and ``gram_kernels.py`` hold their compiled twins."""
 
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 import regex
 
-from textsim.errors import import_extra
-from textsim.text.characters import DIGIT, EMOJI, EMOJI_TRIM, FLAG_HALF, LETTER, MARK, UNSPACED
+from textsim.text.characters import CURRENCY, DIGIT, EMOJI, EMOJI_TRIM, FLAG_HALF, LETTER, MARK, UNSPACED
+from textsim.text.folding import jamo_table, split_hangul
+from textsim.text.numerals import MINUS
+from textsim.text.signs import CODE_ENDING, COMPARISON
 
 Run = tuple[str, bool]
 """A word, or (if the flag is set) a stretch of an unspaced script."""
 
 _CHARACTER = regex.compile(rf".{MARK}*", regex.V1)
-_TAG_END = regex.compile(r"[,;|、\r\n\v\f\x85\u2028\u2029]")
-_TAG_GAP = regex.compile(r"[\s_\-‐]+")
-_CONTENT_MORPHEMES = ("NNG", "NNP", "NR", "NP", "VV", "VA", "XR", "MAG", "SL", "SH", "SN", "W_")
+
+
+class Word(NamedTuple):
+    """A word as the tokenizer spells it, and its place in a text."""
+
+    text: str
+    start: int
+    end: int
+    unspaced: bool = False
+    """Whether it is of a script without dependable spaces, and so is no whole word."""
 
 
 @cache
-def _run_pattern(split_unspaced: bool) -> Any:
+def _run_pattern(split_unspaced: bool, rules: int, comparisons: bool) -> regex.Pattern:
     base = LETTER + DIGIT + ("" if split_unspaced else UNSPACED)
     link = rf"(?<={LETTER})'(?={LETTER})|(?<={DIGIT})\.(?={DIGIT})"
-    word = rf"{LETTER}#|[{base}][{base}{MARK}]*+(?:(?:{link})[{base}{MARK}]++)*+(?:(?<={LETTER})\+\+)?"
+    body = rf"[{base}][{base}{MARK}]*+(?:(?:{link})[{base}{MARK}]++)*+"
+    if rules == 1:
+        word = rf"{body}(?:(?<={LETTER})\+\+)?"
+    else:
+        word = rf"(?:{MINUS}(?=[0-9]))?{body}(?:{CODE_ENDING})?|{CURRENCY}"
     emoji = rf"{FLAG_HALF}{{1,2}}|{EMOJI}(?:{EMOJI_TRIM}|\u200d{EMOJI})*+"
-    return regex.compile(rf"({word}|{emoji})|({UNSPACED}[{UNSPACED}{MARK}]*+)", regex.V1)
+    whole = "|".join([f"{LETTER}#", word, emoji, *([COMPARISON] if comparisons else [])])
+    return regex.compile(rf"({whole})|({UNSPACED}[{UNSPACED}{MARK}]*+)", regex.V1)
 
 
-def find_runs(text: str, split_unspaced: bool) -> list[Run]:
-    """The words of a normalised text. Unless ``split_unspaced``, every script counts as spaced."""
-    return [(word or stretch, not word) for word, stretch in _run_pattern(split_unspaced).findall(text)]
+def _pattern_for(text: str, split_unspaced: bool, rules: int) -> regex.Pattern:
+    """The pattern for comparisons is slow to compile, so it waits for a text that may hold one."""
+    return _run_pattern(split_unspaced, rules, rules > 1 and ("<" in text or ">" in text or "!=" in text))
+
+
+def find_runs(text: str, split_unspaced: bool, rules: int) -> list[Run]:
+    """The words of a prepared text. Unless ``split_unspaced``, every script counts as spaced."""
+    return [(word or stretch, not word) for word, stretch in _pattern_for(text, split_unspaced, rules).findall(text)]
+
+
+def locate_runs(text: str, split_unspaced: bool, rules: int) -> list[Word]:
+    """As ``find_runs``, with their places."""
+    matches = _pattern_for(text, split_unspaced, rules).finditer(text)
+    return [Word(found[0], found.start(), found.end(), found.lastindex == 2) for found in matches]
+
+
+def locate_characters(stretch: Word) -> list[Word]:
+    """The characters of an unspaced stretch, each with its marks."""
+    matches = _CHARACTER.finditer(stretch.text)
+    return [Word(found[0], stretch.start + found.start(), stretch.start + found.end(), True) for found in matches]
 
 
 def has_word(text: str) -> bool:
-    """Whether a normalised text holds any word."""
-    return _run_pattern(False).search(text) is not None
+    """Whether a normalised text holds any word. A sign alone is none."""
+    return _run_pattern(False, 1, False).search(text) is not None
+
+
+def with_jamo(runs: list[Run]) -> list[Run]:
+    """The runs, with each stretch of Hangul as a word of its letters."""
+    spelled = []
+    for run, unspaced in runs:
+        for part, is_hangul in split_hangul(run) if unspaced else [(run, False)]:
+            spelled.append((part.translate(jamo_table()), False) if is_hangul else (part, unspaced))
+    return spelled
 
 
 def _windows(count: int, sizes: range, whole_if_short: bool) -> Iterator[slice]:
@@ -69,27 +109,3 @@ def character_grams(runs: list[Run], sizes: range) -> list[str]:
         padded = f" {run} "
         tokens += _characters_and_pairs(run) if unspaced else [padded[w] for w in _windows(len(padded), sizes, True)]
     return tokens
-
-
-def split_tags(text: str) -> list[str]:
-    """The pieces of a delimited list of tags."""
-    return list(_TAG_END.split(text))
-
-
-def clean_tag(tag: str) -> str:
-    """One spelling for a normalised tag. Dashes at its ends stay, so ``c--`` is not ``c``."""
-    tag = tag.strip().removeprefix("#").strip()
-    core = tag.strip("-_")
-    spaced = _TAG_GAP.sub(" ", core).strip()
-    return tag.replace(core, spaced, 1) if spaced else ""
-
-
-@cache
-def _kiwi() -> Any:
-    return import_extra("kiwipiepy", "korean").Kiwi()
-
-
-def content_morphemes(text: str) -> list[Run]:
-    """Korean nouns, verb and adjective stems and adverbs, with numbers and foreign words."""
-    text = text.encode(errors="replace").decode()  # Kiwi refuses lone surrogates
-    return [(token.form, False) for token in _kiwi().tokenize(text) if token.tag.startswith(_CONTENT_MORPHEMES)]

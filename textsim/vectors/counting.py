@@ -33,8 +33,8 @@ def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work) -> Co
     offsets = np.r_[0, np.cumsum(np.fromiter(map(len, docs), np.int64, len(docs)) + 1)]
     blocks = [docs[rows] for rows in weighed_slices(offsets, BLOCK_CHARACTERS)]
     terms: Sequence[Term]
-    if offsets[-1] >= COMPILE_FROM_CHARACTERS and _has_kernel(tokenizer) and list not in set(map(type, docs)):
-        from textsim.vectors.term_table import count_compiled
+    if offsets[-1] >= COMPILE_FROM_CHARACTERS and has_kernel(tokenizer) and list not in set(map(type, docs)):
+        from textsim.vectors.token_finder import count_compiled
 
         counted, terms = count_compiled(cast(list[list[str]], blocks), cast(Tokenizer, tokenizer), work)
     else:
@@ -47,12 +47,9 @@ def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work) -> Co
     return Counts(sparse.csr_array((counts, indices, indptr), (len(docs), len(terms))), terms)
 
 
-def _has_kernel(tokenizer: Splitter) -> bool:
-    return (
-        type(tokenizer) is Tokenizer
-        and tokenizer.kind not in ("tags", "kiwi")
-        and not (tokenizer.stop_words or tokenizer.stem)
-    )
+def has_kernel(tokenizer: Splitter) -> bool:
+    """Whether a ``TokenFinder`` can stand in for this tokenizer."""
+    return type(tokenizer) is Tokenizer and tokenizer.kind not in ("tags", "kiwi")
 
 
 def _tokens(doc: Document, tokenizer: Splitter) -> Iterable[Term]:

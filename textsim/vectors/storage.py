@@ -10,13 +10,14 @@ from scipy import sparse
 
 from textsim.errors import InputError
 from textsim.runtime.atomic import write_whole
-from textsim.text.tokenizer import Tokenizer, settings_of
+from textsim.text.tokenizer import settings_of, stored_tokenizer
 from textsim.vectors.collection import read_numbers
 from textsim.vectors.model import TermModel
 from textsim.vectors.weights import PRUNED, Weighting
 
 FORMAT = "textsim-vectorizer"
-VERSION = 1
+VERSION = 2
+"""Version 2 added the tokenizer's rules, fold and ignore."""
 
 
 def save_model(model: TermModel, path: Path) -> None:
@@ -67,5 +68,5 @@ def _model(stored: dict[str, Any]) -> TermModel:
     if stored["sample"] is not None:
         sample = sparse.csr_array(tuple(stored["sample"]), (n_documents, len(used)), np.float64)
         sample.check_format(full_check=True)
-    tokenizer, weighting = Tokenizer(**stored["tokenizer"]), Weighting(**stored["weighting"])
+    tokenizer, weighting = stored_tokenizer(stored["tokenizer"]), Weighting(**stored["weighting"])
     return TermModel(tokenizer, weighting, terms, columns, frequencies, n_documents, deviations, sample)

@@ -1,4 +1,4 @@
-"""Compiled counting: a hash table that numbers spans of text.
+"""A compiled hash table that numbers spans of text.
 
 A hash only picks the slot. A span gets a term's number only after all their characters compared equal, so a collision
 costs time and never merges two terms.
@@ -11,10 +11,7 @@ from typing import Any
 import numpy as np
 
 from textsim.runtime.jit import Array, kernel
-from textsim.runtime.work import Work
-from textsim.text.spans import character_classes, decode, find_spans
-from textsim.text.tokenizer import Tokenizer
-from textsim.vectors.counting import Block
+from textsim.text.codes import decode
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
@@ -83,7 +80,7 @@ def _rehash(old: Array, slots: Array) -> None:
 
 
 @kernel
-def _tally(numbers: Array, offsets: Array, last_seen: Array, sizes: Array, columns: Array, counts: Array) -> int:
+def tally(numbers: Array, offsets: Array, last_seen: Array, sizes: Array, columns: Array, counts: Array) -> int:
     """Count each document's numbers. ``last_seen`` starts at -1 and holds each term's latest place in the output."""
     size = 0
     for doc in range(len(sizes)):
@@ -130,16 +127,22 @@ class TermTable(Sequence[str]):
             if done == len(spans):
                 return numbers
             if self.size + 1 < len(self.offsets):
-                self.store = _longer(self.store, 4)
+                self.store = longer(self.store, 4)
             else:
                 growth = 2 if len(self.slots) > CACHED_SLOTS else 4
                 old, self.slots = self.slots, np.zeros(growth * len(self.slots), np.uint64)
-                self.offsets = _longer(self.offsets, growth)
+                self.offsets = longer(self.offsets, growth)
                 _rehash(old, self.slots)
 
     def spans(self) -> Array:
         """Each term as a span of ``store``."""
         return np.column_stack([self.offsets[: self.size], self.offsets[1 : self.size + 1]])
+
+    def since(self, first: int) -> list[str]:
+        """The terms numbered ``first`` or higher."""
+        offsets = self.offsets[first : self.size + 1]
+        text = decode(self.store[offsets[0] : offsets[-1]])
+        return [text[start:end] for start, end in pairwise((offsets - offsets[0]).tolist())]
 
     def alphabetical(self) -> Array:
         """The terms' numbers in the order of ``sorted``. Only terms with a long common prefix become strings."""
@@ -161,45 +164,21 @@ class TermTable(Sequence[str]):
         return decode(self.store[self.offsets[number] : self.offsets[number + 1]])
 
     def __iter__(self) -> Iterator[str]:
-        text = decode(self.store[: self.offsets[self.size]])
-        return iter([text[start:end] for start, end in pairwise(self.offsets[: self.size + 1].tolist())])
+        return iter(self.since(0))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)
 
 
-def _longer(array: Array, growth: int) -> Array:
-    longer = np.empty(growth * len(array), array.dtype)
-    longer[: len(array)] = array
-    return longer
+def longer(array: Array, growth: int) -> Array:
+    """A copy with room for ``growth`` times as many rows."""
+    grown = np.empty((growth * len(array), *array.shape[1:]), array.dtype)
+    grown[: len(array)] = array
+    return grown
 
 
-def _hashes(text: Array, spans: Array) -> Array:
+def hash_spans(text: Array, spans: Array) -> Array:
+    """The hash of each span, as ``TermTable.add`` wants it."""
     hashes = np.empty(len(spans), np.uint32)
     _hash_spans(text, spans, hashes)
     return hashes
-
-
-def count_compiled(blocks: list[list[str]], tokenizer: Tokenizer, work: Work) -> tuple[list[Block], TermTable]:
-    """Count each block against a small table of its own, then merge the tables in order."""
-
-    def count(texts: list[str]) -> tuple[Block, tuple[Array, Array, Array]]:
-        text, spans, offsets = find_spans(texts, tokenizer)
-        table, hashes = TermTable(1 << 17 if tokenizer.ngram[1] > 1 else 1 << 16, len(text)), _hashes(text, spans)
-        numbers = table.add(text, spans, hashes)
-        sizes, columns, counts = np.empty(len(texts), np.int32), np.empty_like(numbers), np.empty_like(numbers)
-        size = _tally(numbers, offsets, np.full(len(table), -1), sizes, columns, counts)
-        term_hashes = np.empty(len(table), np.uint32)
-        term_hashes[numbers] = hashes
-        return (sizes, columns[:size], counts[:size].copy()), (table.store, table.spans(), term_hashes)
-
-    character_classes()  # built once, before the threads all want it
-    terms = TermTable()
-    counted: list[Block] = []
-    for (sizes, columns, counts), (text, spans, hashes) in work.map(count, blocks, "Tokenizing"):
-        if not counted and tokenizer.kind == "shingles":  # nearly all are new, so spare the table its regrowth
-            room = min(len(blocks), 256)
-            terms = TermTable(1 + min(len(spans), 1 << 17) * room * 2 // 3, min(len(text), 1 << 21) * room)
-        counted.append((sizes, terms.add(text, spans, hashes).take(columns), counts))
-    terms.slots = np.empty(0, np.uint64)  # only adding needs them
-    return counted, terms

@@ -132,7 +132,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
 
 def wrap_model(model: TermModel) -> Vectorizer:
     """A fitted vectorizer around a model whose columns are in alphabetical order."""
-    vectorizer = Vectorizer(model.tokenizer, **asdict(model.weighting))
+    vectorizer = Vectorizer(as_tokenizer(model.tokenizer), **asdict(model.weighting))
     vectorizer._model = model
     return vectorizer
 
