@@ -25,6 +25,7 @@ from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.scaling import l2_normalize, min_max, standardize
 
 if TYPE_CHECKING:
+    from textsim.files.api import read
     from textsim.vectors.vectorizer import Vectorizer
 
 __version__ = "0.1.0"
@@ -67,6 +68,7 @@ __all__ = [
     "nearest",
     "paired_similarity",
     "pairs",
+    "read",
     "similarity",
     "similarity_matrix",
     "standardize",
@@ -86,6 +88,8 @@ def __getattr__(name: str) -> Any:
     """Load on first use what needs a slow import."""
     if name == "Vectorizer":
         return import_module("textsim.vectors.vectorizer").Vectorizer
+    if name == "read":
+        return import_module("textsim.files.api").read
     if name == "distributed":
         return import_module("textsim.distributed")
     raise AttributeError(f"module 'textsim' has no attribute {name!r}")

@@ -3,12 +3,11 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from textsim.errors import InputError
-from textsim.files.delimited import read_delimited, write_delimited
-from textsim.files.part import Reading
+from textsim.files.delimited import write_delimited
 
 TEXTS = ["plum jam, sweet", "crème brûlée à la café", "plum jam; sour"]
 ROWS = ['01234,"plum jam, sweet",NA', "2,crème brûlée à la café,1.10", "3,plum jam; sour,2024-1-5"]
@@ -144,17 +143,19 @@ def test_a_table_without_rows(load, without, content):
     assert without(records) == content.encode()
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(
+    derandomize=True, max_examples=150, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 @given(
     st.lists(st.lists(st.text(',;"\n\r |aé한', max_size=6), min_size=2, max_size=2), max_size=6),
     st.sampled_from(",;|"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
-def test_whatever_the_csv_module_writes_is_read_back(cells, delimiter, quoting):
+def test_whatever_the_csv_module_writes_is_read_back(load, cells, delimiter, quoting):
     rows = [[f"r{number}", *row] for number, row in enumerate(cells)]
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, quoting=quoting).writerows([["key", "first", "second"], *rows])
-    table = read_delimited("a.csv", text.getvalue().encode(), Reading())
+    table = load("a.csv", text.getvalue(), every_column=True)
     assert list(map(list, zip(*table.columns.values(), strict=True))) == rows
 
 

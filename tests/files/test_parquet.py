@@ -30,7 +30,10 @@ def test_kept_rows_keep_their_types_across_files(tmp_path, without):
     result = pq.read_table(io.BytesIO(without(records, 1, 3, 5)))
     assert result.schema.equals(pq.read_schema(paths[0]), check_metadata=True)
     assert result["at"].cast("int64").to_pylist() == [1, 3, 2]
-    assert without(records, 1, 2, 3, 4, 5, format="csv").splitlines()[1] == b"plum,1,1970-01-01 00:00:00,1.10,a,x"
+    assert (
+        without(records, 1, 2, 3, 4, 5, format="csv").splitlines()[1]
+        == b"plum,1,1970-01-01 00:00:00.000000001,1.10,a,x"
+    )
 
 
 def test_columns_without_one_type_become_text():

@@ -100,7 +100,7 @@ def test_limits(load, monkeypatch, limit, name, content):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(load, monkeypatch):
-    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 1000)
+    monkeypatch.setattr(limits, "FREE_GROWTH_BYTES", 1000)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(1 << 22))

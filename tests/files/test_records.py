@@ -77,7 +77,8 @@ def test_an_unsupported_type_says_what_to_do(load):
 def test_every_format_converts_to_every_other(load, without, source, target):
     start = load("start.jsonl", '{"text": "01234"}\n{"text": "gone"}\n{"text": "똠양꿍, \\"hot\\""}\n')
     records = load(f"a.{source}", without(start, format=source))
-    assert load(f"b.{target}", without(records, 1, format=target)).texts() == ["01234", '똠양꿍, "hot"']
+    column = ["title"] if source == "ris" and target != "txt" else []
+    assert load(f"b.{target}", without(records, 1, format=target), columns=column).texts() == ["01234", '똠양꿍, "hot"']
 
 
 def several(tmp_path, **files):

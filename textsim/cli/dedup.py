@@ -16,10 +16,10 @@ from textsim.cli.screen import Screen, tell
 from textsim.cli.source import Source
 from textsim.errors import InputError
 from textsim.files.documents import extension
-from textsim.files.formats import FORMATS, named_format
-from textsim.files.kept import write_without
-from textsim.files.output import Outputs, table_format
-from textsim.files.records import Records, are_documents
+from textsim.files.kept import claim_kept, write_kept, write_without
+from textsim.files.output import Outputs
+from textsim.files.part import Edit
+from textsim.files.records import Records
 from textsim.jobs.deduplication import Deduplication
 
 
@@ -78,7 +78,7 @@ def dedup(
     with Outputs([*inputs, *(against or ()), *scoring.files]) as outputs:
         outputs.claim_table(removed)
         outputs.claim(report)
-        format = _claim_kept(outputs, output, inputs, source)
+        format = claim_kept(outputs, output, inputs, source.reading) if output else None
         records = source.read(inputs, screen)
         others = source.read_second(against, other_column, screen) if against else None
         if others is not None and len(others.compared) != len(records.compared):
@@ -99,15 +99,14 @@ def dedup(
         keepers = records if others is None else others
         with screen.working("Writing"):
             if output:
-                _write_kept(outputs, output, format, records, gone)
+                write_kept(outputs, output, format, records, Edit(gone))
             if removed:
                 outputs.table(removed, removals_table(result, records, keepers, texts=True))
             if report:
                 _write_report(outputs, report, result, records, others)
 
     if not output and screen.pipes_data:
-        piped = "csv" if records.format in FORMATS and FORMATS[records.format].needs else records.format
-        screen.pipe(lambda file: write_without(records, file, piped, gone))
+        screen.pipe(lambda file: write_without(records, file, records.piped_format, gone))
     written = {"the kept documents": output, "the removals": removed, "the report": report}
     summarize(result, records, keepers, threshold, scoring, screen, written)
     _check_share(result, limit, fail_above)
@@ -131,25 +130,6 @@ def _share(text: str) -> Fraction:
         if share < 1 or (share == 1 and found[2]):
             return share
     raise InputError(f"--fail-above must be a share such as 1% or 0.01, not {text}.")
-
-
-def _claim_kept(outputs: Outputs, path: Path | None, inputs: list[Path], source: Source) -> str | None:
-    """Claim the place of the kept documents, and return the format to convert them to, if any."""
-    if path is None:
-        return None
-    whole_files = are_documents(inputs, source.reading)
-    converts = named_format(path) is not None if whole_files else extension(path) not in ("", extension(inputs[0]))
-    outputs.claim(path, folder=whole_files and not converts)
-    return table_format(path) if converts else None
-
-
-def _write_kept(outputs: Outputs, path: Path, format: str | None, records: Records, gone: list[int]) -> None:
-    if records.files and format is None:
-        with outputs.folder(path) as folder:
-            records.files.copy_files(folder, gone)
-    else:
-        with outputs.file(path) as file:
-            write_without(records, file, format or records.format, gone)
 
 
 def _write_report(

@@ -204,7 +204,7 @@ def _read_with_ids(inputs: list[Path], source: Source, screen: Screen) -> tuple[
         records = read(inputs, source.reading)
     column = "path" if records.files else find_column(records.columns, source.id or "id")
     if column and not records.files:
-        records = join_parts(records.parts, records.formats, replace(source.reading, id=column))
+        records = join_parts(inputs, records.parts, replace(source.reading, id=column))
     screen.describe(records)
     ids = list(records.ids) if column else None
     if ids and "" in ids:

@@ -1,6 +1,5 @@
 """The options that say how input is read."""
 
-import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,7 +21,7 @@ class Source:
 
     column: Annotated[
         list[str] | None,
-        Option("--column", "-c", metavar="NAME", help="The column or field to compare; repeat it for several."),
+        Option("--column", "-c", metavar="NAME", help="The column or dotted path to compare; repeat it for several."),
     ] = None
     id: Annotated[
         str | None, Option("--id", metavar="NAME", help="The column that names rows. [default: id, or the line number]")
@@ -33,22 +32,25 @@ class Source:
     ] = None
     encoding: Annotated[str | None, Option(metavar="NAME", help="As in cp949. [default: detected]")] = None
     delimiter: Annotated[str | None, Option(metavar="CHAR", help="Of a CSV file, or 'tab'. [default: detected]")] = None
-    header_row: Annotated[
-        int | None, Option(min=0, max=10_000, metavar="N", help="The row of column names; 0 for none.")
-    ] = None
+    header_row: Annotated[int | None, Option(metavar="N", help="The row of column names; 0 for none.")] = None
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
+    quotes: Annotated[
+        str | None,
+        Option(metavar="STYLE", help="Quotes inside a CSV cell: doubled, backslash or none. [default: detected]"),
+    ] = None
 
     def __post_init__(self) -> None:
-        self.format = self.format and self.format.lower().lstrip(".")
-        if self.format not in (None, *FORMATS, WHOLE_FILES):
-            raise InputError(f"Unknown --format {self.format}. Choose from: {', '.join([*FORMATS, WHOLE_FILES])}.")
-        self.delimiter = "\t" if self.delimiter in ("tab", r"\t") else self.delimiter
-        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n '):
-            raise InputError("--delimiter must be 'tab', or one character that is not a quote or a space.")
-        try:
-            "\n".encode(codecs.lookup("utf-8" if self.encoding is None else self.encoding).name)
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"Unknown --encoding {self.encoding}. Try utf-8, utf-16, cp1252 or cp949.") from error
+        self.reading = Reading(
+            columns=self.column or (),
+            id=self.id,
+            format=self.format,
+            encoding=self.encoding,
+            delimiter=self.delimiter,
+            header_row=self.header_row,
+            sheet=self.sheet,
+            quotes=self.quotes,
+        )
+        """These options, checked, as readers take them."""
         self._has_read_stdin = False
 
     def read(self, paths: Sequence[Path], screen: Screen) -> Records:
@@ -59,12 +61,6 @@ class Source:
         """Read the input that the first is compared with."""
         reading = self.reading
         return self._read(paths, replace(reading, columns=columns or reading.columns, second=True), screen)
-
-    @property
-    def reading(self) -> Reading:
-        """These options, as readers take them."""
-        columns = self.column or ()
-        return Reading(columns, self.id, self.format, self.encoding, self.delimiter, self.header_row, self.sheet)
 
     def _read(self, paths: Sequence[Path], reading: Reading, screen: Screen) -> Records:
         if paths.count(STDIN) + self._has_read_stdin > 1:

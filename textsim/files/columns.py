@@ -1,100 +1,95 @@
-"""Which columns to compare, and which row of a sheet names them."""
+"""Which column holds the text, when the user has not said."""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
-from statistics import median_high
-from typing import Any
+from statistics import median
 
 from textsim.errors import InputError
-from textsim.files.part import Reading
-from textsim.tables.cells import Columns, cell_text, is_blank
+from textsim.files.nested import flattened, sampled
+from textsim.tables.cells import Columns, Unknown, cell_text
 from textsim.tables.names import find_column, listed, plain_name
 
-Row = tuple[int, Sequence[Any]]
-"""A row's number in its file, and its cells."""
-
-SAMPLE_ROWS = 60
-_TEXT_NAMES = ("text", "content", "body", "document", "sentence", "review", "message", "텍스트", "본문", "내용", "리뷰")
-_ID_NAME = re.compile(r"(^|[\W_])(id|uuid|url|key)$")
-_NUMBER = re.compile(r"[-+$€£₩]?\d[\d\s.,:/-]*%?")
+TEXT_NAMES = ("text", "content", "body", "document", "sentence", "review", "message", "텍스트", "본문", "내용", "리뷰")
+_TITLE_NAME = re.compile(r"(^|[\W_])(name|title)$|이름|제목|상품명")
+_LABEL_NAME = re.compile(r"(^|[\W_])(id|uuid|url|key)$|\.(role|from)$|^__index_level_")
+_PLACEHOLDER = re.compile(
+    r"\W*(none|null|nil|nan|n/?a|tb[acd]|unknown|undefined|missing|empty|deleted|removed|not (available|applicable)"
+    r"|no (description|abstract|summary|title|text|data)( \w+)?|(\w+ ?)?없음|미상|미정)\W*"
+)
+_AMOUNT = re.compile(r"([^\W\d]{1,3}[ $.])?\W?\d[\d\s.,]*\W?[^\W\d]{0,7}")
+_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}(?![^\s,.])")
 _DOMINANCE = 3
 
 
+class NoTextColumnError(InputError):
+    """No column can safely be taken for the text."""
+
+
 def obvious_column(source: str, columns: Columns) -> str:
-    """The column that is named like text, or else has far more letters than any other.
+    """The column that is named like text, or else has far more letters than any other. It may be a dotted path.
 
     >>> obvious_column("goods.csv", {"sku": ["K-17"], "label": ["steel kettle"]})
     'label'
     """
-    if len(columns) == 1 and not find_column(columns, "id"):
-        return next(iter(columns))
-    if exact := find_column(columns, "text"):
+    sample = flattened({name: sampled(cells) for name, cells in columns.items()})
+    if len(sample) == 1 and not find_column(sample, "id"):
+        return next(iter(sample))
+    if exact := find_column(sample, "text"):
         return exact
-    named = [name for name in columns if plain_name(name) in _TEXT_NAMES]
+    named = [name for name in sample if plain_name(name) in TEXT_NAMES]
     if len(named) == 1:
         return named[0]
-    letters = {name: _letters(cells) for name, cells in columns.items() if not _ID_NAME.search(plain_name(name))}
-    best, second, *_ = [*sorted(letters.values(), reverse=True), 0, 0]
-    if best == 0 or best < _DOMINANCE * second:
-        raise InputError(f"{source} has no obvious text column. Choose with --column from {listed(columns)}.")
-    return max(letters, key=letters.__getitem__)
+
+    texts = {name: _texts(cells) for name, cells in sample.items() if not _LABEL_NAME.search(plain_name(name))}
+    letters = {name: sum(map(_letters, cells)) for name, cells in texts.items()}
+    most, second_most, *_ = [*sorted(letters.values(), reverse=True), 0, 0]
+    doubt = ""
+    if most:
+        guess = max(letters, key=letters.__getitem__)
+        if plain_name(guess.rpartition(".")[2]) in TEXT_NAMES:
+            return guess
+        if most >= _DOMINANCE * second_most and not (doubt := _doubt(guess, texts, sample)):
+            return guess
+    raise NoTextColumnError(f"{source} has no obvious text column{doubt}. Choose with --column from {listed(sample)}.")
 
 
-def _letters(cells: Sequence[Any]) -> int:
-    """The letters in a sample of cells; a Hangul syllable counts as its two or three."""
-    sample = cells[:: len(cells) // 200 + 1]
-    texts = (cell_text(cell)[:2000] for cell in sample if isinstance(cell, str | list))
-    return sum(sum(map(str.isalpha, unicodedata.normalize("NFD", text))) for text in texts)
+def _texts(cells: Sequence[object]) -> list[str]:
+    texts = (cell_text(cell)[:2000].strip() for cell in cells if isinstance(cell, str | list))
+    return [text for text in texts if text]
 
 
-def names_text(cells: Sequence[Any], reading: Reading) -> bool:
-    """Whether a row holds the names of the wanted columns or, if none is wanted, a name like "text"."""
-    names = set(map(plain_name, cells))
-    return names.issuperset(map(plain_name, reading.columns)) if reading.columns else not names.isdisjoint(_TEXT_NAMES)
+def _letters(text: str) -> int:
+    """A Hangul syllable counts as its two or three."""
+    return sum(map(str.isalpha, unicodedata.normalize("NFD", text)))
 
 
-def looks_like_names(cells: Sequence[Any]) -> bool:
-    """Whether a row is mostly short words, and starts with no number."""
-    wordy = [
-        isinstance(cell, str) and len(cell) <= 80 and not _NUMBER.fullmatch(cell.strip())
-        for cell in cells
-        if not is_blank(cell)
-    ]
-    return wordy[0] and 2 * sum(wordy) >= len(wordy)
+def _doubt(guess: str, texts: dict[str, list[str]], sample: Columns) -> str:
+    """Why unrelated rows might go if the wordiest column were compared; empty if there is no such reason."""
+    own = texts[guess]
+    others = [name for name in texts if name != guess]
+    if placeholder := _placeholder(own):
+        return f': "{guess}" often holds only "{placeholder}"'
+    if others and 2 * sum(bool(_AMOUNT.fullmatch(text)) for text in own) > len(own):
+        return f': "{guess}" holds amounts'
+    is_terse = median(len(text.split()) for text in own) <= 2
+    for name in others:
+        if is_terse and not any(sample[name]) and _TITLE_NAME.search(plain_name(name)):
+            return f': "{name}" is blank'
+        unknown = sum(isinstance(cell, Unknown) for cell in sample[name])
+        variety = len(set(filter(_WORD.search, texts[name]))) + unknown
+        if variety > 2 * len(set(own)):
+            return f': "{guess}" is the longest, but "{name}" varies more'
+    return ""
 
 
-def filled(cells: Sequence[Any]) -> int:
-    """The number of cells that hold something."""
-    return len(cells) - sum(map(is_blank, cells))
-
-
-def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
-    """The position of the header among a table's first rows that are not blank; None if it has none.
-
-    A title, export details and group names fill fewer cells than the rows below them. The header does not.
-
-    >>> find_header([(1, ["Price list", ""]), (3, ["name", "price"]), (4, ["plum jam", "3"])], Reading())
-    1
-    """
-    if reading.header_row is not None:
-        return next((at for at, (number, _) in enumerate(rows) if number >= reading.header_row > 0), None)
-    counts = [filled(cells) for _, cells in rows]
-    for at, (_, cells) in enumerate(rows):
-        # pandas leaves the name of its index blank.
-        unnamed_first = is_blank(cells[0]) and any(not is_blank(below[0]) for _, below in rows[at + 1 :])
-        if names_text(cells, reading) or counts[at] + unnamed_first >= median_high(counts[at:]):
-            return at if looks_like_names(cells) else 0
-    return None
-
-
-def header_notes(source: str, unit: str, rows: Sequence[Row], header: int | None, reading: Reading) -> list[str]:
-    """What to tell the user about a header that was found for them."""
-    if header is None or reading.header_row is not None:
-        return []
-    number, cells = rows[header]
-    if header > 0:
-        return [f"Took {unit} {number} of {source} as the header, and what is above as a title; see --header-row."]
-    if not looks_like_names(cells) or any(len(cell_text(cell).split()) > 3 for cell in cells):
-        return [f"Took {unit} {number} of {source} as the header. If it is data, pass --header-row 0."]
-    return []
+def _placeholder(texts: Sequence[str]) -> str | None:
+    """A text that stands for a missing one: a known word that is common, or a stub that fills most cells."""
+    counts = Counter(texts)
+    for text, times in counts.items():
+        if times >= max(2, len(texts) / 20) and _PLACEHOLDER.fullmatch(text.casefold()):
+            return text
+    [(commonest, times)] = counts.most_common(1)
+    is_stub = len(commonest) <= 30 and 4 * len(commonest) < median(map(len, counts))
+    return commonest if is_stub and 2 * times > len(texts) else None

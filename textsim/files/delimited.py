@@ -5,134 +5,124 @@ import csv
 import io
 import re
 import sys
-from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, BinaryIO
+from numbers import Number
+from typing import BinaryIO
 
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.files.columns import SAMPLE_ROWS, Row, find_header, header_notes
+from textsim.files.decoding import Block, Text
+from textsim.files.dialects import UNSPLIT, find_dialect, overflows
+from textsim.files.headers import find_header, header_notes
 from textsim.files.limits import check_shape
-from textsim.files.lines import LinePart
-from textsim.files.part import Part, Reading
-from textsim.files.raw import Text
+from textsim.files.lines import LineReader, Spans
+from textsim.files.part import Reading
+from textsim.files.raw import Input
 from textsim.tables.cells import Columns, cell_text
 from textsim.tables.names import unique_names
 
-_DELIMITERS = "\t;,|"  # a tie goes to the one that is rarer inside text
-_ONE_COLUMN = "\uffff"  # a noncharacter, so that no line is split
+FORMULA_GUARD = ContextVar("formula_guard", default=True)
+"""Whether new CSV and TSV tables put an apostrophe before text that a spreadsheet would run."""
+
 _FORMULA = re.compile(r"(?!-\d+([.,]\d+)?\Z)(\s*[-=+@]|[\t\r])")
 
 
-class _QuoteError(InputError):
-    """A row's quotation marks do not follow the rules of CSV."""
-
-
-def read_delimited(name: str, data: bytes, reading: Reading) -> Part:
+class DelimitedReader(LineReader[list[str]]):
     """A table with any common delimiter, whatever the file's extension says."""
-    csv.field_size_limit(2**31 - 1)
-    text = Text.of(name, data, reading.encoding)
-    delimiter = reading.delimiter or _find_delimiter(text, reading)
-    if delimiter != "\t":
-        return _read(text, reading, delimiter)
-    # Many programs write TSV without quoting. A stray quote in such a file breaks a row, or swallows several.
-    with suppress(_QuoteError):
-        table = _read(text, reading, delimiter)
-        if table.places == table.ends or not _has_tabs_on_every_line(table):
-            return table
-    return _read(text, reading, delimiter, quoting=csv.QUOTE_NONE)
 
+    def __init__(self, source: Input, reading: Reading, usual_delimiter: str = ",") -> None:
+        super().__init__(Text(source, reading.encoding))
+        self._dialect = find_dialect(self.text, reading, usual_delimiter)
+        self._usual_delimiter = usual_delimiter
+        sample = self._dialect.sample(self.text, reading)
+        header = find_header(sample, reading)
+        self._header_notes = header_notes(self.name, self.unit, sample, header, reading)
+        self._header = [""] * max((len(cells) for _, cells in sample), default=0)
+        self._header_start = 0
+        if header is not None:
+            rows = self._dialect.rows(self.name, self.text.lines())
+            self._header_start, self.header_end, self._header = next(islice(rows, header, None))
+        self._names = unique_names(self._header)
+        self._short_rows, self._first_short_row = 0, 0
 
-def _has_tabs_on_every_line(table: LinePart) -> bool:
-    lines = islice(table.text.lines(), table.header_end, None)
-    return len(table.columns) > 1 and all(line.count("\t") >= len(table.columns) - 1 for line in lines if line.strip())
+    @property
+    def notes(self) -> list[str]:
+        notes = self.text.notes + self._header_notes
+        if self._dialect.quotes == "none" and len(self._names) == 1:
+            notes.append(f"Took the quotation marks in {self.name} as text, and each line as a row; see --quotes.")
+        if self._short_rows:
+            short = f"{self._short_rows:,}, from line {self._first_short_row:,}"
+            notes.append(f"{self.name} has rows with fewer cells than its header: {short}.")
+        return notes
 
+    @property
+    def layout(self) -> Hashable:
+        return self.text.file_codec, self._dialect, tuple(self._header)
 
-def _rows(text: Text, **dialect: Any) -> Iterator[tuple[int, int, list[str]]]:
-    """The first line, last line and cells of each row that is not blank."""
-    reader = csv.reader(text.lines(), **dialect)
-    start = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield start, reader.line_num, cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise _QuoteError(
-            f"{text.name}, line {start:,}: a quotation mark is not closed, or text follows the closing one. "
-            'Put the whole cell in quotes and double the ones inside it ("").'
-        ) from error
+    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[list[str]]]:
+        block_end = 0
 
+        def decoded(block: Block) -> list[str]:
+            nonlocal block_end
+            block_end = block.first + len(block.lines) - 1
+            return self.text.decoded(block)
 
-def _sample(text: Text, delimiter: str, reading: Reading, **dialect: Any) -> list[Row]:
-    rows = _rows(text, delimiter=delimiter, skipinitialspace=True, **dialect)
-    return [(start, cells) for start, _, cells in islice(rows, SAMPLE_ROWS + (reading.header_row or 0))]
+        self._short_rows = 0
+        starts: list[int] = []
+        ends: list[int] = []
+        rows: list[list[str]] = []
+        batch_end = 0
+        for start, end, cells in self._dialect.rows(self.name, chain.from_iterable(map(decoded, blocks))):
+            if end > batch_end:
+                if rows:
+                    yield Spans(starts, ends, rows)
+                starts, ends, rows, batch_end = [], [], [], block_end
+            if start > self.header_end:
+                starts.append(start)
+                ends.append(end)
+                rows.append(cells)
+        yield Spans(starts, ends, rows)
 
+    def columns_of(self, spans: Spans[list[str]]) -> Columns:
+        width = len(self._names)
+        check_shape(self.name, len(spans.contents), width)
+        rows = spans.contents
+        if set(map(len, rows)) != {width}:
+            rows = list(map(self._fitted, spans.starts, rows))
+        cells = list(chain.from_iterable(rows))
+        return {name: cells[at::width] for at, name in enumerate(self._names)}
 
-def _find_delimiter(text: Text, reading: Reading) -> str:
-    """The delimiter that gives most rows as many cells as the header. ``csv.Sniffer`` is misled by titles."""
+    def _fitted(self, line: int, cells: list[str]) -> list[str]:
+        width = len(self._names)
+        if overflows(cells, width):
+            raise InputError(
+                f"{self.name}, line {line:,}: {len(cells)} cells, but the header has {width}. Put quotes around "
+                f"cells that hold {self._dialect.delimiter!r}, or pass --delimiter or --header-row."
+            )
+        if len(cells) < width:
+            self._short_rows += 1
+            self._first_short_row = self._first_short_row or line
+        return cells[:width] + [""] * (width - len(cells))
 
-    def fit(delimiter: str) -> tuple[float, int]:
-        rows = _sample(text, delimiter, reading)
-        header = find_header(rows, reading) or 0
-        widths = [len(cells) for _, cells in rows[header:]]
-        if not widths or widths[0] == 1:
-            return 0.0, 0
-        share = widths.count(widths[0]) / len(widths)
-        # Commas in a lone column of prose must not pass for a table below a title.
-        return (share, widths[0]) if header == 0 or (share >= 0.8 and len(widths) > 1) else (0.0, 0)
+    def extended(self, row: bytes, content: list[str], added: Mapping[str, object]) -> bytes:
+        new_cells = list(map(_guarded, added.values()))
+        if self._dialect.delimiter == UNSPLIT:  # the lone cell may need quotes, now that it has neighbours
+            dialect = replace(self._dialect, delimiter=self._usual_delimiter, quotes="doubled")
+            return self.text.encoded(dialect.line([*content, *new_cells]))
+        missing = len(self._names) - len(content)
+        if missing < 0:  # blank cells past the header
+            row = row.rsplit(self.text.encoded(self._dialect.delimiter), -missing)[0]
+        padding = [""] * max(0, missing)
+        return row + self.text.encoded(self._dialect.line(["", *padding, *new_cells]))
 
-    return max(
-        _ONE_COLUMN + _DELIMITERS, key=lambda delimiter: (0.0, 1) if delimiter == _ONE_COLUMN else fit(delimiter)
-    )
-
-
-def _read(text: Text, reading: Reading, delimiter: str, quoting: int = csv.QUOTE_MINIMAL) -> LinePart:
-    sample = _sample(text, delimiter, reading, quoting=quoting)
-    header = find_header(sample, reading)
-    top_line = next(islice(text.lines(), sample[header or 0][0] - 1, None)) if sample else ""
-    spaced = delimiter + " " in top_line
-    rows = _rows(text, delimiter=delimiter, skipinitialspace=spaced, quoting=quoting, strict=True)
-    if header is None:
-        header_end, names = 0, [""] * max((len(cells) for _, cells in sample), default=0)
-    else:
-        _, header_end, names = next(islice(rows, header, None))
-
-    width = len(names)
-    cells: list[str] = []
-    starts, ends, short = array("q"), array("q"), array("q")
-    for start, end, row in rows:
-        if len(row) != width:
-            if any(map(str.strip, row[width:])):
-                raise InputError(
-                    f"{text.name}, line {start:,}: {len(row)} cells, but the header has {width}. Put quotes around "
-                    f"cells that hold {delimiter!r}, or pass --delimiter or --header-row."
-                )
-            if len(row) < width:
-                short.append(start)
-                check_shape(text.name, len(starts), width)
-            row = list(islice(chain(row, [""] * width), width))
-        cells += row
-        starts.append(start)
-        ends.append(end)
-    check_shape(text.name, len(starts), width)
-
-    notes = text.notes + header_notes(text.name, "line", sample, header, reading)
-    if short:
-        notes.append(f"{text.name} has rows with fewer cells than its header: {len(short):,}, from line {short[0]:,}.")
-    return LinePart(
-        name=text.name,
-        columns={name: cells[at::width] for at, name in enumerate(unique_names(names))},
-        places=starts,
-        ends=ends,
-        text=text,
-        header_end=header_end,
-        dialect=(delimiter, quoting, spaced, tuple(names)),
-        notes=notes,
-    )
+    def extended_header(self, header: bytes, names: Sequence[str]) -> bytes:
+        lines = header.splitlines(keepends=True)
+        title, own = lines[: self._header_start - 1], lines[self._header_start - 1 :]
+        return b"".join(title) + self.extended(b"".join(own), self._header, {name: name for name in names})
 
 
 def write_delimited(file: BinaryIO, columns: Columns, delimiter: str = ",") -> None:
@@ -142,21 +132,24 @@ def write_delimited(file: BinaryIO, columns: Columns, delimiter: str = ",") -> N
         file.write(codecs.BOM_UTF8)  # or Excel reads a saved file in the local code page
     out = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
     writer = csv.writer(out, delimiter=delimiter)
-    writer.writerow(map(_inert, columns))
-    safe = (map(float, cells) if isinstance(cells, np.ndarray) else map(_inert, cells) for cells in columns.values())
-    writer.writerows(zip(*safe, strict=True))
-    out.detach()
+    safe = (map(float if isinstance(cells, np.ndarray) else _guarded, cells) for cells in columns.values())
+    try:
+        writer.writerow(map(_guarded, columns))
+        writer.writerows(zip(*safe, strict=True))
+    finally:
+        out.detach()  # or it closes the file
 
 
-def _is_ascii(cells: Sequence[Any]) -> bool:
-    return all(cell_text(cell).isascii() for cell in cells if isinstance(cell, str | list | dict))
+def _is_ascii(cells: Sequence[object]) -> bool:
+    return all(cell_text(cell).isascii() for cell in cells if not isinstance(cell, int | float))
 
 
-def _inert(cell: Any) -> str:
+def _guarded(cell: object) -> str:
     """A cell's text, behind an apostrophe if a spreadsheet would run it as a formula.
 
-    >>> _inert("=1+1"), _inert("-3.5"), _inert("- item")
+    >>> _guarded("=1+1"), _guarded("-3.5"), _guarded("- item")
     ("'=1+1", '-3.5', "'- item")
     """
     text = cell_text(cell)
-    return f"'{text}" if not isinstance(cell, int | float) and _FORMULA.match(text) else text
+    is_formula = _FORMULA.match(text) and not isinstance(cell, Number)
+    return f"'{text}" if is_formula and FORMULA_GUARD.get() else text

@@ -1,183 +1,125 @@
 """Files that are one document each, and folders of them."""
 
-import io
-import logging
 import os
 import shutil
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
-from html.parser import HTMLParser
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO, NamedTuple, Self
 
-from textsim.errors import InputError, TextsimError, import_extra
-from textsim.files.limits import check_archive
-from textsim.files.part import Part, Reading
-from textsim.files.raw import Text, name_of, parsing, read_bytes
+from textsim.errors import InputError, TextsimError
+from textsim.files.decoding import Text, guess_note
+from textsim.files.delimited import write_delimited
+from textsim.files.folders import Listing, place_in, relative_names
+from textsim.files.optional import optional
+from textsim.files.part import Batch, Edit, Reader, Reading
+from textsim.files.raw import Input, parsing
+from textsim.files.raw import extension as extension
 from textsim.tables.names import listed
 
-_UNSEEN_TAGS = {"script", "style", "template"}
-_INLINE_TAGS = {"a", "abbr", "b", "code", "em", "font", "i", "mark", "s", "small", "span", "strong", "sub", "sup", "u"}
-
-
-class _PageText(HTMLParser):
-    """Gathers what a browser would show."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self.unseen: str | None = None
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if self.unseen is None and tag in _UNSEEN_TAGS:
-            self.unseen = tag
-        self.handle_data("" if tag in _INLINE_TAGS else "\n")
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == self.unseen:
-            self.unseen = None
-        self.handle_data("" if tag in _INLINE_TAGS else "\n")
-
-    def handle_data(self, data: str) -> None:
-        if self.unseen is None:
-            self.pieces.append(data)
-
-
-def _plain(name: str, data: bytes, encoding: str | None) -> str:
-    return Text.of(name, data, encoding).whole()
-
-
-def _html(name: str, data: bytes, encoding: str | None) -> str:
-    page = _PageText()
-    with parsing(name, "HTML"):
-        page.feed(_plain(name, data, encoding))
-        page.close()
-    return "\n".join(filter(None, map(str.strip, "".join(page.pieces).splitlines())))
-
-
-def _pdf(name: str, data: bytes, encoding: str | None) -> str:
-    pypdf = import_extra("pypdf", "files")
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it reports each flaw that it works around
-    with parsing(name, "PDF"):
-        return "\n".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(data)).pages)
-
-
-def _docx(name: str, data: bytes, encoding: str | None) -> str:
-    docx = import_extra("docx", "files")
-    with parsing(name, "DOCX"):
-        check_archive(name, io.BytesIO(data))
-        # Document.paragraphs leaves out those in tables.
-        return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(data)).element.xpath("//w:p"))
-
-
-EXTRACTORS: dict[str, Callable[[str, bytes, str | None], str]] = {
-    **dict.fromkeys(("txt", "text", "md", "markdown", "rst"), _plain),
-    **dict.fromkeys(("html", "htm", "xhtml"), _html),
-    "pdf": _pdf,
-    "docx": _docx,
+_PLAIN = ("txt", "text", "md", "markdown", "rst")
+_PAGES = ("html", "htm", "xhtml")
+_EXTRACTORS = {
+    "pdf": optional("pdf", "pdf_text"),
+    "docx": optional("office", "docx_text"),
+    "hwpx": optional("office", "hwpx_text"),
 }
+DOCUMENT_EXTENSIONS = (*_PLAIN, *_PAGES, *_EXTRACTORS)
 
 
-def extension(path: Path) -> str:
-    """A path's extension in lower case, before any ``.gz``.
+class Extract(NamedTuple):
+    """A file's text, and its encoding if that was guessed."""
 
-    >>> extension(Path("Export.CSV.gz"))
-    'csv'
-    """
-    return Path(path.name.lower().removesuffix(".gz") or "_").suffix[1:]
+    text: str
+    guess: str | None = None
+
+
+def extract(path: Path, encoding: str | None = None) -> Extract:
+    """The text of one file; a type that has no reader of its own is taken as plain text."""
+    source, kind = Input(path), extension(path)
+    if kind in _EXTRACTORS:
+        with parsing(source.name, kind.upper()):
+            return Extract(_EXTRACTORS[kind](source.name, source.read()))
+    if kind in _PAGES:
+        from textsim.files.pages import declared_text, page_text
+
+        if not encoding and (declared := declared_text(source.read())) is not None:
+            return Extract(declared)
+    text = Text(source, encoding)
+    return Extract(page_text(text.whole()) if kind in _PAGES else text.whole(), text.codec if text.is_guessed else None)
 
 
 def read_document(path: Path, encoding: str | None = None) -> str:
-    """The text of one file; a type that has no reader of its own is taken as plain text."""
-    return EXTRACTORS.get(extension(path), _plain)(name_of(path), read_bytes(path), encoding)
+    """As ``extract``, for the text alone."""
+    return extract(path, encoding).text
 
 
-@dataclass(kw_only=True)
-class FolderPart(Part):
-    """Documents that are whole files, with the columns ``path`` and ``text``."""
+class FolderReader(Reader):
+    """Some files, and the documents under some folders, with the columns ``path`` and ``text``."""
 
     unit = "file"
+    id_column = "path"
+    text_column = "text"
 
-    paths: list[Path]
-    unreadable: dict[str, str] = field(default_factory=dict)
-    """Each file that could not be read, and why."""
+    def __init__(self, sources: Sequence[Path], reading: Reading) -> None:
+        self.name = str(sources[0]) if len(sources) == 1 else f"{len(sources):,} inputs"
+        self.unreadable: dict[str, str] = {}
+        """Each file that could not be read, and why."""
+        self._passed_over: Counter[str] = Counter()
+        self._extracts: dict[Path, Extract] = {}
+        for source in sources:
+            if source.is_dir():
+                self._read_folder(source, reading)
+            else:
+                self._extracts[source] = extract(source, reading.encoding)
+        if not self._extracts and (self.unreadable or self._passed_over):
+            only_others = f"It has {listed(self._passed_over)}; name tables one by one, as in *.csv."
+            why = next(iter(self.unreadable.values()), only_others)
+            raise InputError(f"{self.name} holds no readable text, Markdown, HTML, PDF, DOCX or HWPX file. {why}")
+        self.paths = list(self._extracts)
+        self._names = relative_names(self.paths, sources)
+
+    def _read_folder(self, folder: Path, reading: Reading) -> None:
+        listing = Listing(folder)
+        self.unreadable |= listing.unreadable
+        self._passed_over += listing.passed_over
+        for path in listing.files:
+            if extension(path) not in DOCUMENT_EXTENSIONS:
+                self._passed_over[path.suffix.lower() or "without extension"] += 1
+            elif not path.is_file():
+                self.unreadable[str(path)] = f"{path} is a broken link, or not a regular file."
+            else:
+                try:
+                    self._extracts[path] = extract(path, reading.encoding)
+                except TextsimError as error:
+                    self.unreadable[str(path)] = str(error)
 
     @property
-    def layout(self) -> Hashable:
-        return FolderPart
+    def notes(self) -> list[str]:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in self._passed_over.most_common())
+        notes = [f"Passed over in {self.name}, as not documents: {kinds}."] if kinds else []
+        guessed: dict[str, list[str]] = {}
+        for name, (_, guess) in zip(self._names, self._extracts.values(), strict=True):
+            if guess:
+                guessed.setdefault(guess, []).append(name)
+        return notes + [guess_note(listed(names, most=5), codec) for codec, names in guessed.items()]
 
-    def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
-        """A stream cannot hold files, so it gets their paths."""
-        file.writelines(os.fsencode(path) + b"\n" for path, _ in self._without(parts[0][1]))
+    def batches(self) -> Iterator[Batch]:
+        texts = [text for text, _ in self._extracts.values()]
+        yield Batch({"path": self._names, "text": texts}, range(1, len(texts) + 1))
+
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+        """A stream cannot hold files, so it gets their paths: one a line, or beside the added columns as CSV."""
+        [(_, edit)] = edits
+        kept = edit.kept(len(self.paths))
+        if edit.added:
+            columns = {"path": list(map(str, self.paths)), **edit.added}
+            write_delimited(file, {name: [cells[row] for row in kept] for name, cells in columns.items()})
+        else:
+            file.writelines(os.fsencode(self.paths[row]) + b"\n" for row in kept)
 
     def copy_files(self, folder: Path, removed: Sequence[int]) -> None:
         """Copy the files that stay into ``folder``, in their subfolders."""
-        for path, relative in self._without(removed):
-            (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(path, folder / relative)
-
-    def _without(self, removed: Sequence[int]) -> list[tuple[Path, str]]:
-        gone = set(removed)
-        return [both for row, both in enumerate(zip(self.paths, self.columns["path"], strict=True)) if row not in gone]
-
-
-def read_documents(sources: Sequence[Path], reading: Reading) -> FolderPart:
-    """Each file, and each document under each folder in the order of its path, named from their common folder."""
-    unreadable: dict[str, str] = {}
-    passed_over: Counter[str] = Counter()
-    texts: dict[Path, str] = {}
-    for source in sources:
-        if not source.is_dir():
-            texts[source] = read_document(source, reading.encoding)
-            continue
-        for path in _walk(source, unreadable, passed_over):
-            try:
-                texts[path] = read_document(path, reading.encoding)
-            except TextsimError as error:
-                unreadable[str(path)] = str(error)
-
-    name = str(sources[0]) if len(sources) == 1 else f"{len(sources):,} inputs"
-    if not texts and (unreadable or passed_over):
-        why = next(iter(unreadable.values()), f"It has {listed(passed_over)}; name tables one by one, as in *.csv.")
-        raise InputError(f"{name} holds no readable text, Markdown, HTML, PDF or DOCX file. {why}")
-    root = os.path.commonpath([_absolute(source if source.is_dir() else source.parent) for source in sources])
-    kinds = ", ".join(f"{count:,} {kind}" for kind, count in passed_over.most_common())
-    return FolderPart(
-        name=name,
-        columns={"path": [_absolute(path).relative_to(root).as_posix() for path in texts], "text": [*texts.values()]},
-        places=range(1, len(texts) + 1),
-        notes=[f"Passed over in {name}, as not documents: {kinds}."] if kinds else [],
-        paths=list(texts),
-        unreadable=unreadable,
-    )
-
-
-def _absolute(path: Path) -> Path:
-    return Path(os.path.normpath(path.absolute()))  # resolve() would follow a link out of its folder
-
-
-def _walk(folder: Path, unreadable: dict[str, str], passed_over: Counter[str]) -> list[Path]:
-    """The documents under a folder; everything else is counted."""
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError as error:
-        unreadable[str(folder)] = f"Cannot list {folder}: {error.strerror}."
-        return []
-    documents, folders = [], []
-    for entry in entries:
-        path = folder / entry.name
-        if entry.name.startswith((".", "~$")):
-            passed_over["hidden"] += 1
-        elif entry.is_dir(follow_symlinks=False):
-            folders.append(path)
-        elif path.is_dir():
-            passed_over["linked folder"] += 1
-        elif extension(path) not in EXTRACTORS:
-            passed_over[path.suffix.lower() or "without extension"] += 1
-        elif path.is_file():
-            documents.append(path)
-        else:
-            unreadable[str(path)] = f"{path} is a broken link, or not a regular file."
-    # A folder's own files come before its subfolders', so that "first" prefers them to drafts and backups.
-    return documents + [path for inner in folders for path in _walk(inner, unreadable, passed_over)]
+        for row in Edit(removed).kept(len(self.paths)):
+            target = place_in(folder, self._names[row])
+            shutil.copy2(self.paths[row], target)

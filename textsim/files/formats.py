@@ -3,51 +3,72 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from textsim.errors import InputError
-from textsim.files.columns import names_text
-from textsim.files.delimited import read_delimited, write_delimited
-from textsim.files.documents import extension
-from textsim.files.json_records import read_json, write_json_array, write_json_lines
-from textsim.files.lines import read_lines, write_lines
-from textsim.files.parquet import read_parquet, write_parquet
-from textsim.files.part import Part, Reading
-from textsim.files.raw import Text
-from textsim.files.xlsx import read_xlsx, write_xlsx
+from textsim.files.decoding import Text
+from textsim.files.delimited import DelimitedReader, write_delimited
+from textsim.files.headers import names_text
+from textsim.files.json_records import open_json, write_json_array, write_json_lines
+from textsim.files.lines import PlainReader, write_lines
+from textsim.files.optional import optional
+from textsim.files.part import Reader, Reading
+from textsim.files.raw import STDIN, Input, extension
+from textsim.files.ris import RisReader, write_ris
 from textsim.tables.cells import Columns
 from textsim.tables.names import plain_name
 
 
 class Format(NamedTuple):
-    """A format's reader, its writer of new tables, and the optional module that both need."""
+    """A format's reader, and its writer of new tables."""
 
-    read: Callable[[str, bytes, Reading], Part]
+    open: Callable[[Input, Reading], Reader]
     write: Callable[[BinaryIO, Columns], None]
-    needs: str | None = None
+    is_text: bool = True
 
 
 FORMATS = {
-    "csv": Format(read_delimited, write_delimited),
-    "tsv": Format(read_delimited, partial(write_delimited, delimiter="\t")),
-    "jsonl": Format(read_json, write_json_lines),
-    "json": Format(read_json, write_json_array),
-    "txt": Format(read_lines, write_lines),
-    "parquet": Format(read_parquet, write_parquet, "pyarrow"),
-    "xlsx": Format(read_xlsx, write_xlsx, "openpyxl"),
+    "csv": Format(DelimitedReader, write_delimited),
+    "tsv": Format(partial(DelimitedReader, usual_delimiter="\t"), partial(write_delimited, delimiter="\t")),
+    "jsonl": Format(partial(open_json, by_line=True), write_json_lines),
+    "json": Format(partial(open_json, by_line=False), write_json_array),
+    "txt": Format(lambda source, reading: PlainReader(Text(source, reading.encoding)), write_lines),
+    "ris": Format(lambda source, reading: RisReader(Text(source, reading.encoding)), write_ris),
+    "parquet": Format(optional("parquet", "ParquetReader"), optional("parquet", "write_parquet"), is_text=False),
+    "xlsx": Format(optional("xlsx", "SheetReader"), optional("xlsx", "write_xlsx"), is_text=False),
 }
 WHOLE_FILES = "files"
 """The name of the input format in which each file is one document."""
 
 _SYNONYMS = {"ndjson": "jsonl", "tab": "tsv", "text": "txt", "pq": "parquet"}
-_UNSUPPORTED = {
-    **dict.fromkeys(("xls", "xlsb", "xlsm", "ods", "numbers"), "Save it as .xlsx or .csv."),
-    **dict.fromkeys(("doc", "odt", "rtf", "hwp", "hwpx"), "Save it as .docx or .txt."),
-    **dict.fromkeys(("zip", "tar", "tgz", "bz2", "xz", "zst", "7z"), "Unpack it first."),
+_SEVERAL_LINES = (
+    "Its records span several lines, and removing lines would damage it. Convert it to RIS, CSV or JSON Lines, "
+    "or pass --format files to compare whole files, or --format txt to compare lines all the same."
+)
+_ADVICE = {
+    "xls xlsb xlsm ods numbers": "Save it as .xlsx or .csv.",
+    "doc odt rtf": "Save it as .docx or .txt.",
+    "hwp": "Save it as .hwpx.",
+    "zip tar tgz bz2 xz 7z": "Unpack it first.",
+    "bib bibtex nbib medline enw ciw xml rss atom rdf opml tei tmx xlf xliff svg kml gpx yaml yml toml ini srt vtt ass "
+    "vcf vcard ics ldif eml mbox warc po pot conll conllu fasta fa fastq fq sdf ttl ipynb geojson": _SEVERAL_LINES,
 }
+_UNSUPPORTED = {name: advice for names, advice in _ADVICE.items() for name in names.split()}
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx"}
-_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{"\]])')
+# Databases export these under the name .txt.
+_SEVERAL_LINE_STARTS = {
+    "MEDLINE": r"PMID- *\d",
+    "Web of Science": r"FN .+\nVR \d",
+    "EndNote": r"%0 \w.*\n%\w ",
+    "BibTeX": r"(%.*\n)*@[A-Za-z]+ ?\{[^\s,]*,",
+    "XML": r"<\?xml ",
+    "vCard or iCalendar": r"BEGIN:V(CARD|CALENDAR)",
+    "subtitles": r"WEBVTT|\d+\n[\d:,.]+ --> ",
+}
+_RIS_START = re.compile(r"^TY  - .*\n[A-Z][A-Z0-9]  -", re.MULTILINE)
+_JSON_START = re.compile(r'\{\s*"|\[\s*[{"\]]')
 
 
 def named_format(path: Path) -> str | None:
@@ -56,26 +77,37 @@ def named_format(path: Path) -> str | None:
     return name if name in FORMATS else None
 
 
-def input_format(path: Path, name: str, data: bytes, reading: Reading) -> str:
-    """The format asked for, or named by the extension, or else shown by the start of the content."""
+def stated_format(path: Path, reading: Reading) -> str | None:
+    """The format that the user asked for, if that holds for this file. Without one, an unsupported type is refused."""
     if reading.format and not (reading.second and named_format(path)):
         return reading.format
     if advice := _UNSUPPORTED.get(extension(path)):
-        raise InputError(f"{name}: textsim does not read .{extension(path)} files. {advice}")
-    named, signed = named_format(path), _SIGNATURES.get(data[:4])
+        raise InputError(f"{path}: textsim does not read .{extension(path)} files. {advice}")
+    return None
+
+
+def found_format(source: Input, reading: Reading) -> str:
+    """The format that the extension names, or else that the start of the content shows."""
+    named, signed = named_format(source.path), _SIGNATURES.get(source.start()[:4])
     if signed and named in (None, "csv", "tsv"):
         return signed
     if named not in (None, "txt"):
         return named
     # Excel saves its "Unicode text" tables as .txt, and a pipe has no extension.
-    start = Text.of(name, data, reading.encoding)
-    first = next((line for line in start.lines() if line.strip()), "")
-    if named is None and _JSON_START.match(first + ('"' if first.strip() == "[" else "")):
-        return "json" if first.lstrip().startswith("[") else "jsonl"
-    cells = [cell.strip('"\r\n') for cell in re.split("[\t,;]" if named is None else "\t", first)]
-    asks_for_table = (
-        reading.delimiter or reading.header_row is not None or set(map(plain_name, reading.columns)) - {"text"}
-    )
+    lines = [line.rstrip("\r\n") for line in islice(filter(str.strip, Text(source, reading.encoding).lines()), 8)]
+    first, start = next(iter(lines), ""), "\n".join(lines).lstrip()
+    if _RIS_START.search(start):
+        return "ris"
+    if source.path != STDIN and (named or not extension(source.path)):
+        for kind, pattern in _SEVERAL_LINE_STARTS.items():
+            if re.match(pattern, start):
+                raise InputError(f"{source.name}: textsim does not read {kind}. {_SEVERAL_LINES}")
+    if named is None and _JSON_START.match(start):
+        is_by_line = start.startswith("{") and first.rstrip().endswith("}") and (len(lines) > 1 or "[" not in first)
+        return "jsonl" if is_by_line else "json"
+    cells = [cell.strip('"') for cell in re.split("[\t,;]" if named is None else "\t", first)]
+    names_a_column = bool(set(map(plain_name, reading.columns)) - {"text"})
+    asks_for_table = reading.delimiter or reading.header_row is not None or names_a_column
     if (asks_for_table and not reading.second) or (len(cells) > 1 and names_text(cells, reading)):
         return "tsv" if "\t" in first else "csv"
     return "txt"

@@ -1,109 +1,190 @@
-"""JSON Lines, and a JSON array. A record is an object, or a bare text or list of tags."""
+"""JSON Lines, and an array in a JSON document. A record is an object, or a bare text or list of tags."""
 
 import json
+import math
 import re
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain, islice, repeat
-from typing import Any, BinaryIO, Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, compress, islice, repeat
+from typing import BinaryIO, Self
+
+import numpy as np
 
 from textsim.errors import InputError
+from textsim.files.decoding import Block, Text
 from textsim.files.limits import check_shape
-from textsim.files.lines import LinePart
-from textsim.files.part import Part, Reading
-from textsim.files.raw import Text
-from textsim.tables.cells import ABSENT, Columns, is_blank
+from textsim.files.lines import LineReader, Spans
+from textsim.files.part import Batch, Edit, Reader, Reading
+from textsim.files.raw import Input
+from textsim.tables.cells import ABSENT, Columns, cell_text
+from textsim.tables.names import find_column, listed, plain_name
+from textsim.tables.table import TAG_NAMES
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _DECODER = json.JSONDecoder(strict=False)
-_encode = json.JSONEncoder(ensure_ascii=False, default=lambda cell: getattr(cell, "item", cell.__str__)()).encode
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_BATCH_RECORDS = 500
+_CHAT_KEYS = ({"role", "content"}, {"from", "value"})
 
 
-@dataclass(kw_only=True)
-class _ArrayPart(Part):
+def open_json(source: Input, reading: Reading, *, by_line: bool) -> Reader:
+    """A reader of either form. Where the start leaves it open, ``by_line`` says which."""
+    text = Text(source, reading.encoding)
+    first, second, *_ = [*islice(filter(None, map(str.strip, text.lines())), 2), "", ""]
+    if first.startswith("["):
+        is_document = not (first.endswith("]") and second)
+    elif second:
+        is_document = first == "{" or (first.startswith("{") and not by_line and not _is_json(first))
+    else:
+        is_document = first.startswith("{") and not by_line
+    if is_document:
+        whole = text.whole()
+        if (path := [] if first.startswith("[") else _path_to_records(text.name, whole, reading)) is not None:
+            return _ArrayReader(text, whole, path)
+        if second:
+            return _LoneRecordReader(text)
+    return _LinesReader(text)
+
+
+def _is_json(line: str) -> bool:
+    try:
+        _DECODER.raw_decode(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+class _LinesReader(LineReader[str]):
+    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[str]]:
+        for block in blocks:
+            lines = list(map(str.rstrip, self.text.decoded(block)))
+            numbers = list(compress(range(block.first, block.first + len(lines)), lines))
+            yield Spans(numbers, numbers, list(filter(None, lines)))
+
+    def columns_of(self, spans: Spans[str]) -> Columns:
+        records = []
+        for number, line in zip(spans.starts, spans.contents, strict=True):
+            try:
+                record, end = _DECODER.raw_decode(line, len(line) - len(line.lstrip(" \t")))
+                if end < len(line):
+                    raise json.JSONDecodeError("Extra data", line, end)
+            except (ValueError, RecursionError) as error:
+                raise _malformed(self.name, number, error) from error
+            records.append(record)
+        return _columns(self.name, records)
+
+    def extended(self, row: bytes, content: str, added: Mapping[str, object]) -> bytes:
+        return self.text.encoded(_extended(content, added))
+
+
+class _LoneRecordReader(_LinesReader):
+    """One object that is spread over the whole file."""
+
+    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[str]]:
+        lines = list(chain.from_iterable(map(self.text.decoded, blocks)))
+        yield Spans([1], [len(lines)], ["".join(lines).strip()])
+
+
+class _ArrayReader(Reader):
+    """The items of the array that some keys lead to."""
+
     unit = "record"
 
-    text: Text
-    starts: Sequence[int]
-    stops: Sequence[int]
+    def __init__(self, text: Text, whole: str, path: Sequence[str]) -> None:
+        self.name = text.name
+        self.prefix = "".join(f"{key}." for key in path)
+        self._text, self._whole, self._path = text, whole, path
 
-    def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
-        whole, removed = self.text.whole(), set(parts[0][1])
-        kept = [row for row in range(len(self)) if row not in removed]
-        if len(self):
-            comma = whole[self.stops[0] : self.starts[1]] if len(self) > 1 else ""
-            records = comma.join(whole[self.starts[row] : self.stops[row]] for row in kept)
-            whole = whole[: self.starts[0]] + records + whole[self.stops[-1] :]
-        file.write(self.text.mark + whole.encode(self.text.file_codec))
+    @property
+    def notes(self) -> list[str]:
+        inner = [f'Read the records under "{self.prefix[:-1]}" in {self.name}.'] if self._path else []
+        return self._text.notes + inner
+
+    def batches(self) -> Iterator[Batch]:
+        records = (record for _, _, record in self._items())
+        first = 1
+        while some := list(islice(records, _BATCH_RECORDS)):  # so that their dictionaries never pile up
+            yield Batch(_columns(self.name, some), range(first, first + len(some)))
+            first += len(some)
+
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+        [(_, edit)] = edits
+        whole = self._whole
+        if spans := [slice(start, stop) for start, stop, _ in self._items()]:
+            comma = whole[spans[0].stop : spans[1].start] if len(spans) > 1 else ""
+            kept = (_extended(whole[spans[row]], edit.added_at(row)) for row in edit.kept(len(spans)))
+            whole = whole[: spans[0].start] + comma.join(kept) + whole[spans[-1].stop :]
+        file.write(self._text.mark + whole.encode(self._text.file_codec))
+
+    def _items(self) -> Iterator[tuple[int, int, object]]:
+        """Where each item starts and stops, and its value."""
+        whole = self._whole
+        at = self._skip_space(self._array_start() + 1)
+        is_first = True
+        try:
+            while not whole.startswith("]", at):
+                if not is_first:
+                    if not whole.startswith(",", at):
+                        raise json.JSONDecodeError("Expecting ',' or ']'", whole, at)
+                    at = self._skip_space(at + 1)
+                record, stop = _DECODER.raw_decode(whole, at)
+                yield at, stop, record
+                at, is_first = self._skip_space(stop), False
+            if not self._path and whole[at + 1 :].strip():
+                raise json.JSONDecodeError("Extra data", whole, at + 1)
+        except (ValueError, RecursionError) as error:
+            raise _malformed(self.name, getattr(error, "lineno", whole.count("\n", 0, at) + 1), error) from error
+
+    def _array_start(self) -> int:
+        """Walk the objects on the path, which are known to be well formed."""
+        whole = self._whole
+        start = len(whole) - len(whole.lstrip())
+        for wanted in self._path:
+            at = start
+            while whole[at] != "}":  # at an opening brace or a comma
+                key, colon = self._value_after(at)
+                if key == wanted:  # of keys that repeat, the last counts
+                    start = self._skip_space(colon + 1)
+                _, at = self._value_after(colon)
+        return start
+
+    def _value_after(self, mark: int) -> tuple[object, int]:
+        """The value after a punctuation mark, and the place of the next mark."""
+        value, stop = _DECODER.raw_decode(self._whole, self._skip_space(mark + 1))
+        return value, self._skip_space(stop)
+
+    def _skip_space(self, start: int) -> int:
+        return _SPACE.match(self._whole, start).end()  # type: ignore[union-attr]  # it matches nothing too
 
 
-def read_json(name: str, data: bytes, reading: Reading) -> Part:
-    """Either form, whatever the file's extension says."""
-    text = Text.of(name, data, reading.encoding)
-    first, second, *_ = [*islice(filter(None, map(str.strip, text.lines())), 2), "", ""]
-    if first.startswith("[") and not (first.endswith("]") and second):
-        starts, stops = array("q"), array("q")
-        records = _array_records(text, starts, stops)
-        columns = _columns(name, iter(lambda: list(islice(records, 500)), []))
-        places = range(1, len(starts) + 1)
-        return _ArrayPart(
-            name=name, columns=columns, places=places, notes=text.notes, text=text, starts=starts, stops=stops
-        )
-    lines = array("q")
-    columns = _columns(name, _line_records(text, lines))
-    return LinePart(name=name, columns=columns, places=lines, ends=lines, notes=text.notes, text=text)
-
-
-def _line_records(text: Text, numbers: "array[int]") -> Iterator[list[Any]]:
-    """Blocks of records. Parsing a block as one array is twice as quick; it fails on a blank or malformed line."""
-    first = 1
-    for block in text.blocks():
-        records = []
-        with suppress(ValueError, RecursionError):
-            records = json.loads(f"[{b','.join(block).decode(text.codec)}]")
-        if len(records) == len(block):
-            numbers.extend(range(first, first + len(block)))
-        else:
-            records = list(_each_line(text, block, first, numbers))
-        first += len(block)
-        yield records
-
-
-def _each_line(text: Text, block: list[bytes], first: int, numbers: "array[int]") -> Iterator[Any]:
-    for number, line in enumerate(text.decoded(block), first):
-        if line.strip():
-            try:
-                record = _DECODER.decode(line.rstrip())
-            except (ValueError, RecursionError) as error:
-                raise _malformed(text.name, number, error) from error
-            numbers.append(number)
-            yield record
-
-
-def _array_records(text: Text, starts: "array[int]", stops: "array[int]") -> Iterator[Any]:
-    whole = text.whole()
-
-    def next_token(start: int) -> int:
-        return _SPACE.match(whole, start).end()  # type: ignore[union-attr]  # it matches nothing too
-
-    at = next_token(whole.index("[") + 1)
+def _path_to_records(name: str, whole: str, reading: Reading) -> list[str] | None:
+    """The keys to the list that an object wraps, as in ``{"total": 3, "items": [...]}``; None if it is a record."""
     try:
-        while not whole.startswith("]", at):
-            if starts:
-                if not whole.startswith(",", at):
-                    raise json.JSONDecodeError("Expecting ',' or ']'", whole, at)
-                at = next_token(at + 1)
-            record, stop = _DECODER.raw_decode(whole, at)
-            starts.append(at)
-            stops.append(stop)
-            yield record
-            at = next_token(stop)
-        if next_token(at + 1) != len(whole):
-            raise json.JSONDecodeError("Extra data", whole, at + 1)
+        document = _DECODER.decode(whole)
+        lists = dict(_lists_in(document))
     except (ValueError, RecursionError) as error:
-        raise _malformed(text.name, getattr(error, "lineno", whole.count("\n", 0, at) + 1), error) from error
+        raise _malformed(name, getattr(error, "lineno", 1), error) from error
+    if any(isinstance(document.get(find_column(document, own)), str) for own in reading.columns or ["text"]):
+        return None
+    of_records = [path for path, items in lists.items() if items and isinstance(items[0], dict)]
+    asked = [path for path in of_records if any(own.startswith(".".join([*path, ""])) for own in reading.columns)]
+    candidates = asked or of_records
+    if not candidates and not any(isinstance(value, str) for value in document.values()):
+        candidates = [path for path in lists if all(isinstance(item, str) for item in lists[path])]
+    if len(candidates) > 1:
+        paths = [".".join(path) for path in candidates]
+        raise InputError(f"{name} holds several lists: {listed(paths)}. Choose one, as in --column {paths[0]}.NAME.")
+    return list(candidates[0]) if candidates else None
+
+
+def _lists_in(record: dict[str, object], path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], list[object]]]:
+    """Each list that may hold rows. Tags and the turns of a chat are parts of one record."""
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _lists_in(value, (*path, key))
+        elif isinstance(value, list) and plain_name(key) not in TAG_NAMES:
+            is_chat = value and isinstance(value[0], dict) and any(keys <= value[0].keys() for keys in _CHAT_KEYS)
+            if not is_chat:
+                yield (*path, key), value
 
 
 def _malformed(name: str, line: int, error: Exception) -> InputError:
@@ -115,33 +196,43 @@ def _malformed(name: str, line: int, error: Exception) -> InputError:
     )
 
 
-def _columns(name: str, blocks: Iterator[list[Any]]) -> Columns:
-    """Gather fields a few records at a time, so that their dictionaries never pile up."""
-    columns: dict[str, list[Any]] = {}
-    count = 0
-    for records in blocks:
-        block = [record if type(record) is dict else {"text": record} for record in records]
-        new = [key for key in dict.fromkeys(chain.from_iterable(block)) if key not in columns]
-        check_shape(name, count + len(block), len(columns) + len(new))
-        columns.update((key, [ABSENT] * count) for key in new)
-        for key, cells in columns.items():
-            cells.extend(map(dict.get, block, repeat(key), repeat(ABSENT)))
-        count += len(block)
-    return columns or ({"text": [ABSENT] * count} if count else {})
+def _columns(name: str, records: Sequence[object]) -> Columns:
+    objects = [record if type(record) is dict else {"text": record} for record in records]
+    keys = dict.fromkeys(chain.from_iterable(objects))
+    check_shape(name, len(objects), len(keys))
+    return {key: list(map(dict.get, objects, repeat(key), repeat(ABSENT))) for key in keys}
 
 
-def records_of(columns: Columns) -> Iterable[dict[str, Any]]:
-    """Each row as a JSON object. NaN, which JSON lacks, becomes null."""
+def _extended(record: str, added: Mapping[str, object]) -> str:
+    """A record's text with more fields. A bare value becomes the field ``text``."""
+    if not added:
+        return record
+    unclosed = record[:-1].rstrip() if record.lstrip().startswith("{") else '{"text": ' + record
+    comma = "" if unclosed.lstrip() == "{" else ", "
+    return unclosed + comma + json.dumps(_storable(dict(added))).removeprefix("{")
+
+
+def _storable(cell: object) -> object:
+    """A value that JSON holds; text if it has no other way. NaN becomes null."""
+    if cell is None or isinstance(cell, str | int):
+        return cell
+    if isinstance(cell, float):
+        return cell if math.isfinite(cell) else cell_text(cell) or None
+    if isinstance(cell, dict):
+        return {cell_text(key): _storable(inner) for key, inner in cell.items() if inner is not ABSENT}
+    if isinstance(cell, list | tuple):
+        return list(map(_storable, cell))
+    return _storable(cell.tolist()) if isinstance(cell, np.generic | np.ndarray) else cell_text(cell)
+
+
+def records_of(columns: Columns) -> Iterable[dict[str, object]]:
+    """Each row as an object that JSON can hold."""
     for row in zip(*columns.values(), strict=True):
-        yield {
-            name: None if isinstance(cell, float) and is_blank(cell) else cell
-            for name, cell in zip(columns, row, strict=True)
-            if cell is not ABSENT
-        }
+        yield {name: _storable(cell) for name, cell in zip(columns, row, strict=True) if cell is not ABSENT}
 
 
-def _encoded(record: dict[str, Any]) -> bytes:
-    return _encode(record).encode("utf-8", "backslashreplace")  # a lone surrogate becomes its JSON escape
+def _encoded(record: dict[str, object]) -> bytes:
+    return _ENCODER.encode(record).encode("utf-8", "backslashreplace")  # a lone surrogate becomes its JSON escape
 
 
 def write_json_lines(file: BinaryIO, columns: Columns) -> None:

@@ -1,35 +1,95 @@
-"""Writes the rows that a dedup keeps."""
+"""Writes the input again: without the rows that a dedup removes, or with columns that mark them."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import BinaryIO
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
 
-from textsim.files.formats import FORMATS
-from textsim.files.records import Records
+import numpy as np
+
+from textsim.errors import InputError
+from textsim.files.folders import place_in, relative_names
+from textsim.files.formats import FORMATS, named_format
+from textsim.files.opening import are_documents
+from textsim.files.output import Outputs, is_stream, table_format
+from textsim.files.part import Edit, Part, Reading
+from textsim.files.raw import extension, packing
+from textsim.tables.cells import Columns
+from textsim.tables.names import unused_name
+
+if TYPE_CHECKING:
+    from textsim.files.records import Records
+
+FOLDER = "folder"
+"""In place of a format: the output is a folder, laid out as the input is."""
 
 
-def write_without(records: Records, file: BinaryIO, format: str, removed: Sequence[int]) -> None:
+def write_without(records: "Records", file: BinaryIO, format: str, removed: Sequence[int]) -> None:
     """Write every row but the ascending ``removed`` ones: as they came if the format allows, else converted."""
-    if keeps_form(records, format):
-        _copy_without(records, file, removed)
+    _write(records, file, format, Edit(removed))
+
+
+def write_marked(records: "Records", file: BinaryIO, format: str, added: Columns) -> None:
+    """Write every row with more columns, in which None is blank. A name that is taken gets a number."""
+    _write(records, file, format, Edit(added=added))
+
+
+def claim_kept(
+    outputs: Outputs, path: Path, inputs: Sequence[Path], reading: Reading, *, marks: bool = False
+) -> str | None:
+    """Claim the place of the rows, before they are read. Return the format to convert to, or FOLDER, or None."""
+    are_files = are_documents(inputs, reading)
+    has_folder = are_files or any(source.is_dir() for source in inputs)
+    if has_folder and named_format(path) is None and not is_stream(path):
+        if are_files and marks:
+            raise InputError(f"Files cannot hold added columns. Name a table in place of {path}, as in groups.csv.")
+        outputs.claim(path, folder=True)
+        return FOLDER
+    converts = extension(path) not in ("", extension(inputs[0])) or (are_files and named_format(path))
+    format = table_format(path) if converts else None
+    outputs.claim(path)
+    return format
+
+
+def write_kept(outputs: Outputs, path: Path, format: str | None, records: "Records", edit: Edit) -> None:
+    """Write to the place that ``claim_kept`` claimed, in the format that it returned."""
+    if format != FOLDER:
+        with outputs.file(path) as file:
+            _write(records, file, format or records.format, edit)
         return
-    gone = set(removed)
-    kept = [row for row in range(len(records)) if row not in gone]
-    FORMATS[format].write(file, {"text": records.shown(kept)} if format == "txt" else records.take(kept))
+    with outputs.folder(path) as folder:
+        if records.files:
+            records.files.copy_files(folder, edit.removed)
+            return
+        names = relative_names([Path(part.reader.name) for part in records.parts], records.paths)
+        for name, (part, own) in zip(names, _by_part(records, _with_unused_names(records, edit)), strict=True):
+            target = place_in(folder, name)
+            with target.open("wb") as plain, packing(target, plain) as file:
+                part.reader.copy_alone(file, own)
 
 
-def keeps_form(records: Records, format: str) -> bool:
-    """Whether rows written in ``format`` come out as they came in."""
-    layouts = {part.layout for part in records.parts if part.columns}
-    return set(records.formats) == {format} and len(layouts) <= 1
+def _write(records: "Records", file: BinaryIO, format: str, edit: Edit) -> None:
+    edit = _with_unused_names(records, edit)
+    edits = _by_part(records, edit)
+    edits = [(part, own) for part, own in edits if part.rows.columns] or edits[:1]  # an empty file fits any layout
+    if {(part.format, part.reader.layout) for part, _ in edits} == {(format, edits[0][0].reader.layout)}:
+        edits[0][0].reader.copy(file, [(part.reader, own) for part, own in edits])
+        return
+    kept = edit.kept(len(records))
+    columns: Columns = {"text": records.shown(kept)} if format == "txt" else records.take(kept)
+    added = {name: [cells[row] for row in kept] for name, cells in edit.added.items()}
+    FORMATS[format].write(file, {**columns, **added})
 
 
-def _copy_without(records: Records, file: BinaryIO, removed: Sequence[int]) -> None:
-    parts = []
-    for part, (start, stop) in zip(records.parts, pairwise(records.starts), strict=True):
-        own = removed[bisect_left(removed, start) : bisect_left(removed, stop)]
-        parts.append((part, [row - start for row in own]))
-    parts = [(part, rows) for part, rows in parts if part.columns] or parts[:1]
-    first, _ = parts[0]
-    first.copy(file, parts)
+def _with_unused_names(records: "Records", edit: Edit) -> Edit:
+    added: dict[str, Sequence[object]] = {}
+    for name, cells in edit.added.items():
+        if len(cells) != len(records):
+            raise InputError(f'The added column "{name}" has {len(cells):,} cells, for {len(records):,} rows.')
+        values = [cell.item() if isinstance(cell, np.generic) else cell for cell in cells]
+        added[unused_name(name, [*records.stored, *added])] = values
+    return Edit(list(edit.removed), added)
+
+
+def _by_part(records: "Records", edit: Edit) -> list[tuple[Part, Edit]]:
+    return [(part, edit.within(*rows)) for part, rows in zip(records.parts, pairwise(records.starts), strict=True)]

@@ -1,58 +1,145 @@
 """Formats whose rows are runs of lines, and the plainest of them: one document a line."""
 
-from collections.abc import Hashable, Sequence
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, islice, repeat
-from typing import BinaryIO, Self
+from itertools import chain, islice, tee
+from typing import BinaryIO, Generic, Self, TypeVar
 
-from textsim.files.part import Part, Reading
-from textsim.files.raw import Text
+from textsim.files.decoding import Block, Text
+from textsim.files.part import Batch, Edit, Reader
 from textsim.tables.cells import Columns, cell_text
 
+Content = TypeVar("Content")
 
-@dataclass(kw_only=True)
-class LinePart(Part):
-    """A table that is copied by leaving out the lines of removed rows, so every other byte stays."""
 
-    text: Text
+@dataclass
+class Spans(Generic[Content]):
+    """The first and last line of some rows, and what was parsed of each to find them."""
+
+    starts: Sequence[int]
     ends: Sequence[int]
-    """Each row's last line."""
-    header_end: int = 0
-    dialect: Hashable = None
+    contents: Sequence[Content]
+
+
+class LineReader(Reader, Generic[Content]):
+    """A table that is copied by leaving out or extending the lines of rows, so that every other byte stays."""
+
+    header_end = 0
+
+    def __init__(self, text: Text) -> None:
+        text.check_length()
+        self.text = text
+        self.name = text.name
+
+    @abstractmethod
+    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[Content]]:
+        """Find the rows, about a block's worth at a time."""
+
+    @abstractmethod
+    def columns_of(self, spans: Spans[Content]) -> Columns:
+        """The cells of some rows."""
+
+    @abstractmethod
+    def extended(self, row: bytes, content: Content, added: Mapping[str, object]) -> bytes:
+        """A row's lines, less the last line end, with more cells."""
+
+    def extended_header(self, header: bytes, names: Sequence[str]) -> bytes:
+        """The lines up to ``header_end``, less the last line end, with more names."""
+        return header
+
+    @property
+    def notes(self) -> list[str]:
+        return self.text.notes
 
     @property
     def layout(self) -> Hashable:
-        return self.text.file_codec, self.dialect
+        return self.text.file_codec
 
-    def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
+    def batches(self) -> Iterator[Batch]:
+        return (Batch(self.columns_of(spans), spans.starts) for spans in self.spans(self.text.blocks()))
+
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
         file.write(self.text.mark)
         last = b"\n"
-        for table, removed in parts:
-            keep = bytearray(b"\1") * (table.ends[-1] if len(table) else table.header_end)
-            for row in removed:
-                start, stop = table.places[row] - 1, table.ends[row]
-                keep[start:stop] = bytes(stop - start)
-            if table is not self:
-                keep[: table.header_end] = bytes(table.header_end)
+        for at, (reader, edit) in enumerate(edits):
             if not last.endswith((b"\n", b"\r")):
-                file.write(self.text.as_stored(last := b"\r\n" if b"\r" in self.text.body else b"\n"))
-            lines = compress(chain.from_iterable(table.text.blocks()), chain(keep, repeat(1)))
-            while block := b"".join(islice(lines, 1000)):
-                file.write(self.text.as_stored(last := block))
+                last = b"\r\n" if b"\r" in self.text.source.start() else b"\n"
+                file.write(self.text.as_stored(last))
+            for last in filter(None, reader.edited(edit, with_header=at == 0)):
+                file.write(self.text.as_stored(last))
+
+    def edited(self, edit: Edit, with_header: bool) -> Iterator[bytes]:
+        """The bytes of the copy, a piece at a time."""
+        to_parse, to_copy = tee(self.text.blocks())
+        unwritten = chain.from_iterable(block.lines for block in to_copy)
+        header, line_end = _without_line_end(islice(unwritten, self.header_end))
+        if with_header:
+            yield (self.extended_header(header, list(edit.added)) if header and edit.added else header) + line_end
+        first_line, first_row = self.header_end + 1, 0
+        for spans in self.spans(to_parse):
+            if spans.starts:
+                lines = list(islice(unwritten, spans.ends[-1] + 1 - first_line))
+                self._edit(lines, first_line, spans, edit.within(first_row, first_row + len(spans.starts)))
+                yield b"".join(lines)
+                first_line += len(lines)
+                first_row += len(spans.starts)
+        yield from unwritten
+
+    def _edit(self, lines: list[bytes], first_line: int, spans: Spans[Content], edit: Edit) -> None:
+        def take(row: int) -> tuple[int, list[bytes]]:
+            """Empty a row's lines; return where they start and what they were."""
+            start, stop = spans.starts[row] - first_line, spans.ends[row] + 1 - first_line
+            taken, lines[start:stop] = lines[start:stop], [b""] * (stop - start)
+            return start, taken
+
+        for row in edit.removed:
+            take(row)
+        for row in edit.kept(len(spans.starts)) if edit.added else ():
+            start, taken = take(row)
+            body, line_end = _without_line_end(taken)
+            lines[start] = self.extended(body, spans.contents[row], edit.added_at(row)) + line_end
 
 
-def read_lines(name: str, data: bytes, reading: Reading) -> Part:
+def _without_line_end(lines: Iterable[bytes]) -> tuple[bytes, bytes]:
+    joined = b"".join(lines)
+    body = joined.rstrip(b"\r\n")
+    return body, joined[len(body) :]
+
+
+class PlainReader(LineReader[str]):
     """One document a line. A blank line is an empty document, unless only blank lines follow it."""
-    text = Text.of(name, data, reading.encoding)
-    documents = [line.rstrip("\r\n") for line in text.lines()]
-    while documents and not documents[-1].strip():
-        documents.pop()
-    places = range(1, len(documents) + 1)
-    return LinePart(name=name, columns={"text": documents}, places=places, ends=places, text=text, notes=text.notes)
+
+    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[str]]:
+        first = 1
+        waiting: list[str] = []
+        for block in blocks:
+            documents = [line.rstrip("\r\n") for line in self.text.decoded(block)]
+            filled = next((count for count in range(len(documents), 0, -1) if documents[count - 1].strip()), 0)
+            if filled:
+                numbers = range(first, block.first + filled)
+                yield Spans(numbers, numbers, waiting + documents[:filled])
+                first, waiting = numbers.stop, []
+            waiting += documents[filled:]
+        yield Spans((), (), ())  # so that even an empty file has its column
+
+    def columns_of(self, spans: Spans[str]) -> Columns:
+        return {"text": spans.contents}
+
+    def extended(self, row: bytes, content: str, added: Mapping[str, object]) -> bytes:
+        return row + self.text.encoded("\t" + _tabbed(added.values()))
+
+
+def on_one_line(cell: object) -> str:
+    """A cell's text, with spaces for the line ends inside it."""
+    return " ".join(cell_text(cell).splitlines())
+
+
+def _tabbed(cells: Iterable[object]) -> str:
+    return "\t".join(map(on_one_line, cells))
 
 
 def write_lines(file: BinaryIO, columns: Columns) -> None:
-    """One row a line, with tabs between its cells and spaces for the line ends inside them."""
+    """One row a line, with tabs between its cells."""
     for row in zip(*columns.values(), strict=True):
-        line = "\t".join(" ".join(cell_text(cell).splitlines()) for cell in row)
-        file.write(f"{line}\n".encode("utf-8", "backslashreplace"))
+        file.write(f"{_tabbed(row)}\n".encode("utf-8", "backslashreplace"))

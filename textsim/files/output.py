@@ -1,18 +1,19 @@
 """The output files of one run, which never harm its input."""
 
-import gzip
-import io
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
-from textsim.errors import InputError, import_extra
-from textsim.files.documents import extension
+from textsim.errors import InputError
+from textsim.files.delimited import FORMULA_GUARD
+from textsim.files.folders import Listing
 from textsim.files.formats import FORMATS, named_format
-from textsim.files.raw import STDIN
-from textsim.runtime.atomic import Drafts, writing
+from textsim.files.optional import require
+from textsim.files.raw import STDIN, extension, packing
+from textsim.runtime.atomic import Drafts, real_path, writing
 from textsim.tables.cells import Columns
 
 
@@ -22,10 +23,18 @@ def table_format(path: Path) -> str:
     if format is None and extension(path):
         known = ", ".join(f".{name}" for name in FORMATS)
         raise InputError(f"Cannot write {path}: textsim writes no .{extension(path)} tables. End the name in {known}.")
-    format = format or "csv"
-    if module := FORMATS[format].needs:
-        import_extra(module, "files")
-    return format
+    require(format or "csv")
+    return format or "csv"
+
+
+@contextmanager
+def formula_guard(is_on: bool) -> Iterator[None]:
+    """Say, for a block, whether new CSV and TSV tables put an apostrophe before text that a spreadsheet would run."""
+    token = FORMULA_GUARD.set(is_on)
+    try:
+        yield
+    finally:
+        FORMULA_GUARD.reset(token)
 
 
 class Outputs(Drafts):
@@ -46,37 +55,43 @@ class Outputs(Drafts):
         if path is None:
             return
         with writing(path):
-            if _is_stream(path):
+            target = real_path(path)
+            if is_stream(path):
+                self._protect_files(path)  # it may be a redirected standard output
                 return
-            target = path.resolve()
-            self._protect_inputs(path, target)
+            for source in self._inputs:
+                if source != STDIN and source.is_dir() and target.is_relative_to(source.resolve()):
+                    raise InputError(f"{path} is inside the input {source}, which is never changed. Write elsewhere.")
+            self._protect_files(path)
             if any(target.is_relative_to(other) for other in self.by_target):
                 raise InputError(f"{path} is, or is inside, another output of this run. Give each its own name.")
         self.start(path, folder=folder)
 
-    def _protect_inputs(self, path: Path, target: Path) -> None:
+    def _protect_files(self, path: Path) -> None:
+        """Refuse a file that is an input under any name, such as that of a link in an input folder."""
+        if not path.is_file():
+            return
+        status = path.stat()
         for source in self._inputs:
-            if source != STDIN and source.is_dir():
-                if target.is_relative_to(source.resolve()):
-                    raise InputError(f"{path} is inside the input {source}, which is never changed. Write elsewhere.")
-            elif target.exists() and os.path.samestat(target.stat(), os.fstat(0) if source == STDIN else source.stat()):
+            files = Listing(source).files if source != STDIN and source.is_dir() else [source]
+            statuses = (
+                os.fstat(0) if file == STDIN else file.stat() for file in files if file == STDIN or file.exists()
+            )
+            if any(os.path.samestat(status, other) for other in statuses):
                 raise InputError(f"{path} is an input, and input is never changed. Choose another name.")
 
     @contextmanager
     def file(self, path: Path) -> Iterator[BinaryIO]:
-        """Open a claimed file for writing; it is gzipped if its name ends in ``.gz``."""
-        with writing(path), path.open("wb") if _is_stream(path) else self.open(path) as file:
-            if path.suffix.lower() == ".gz":
-                with io.BufferedWriter(gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0)) as packer:
-                    yield cast(BinaryIO, packer)
-            else:
-                yield file
+        """Open a claimed file for writing; it is packed if its name ends in ``.gz`` or ``.zst``."""
+        opening = _open_stream if is_stream(path) else self.open
+        with writing(path), opening(path) as plain, packing(path, plain) as file:
+            yield file
 
     @contextmanager
     def folder(self, path: Path) -> Iterator[Path]:
         """Where to put the content of a claimed folder."""
         with writing(path):
-            yield self.by_target[path.resolve()]
+            yield self.by_target[real_path(path)]
 
     def table(self, path: Path, columns: Columns) -> None:
         """Write a new table to a claimed file, in the format that its extension names."""
@@ -84,6 +99,27 @@ class Outputs(Drafts):
             FORMATS[table_format(path)].write(file, columns)
 
 
-def _is_stream(path: Path) -> bool:
-    """A device or pipe is written in place: renaming would replace it."""
-    return path.exists() and not path.is_file() and not path.is_dir()
+def is_stream(path: Path) -> bool:
+    """Whether a path is a device, a pipe or an open file, which is written in place: renaming would replace it."""
+    return path.exists() and not path.is_dir() and (not path.is_file() or _descriptor(path) is not None)
+
+
+@contextmanager
+def _open_stream(path: Path) -> Iterator[BinaryIO]:
+    """An open file is written where it stands. To open it again by name would empty it."""
+    number = _descriptor(path)
+    if number == 1:
+        yield sys.stdout.buffer
+        sys.stdout.flush()
+    else:
+        with path.open("wb") if number is None else os.fdopen(os.dup(number), "wb") as file:
+            yield file
+
+
+def _descriptor(path: Path) -> int | None:
+    """The number of the open file that a path such as /dev/stdout stands for."""
+    while path.parent.resolve() != Path("/dev/fd").resolve():
+        if not path.is_symlink():
+            return None
+        path = path.parent / path.readlink()
+    return int(path.name)

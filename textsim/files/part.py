@@ -1,11 +1,21 @@
-"""What every reader gives: columns of cells, and a way to copy rows out as they came."""
+"""What every format's reader is told, and what it gives."""
 
+import codecs
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from array import array
+from bisect import bisect_left
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import BinaryIO, ClassVar, Self
+from itertools import repeat
+from typing import BinaryIO, ClassVar, Literal, NamedTuple, Self, get_args
 
-from textsim.tables.cells import Columns
+from textsim.errors import InputError, InputTypeError
+from textsim.files.limits import check_shape
+from textsim.tables.cells import ABSENT, Columns
+
+FormatName = Literal["csv", "tsv", "jsonl", "json", "txt", "ris", "parquet", "xlsx", "files"]
+Quotes = Literal["doubled", "backslash", "none"]
+MAX_HEADER_ROW = 10_000
 
 
 @dataclass(frozen=True)
@@ -19,33 +29,130 @@ class Reading:
     delimiter: str | None = None
     header_row: int | None = None
     sheet: str | None = None
+    quotes: str | None = None
     every_column: bool = False
     """Whether all columns but the id are compared when none is named, in place of the one that holds the text."""
     second: bool = False
     """Whether these options were given for another input, so that a lone column or an extension overrules them."""
 
+    def __post_init__(self) -> None:
+        texts = [*self.columns, self.id, self.format, self.encoding, self.delimiter, self.sheet, self.quotes]
+        if wrong := [text for text in texts if not isinstance(text, str | None)]:
+            raise InputTypeError(f"Columns, sheets and the other reading options go by name, not by {wrong[0]!r}.")
+        if self.format:
+            object.__setattr__(self, "format", self.format.lower().lstrip("."))
+        if self.delimiter in ("tab", r"\t"):
+            object.__setattr__(self, "delimiter", "\t")
+        _check_choice("--format", self.format, get_args(FormatName))
+        _check_choice("--quotes", self.quotes, get_args(Quotes))
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n '):
+            raise InputError("--delimiter must be 'tab', or one character that is not a quote or a space.")
+        if self.header_row is not None and not (
+            type(self.header_row) is int and 0 <= self.header_row <= MAX_HEADER_ROW
+        ):
+            raise InputError(f"--header-row must be a row's number up to {MAX_HEADER_ROW:,}, or 0 for no header.")
+        try:
+            "\n".encode(codecs.lookup("utf-8" if self.encoding is None else self.encoding).name)
+        except (LookupError, ValueError) as error:
+            raise InputError(f"Unknown --encoding {self.encoding}. Try utf-8, utf-16, cp1252 or cp949.") from error
 
-@dataclass(kw_only=True)
-class Part(ABC):
-    """The rows of one file or folder of a command's input."""
 
-    unit: ClassVar[str] = "line"
+def _check_choice(option: str, value: str | None, choices: Sequence[str]) -> None:
+    if value is not None and value not in choices:
+        raise InputError(f"Unknown {option} {value}. Choose from: {', '.join(choices)}.")
 
-    name: str
+
+class Batch(NamedTuple):
+    """Some rows that follow each other in a file. A column that none of them has may be left out."""
+
     columns: Columns
     places: Sequence[int]
-    """Where each row is in the file, in ``unit``s counted from 1."""
-    notes: list[str] = field(default_factory=list)
-    """Each choice that the reader made for the user."""
+    """Where each row is in the file, in its reader's ``unit``."""
 
-    def __len__(self) -> int:
-        return len(self.places)
+
+@dataclass(frozen=True)
+class Edit:
+    """How a copy differs from its original."""
+
+    removed: Sequence[int] = ()
+    """The ascending positions of the rows to leave out."""
+    added: Columns = field(default_factory=dict)
+    """New columns, with a cell for each row of the original."""
+
+    def within(self, start: int, stop: int) -> "Edit":
+        """The edit of some rows alone, with positions counted from ``start``."""
+        removed = self.removed[bisect_left(self.removed, start) : bisect_left(self.removed, stop)]
+        added = {name: cells[start:stop] for name, cells in self.added.items()}
+        return Edit([row - start for row in removed], added)
+
+    def kept(self, size: int) -> list[int]:
+        """The positions that stay, of ``size`` rows."""
+        gone = set(self.removed)
+        return [row for row in range(size) if row not in gone]
+
+    def added_at(self, row: int) -> dict[str, object]:
+        """One row's new cells."""
+        return {name: cells[row] for name, cells in self.added.items()}
+
+
+class Reader(ABC):
+    """One file of a known format, whose header and dialect are settled, and whose rows can be read again and again."""
+
+    unit: ClassVar[str] = "line"
+    """What the places of rows count, from 1."""
+
+    name: str
+    id_column: str | None = None
+    """The column that names rows by the format's own rules, if any."""
+    text_column: str | None = None
+    """The column to compare by the format's own rules, if any."""
+    prefix = ""
+    """The dotted path to the rows within the file, with which a column's name may start."""
+
+    @property
+    def notes(self) -> list[str]:
+        """Each choice that was made for the user, once the rows have been read."""
+        return []
 
     @property
     def layout(self) -> Hashable:
-        """Rows of tables with equal layouts can be copied into one file."""
+        """Files of equal layouts can be copied into one."""
         return id(self)
 
     @abstractmethod
-    def copy(self, file: BinaryIO, parts: Sequence[tuple[Self, Sequence[int]]]) -> None:
-        """Write the tables in ``parts``, this one first, each without the rows at its ascending positions."""
+    def batches(self) -> Iterator[Batch]:
+        """The rows. Formats of lines, and Parquet, hold only one batch at a time."""
+
+    @abstractmethod
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+        """Write some files of one layout, this one first, as they came but for their edits."""
+
+    def copy_alone(self, file: BinaryIO, edit: Edit) -> None:
+        """As ``copy``, for this file alone, in a folder laid out as the input's."""
+        self.copy(file, [(self, edit)])
+
+    def whole(self) -> Batch:
+        """All the batches, joined."""
+        columns: dict[str, list[object]] = {}
+        places = array("q")
+        for batch in self.batches():
+            new = [name for name in batch.columns if name not in columns]
+            check_shape(self.name, len(places) + len(batch.places), len(columns) + len(new))
+            columns.update((name, [ABSENT] * len(places)) for name in new)
+            for name, cells in columns.items():
+                cells.extend(batch.columns.get(name) or repeat(ABSENT, len(batch.places)))
+            places.extend(batch.places)
+        return Batch(columns, places)
+
+
+class Part(NamedTuple):
+    """What was read of one file, or of one folder of documents."""
+
+    format: str
+    reader: Reader
+    rows: Batch
+
+    @property
+    def size(self) -> int:
+        """The number of rows."""
+        return len(self.rows.places)

@@ -1,30 +1,39 @@
 """Reads all of a command's input as one table."""
 
+import operator
+import os
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, chain, repeat
 from pathlib import Path
 from typing import Any
 
 from textsim.errors import InputError
 from textsim.files.columns import obvious_column
-from textsim.files.documents import EXTRACTORS, FolderPart, extension, read_documents
-from textsim.files.formats import FORMATS, WHOLE_FILES, input_format, named_format
-from textsim.files.part import Part, Reading
-from textsim.files.raw import name_of, read_bytes
-from textsim.tables.cells import ABSENT, Columns, cell_text, is_blank
+from textsim.files.documents import FolderReader
+from textsim.files.formats import FORMATS, named_format
+from textsim.files.kept import claim_kept, write_kept
+from textsim.files.nested import at_path, flattened, paths_in
+from textsim.files.opening import are_documents as are_documents
+from textsim.files.opening import open_readers
+from textsim.files.output import Outputs, formula_guard
+from textsim.files.part import Edit, Part, Reading
+from textsim.tables.cells import ABSENT, Columns, Unknown, cell_text, is_blank
 from textsim.tables.names import find_column, listed, require_column
 from textsim.tables.table import Table, all_but_the_id, are_ids
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Records(Table):
-    """A table that was read from files: the rows of its ``parts``, end to end."""
+    """A table that ``textsim.read`` gave: the rows of some files, end to end."""
 
+    paths: Sequence[Path]
+    reading: Reading
     parts: Sequence[Part]
-    formats: Sequence[str]
-    """The format of each part."""
+    stored: Columns
+    """The columns that the files have. ``columns`` also has those that dotted paths reach inside them."""
     id_column: str | None
     notes: list[str]
     """Each choice that was made for the user."""
@@ -32,17 +41,28 @@ class Records(Table):
     @property
     def format(self) -> str:
         """The format that the kept rows are written in, unless another is asked for."""
-        return self.formats[0]
+        return self.parts[0].format
 
     @property
-    def files(self) -> FolderPart | None:
-        """The only part, if the rows are whole files."""
-        return self.parts[0] if isinstance(self.parts[0], FolderPart) else None
+    def piped_format(self) -> str:
+        """The same for a pipe, which gets text."""
+        return self.format if self.files or FORMATS[self.format].is_text else "csv"
 
     @property
+    def files(self) -> FolderReader | None:
+        """The only reader, if the rows are whole files."""
+        reader = self.parts[0].reader
+        return reader if isinstance(reader, FolderReader) else None
+
+    @property
+    def unit(self) -> str:
+        """What the places of rows count: lines, rows, records or files."""
+        return self.parts[0].reader.unit
+
+    @cached_property
     def starts(self) -> list[int]:
         """The first row of each part, and the end of the last."""
-        return [0, *accumulate(map(len, self.parts))]
+        return [0, *accumulate(part.size for part in self.parts)]
 
     @property
     def ids(self) -> Sequence[Any]:
@@ -50,64 +70,98 @@ class Records(Table):
         return self.labels or ()
 
     def where(self, row: int) -> str:
-        starts = self.starts
-        at = bisect_right(starts, row) - 1
-        part = self.parts[at]
-        return f"{part.name}, {part.unit} {part.places[row - starts[at]]:,}"
+        at = bisect_right(self.starts, row) - 1
+        _, reader, rows = self.parts[at]
+        return f"{reader.name}, {reader.unit} {rows.places[row - self.starts[at]]:,}"
 
     def take(self, rows: Sequence[int | None], *, with_ids: bool = False) -> dict[str, Sequence[Any]]:
         """Every column at some rows, where None gives a blank row; ``with_ids`` adds ids if no column has them."""
-        columns = self.columns
+        columns = self.stored
         if with_ids and self.id_column is None:
-            columns = {self.parts[0].unit if "id" in columns else "id": self.ids, **columns}
+            columns = {self.unit if "id" in columns else "id": self.ids, **columns}
         return {name: [None if row is None else cells[row] for row in rows] for name, cells in columns.items()}
 
+    def write(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        without: Iterable[int] = (),
+        added: Columns | None = None,
+        guard_formulas: bool = True,
+    ) -> None:
+        """Write the rows as ``textsim dedup -o`` does: whole or not at all, and never over the input.
 
-def are_documents(paths: Sequence[Path], reading: Reading) -> bool:
-    """Whether each file is one document: so in folders, and beside Markdown, HTML, PDF or DOCX files."""
-    whole = [path.is_dir() or (extension(path) in EXTRACTORS and not named_format(path)) for path in paths]
-    if reading.format and not any(path.is_dir() for path in paths):
-        return reading.format == WHOLE_FILES
-    tables = [path for path in paths if not path.is_dir() and named_format(path) not in (None, "txt")]
-    if any(whole) and tables:
-        raise InputError(f"{tables[0]} is a table, and {paths[whole.index(True)]} is not. Give one kind at a time.")
-    return any(whole)
+        Args:
+            path: With the input's extension, rows come out as they came in. Another extension converts them.
+            without: The positions of the rows to leave out, such as a result's ``removed``.
+            added: More columns by name, each with a cell for every row.
+            guard_formulas: Whether converted CSV and TSV get an apostrophe before text that a spreadsheet would run.
+
+        >>> import tempfile, textsim
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = Path(folder, "goods.csv").write_text("id;text\\n1;plum jam\\n2;Plum jam!\\n")
+        ...     textsim.read(Path(folder, "goods.csv")).write(Path(folder, "clean.csv"), without=[1])
+        ...     Path(folder, "clean.csv").read_text()
+        'id;text\\n1;plum jam\\n'
+        """
+        removed = sorted(set(map(operator.index, without)))
+        if removed and not 0 <= removed[0] <= removed[-1] < len(self):
+            raise InputError(f"without must hold positions from 0 to {len(self) - 1}, as a result's removed does.")
+        columns = {name: list(cells) for name, cells in (added or {}).items()}
+        with formula_guard(guard_formulas), Outputs(self.paths) as outputs:
+            format = claim_kept(outputs, Path(path), self.paths, self.reading, marks=bool(columns))
+            write_kept(outputs, Path(path), format, self, Edit(removed, columns))
+
+    def reach(self, wanted: str) -> str | None:
+        """The real name of a column, or of a dotted path, whose values then join the columns."""
+        for name in dict.fromkeys([wanted, wanted.removeprefix(self.parts[0].reader.prefix)]):
+            if (own := find_column(self.columns, name)) is not None:
+                return own
+            if reached := at_path(self.stored, name):
+                self.columns = {**self.columns, reached[0]: reached[1]}
+                return reached[0]
+        return None
 
 
 def read(paths: Sequence[Path], reading: Reading) -> Records:
     """Read files, folders or standard input (``-``)."""
-    if are_documents(paths, reading):
-        return join_parts([read_documents(paths, reading)], [WHOLE_FILES], reading)
-    parts, formats = [], []
-    for path in paths:
-        name, data = name_of(path), read_bytes(path)
-        formats.append(format := input_format(path, name, data, reading))
-        parts.append(FORMATS[format].read(name, data, reading))
-        if format == "txt" and not (reading.format or named_format(path)):
-            parts[-1].notes.append(f"Read {name} as one document a line; see --format.")
-    return join_parts(parts, formats, reading)
+    return join_parts(paths, read_parts(paths, reading), reading)
 
 
-def join_parts(parts: Sequence[Part], formats: Sequence[str], reading: Reading) -> Records:
-    """The parts as one table, with its ids and the columns to compare settled."""
+def read_parts(paths: Sequence[Path], reading: Reading) -> list[Part]:
+    """All the rows of each file."""
+    return [Part(format, reader, reader.whole()) for format, reader in open_readers(paths, reading)]
+
+
+def join_parts(paths: Sequence[Path], parts: Sequence[Part], reading: Reading) -> Records:
+    """Whole files or batches as one table, with its ids and the columns to compare settled."""
+    columns = _joined_columns(parts)
+    name = parts[0].reader.name if len(parts) == 1 else f"{len(parts):,} files"
     records = Records(
-        name=parts[0].name if len(parts) == 1 else f"{len(parts):,} files",
-        columns=_joined_columns(parts),
-        size=sum(map(len, parts)),
+        name=str(paths[0]) if len(paths) == 1 and paths[0].is_dir() else name,
+        columns=columns,
+        size=sum(part.size for part in parts),
         compared=(),
         fields=(),
         is_text=not reading.every_column,
+        paths=paths,
+        reading=reading,
         parts=parts,
-        formats=formats,
+        stored=columns,
         id_column=None,
-        notes=[note for part in parts for note in part.notes],
+        notes=[note for part in parts for note in part.reader.notes],
     )
+    if not reading.format:
+        unnamed = (
+            part.reader.name for part in parts if part.format == "txt" and not named_format(Path(part.reader.name))
+        )
+        records.notes += [f"Read {name} as one document a line; see --format." for name in unnamed]
     records.id_column = _choose_id(records, reading)
     records.labels = _ids(records)
     records.compared = _choose_columns(records, reading)
-    named = reading.columns or records.files
-    records.fields = records.compared if named else all_but_the_id(records.columns, records.id_column)
-    _require_a_field(records)
+    is_settled = reading.columns or reading.every_column or records.files
+    records.fields = records.compared if is_settled else _every_field(records)
+    _require_values(records)
     if records.format in ("csv", "tsv", "xlsx"):
         _note_rows_without_text(records)
     return records
@@ -116,63 +170,92 @@ def join_parts(parts: Sequence[Part], formats: Sequence[str], reading: Reading) 
 def _joined_columns(parts: Sequence[Part]) -> Columns:
     """Every part's columns; names that differ in letter case alone are one column."""
     if len(parts) == 1:
-        return parts[0].columns
+        return parts[0].rows.columns
     names: list[str] = []
     for part in parts:
-        names += [name for name in part.columns if find_column(names, name) is None]
+        names += [name for name in part.rows.columns if find_column(names, name) is None]
 
-    def cells(part: Part, name: str) -> Iterable[Any]:
-        own = find_column(part.columns, name)
-        return repeat(ABSENT, len(part)) if own is None else part.columns[own]
+    def cells(part: Part, name: str) -> Iterable[object]:
+        own = find_column(part.rows.columns, name)
+        return repeat(ABSENT, part.size) if own is None else part.rows.columns[own]
 
     return {name: list(chain.from_iterable(cells(part, name) for part in parts)) for name in names}
+
+
+def _require(records: Records, wanted: str) -> str:
+    if (name := records.reach(wanted)) is not None:
+        return name
+    names = [path for name, cells in records.stored.items() for path in paths_in(name, cells) or [name]]
+    return require_column(records.name, names, wanted)
 
 
 def _choose_id(records: Records, reading: Reading) -> str | None:
     if records.files:
         return "path"
-    wanted = reading.id
-    if wanted is not None and len(records) and (not reading.second or find_column(records.columns, wanted)):
-        return require_column(records.name, records.columns, wanted)
-    name = find_column(records.columns, "id")
-    if name is not None and not are_ids(records.columns[name]):
-        unit = records.parts[0].unit
-        records.notes.append(f"{records.name} has blank or repeated ids, so rows go by {unit}; see --id.")
+    if reading.id is not None and len(records) and (not reading.second or records.reach(reading.id)):
+        return _require(records, reading.id)
+    if (name := find_column(records.columns, "id")) is not None and not are_ids(records.columns[name]):
+        records.notes.append(f"{records.name} has blank or repeated ids, so rows go by {records.unit}; see --id.")
         return None
-    return name
+    own = records.parts[0].reader.id_column
+    return name or (own if own and own in records.columns and are_ids(records.columns[own]) else None)
 
 
-def _ids(records: Records) -> Sequence[Any]:
+def _ids(records: Records) -> Sequence[object]:
     if records.id_column is not None:
         return [cell if type(cell) is int else cell_text(cell) for cell in records.columns[records.id_column]]
     if len(records.parts) == 1:
-        return records.parts[0].places
-    return [f"{part.name}:{place}" for part in records.parts for place in part.places]
+        return records.parts[0].rows.places
+    return [f"{reader.name}:{place}" for _, reader, rows in records.parts for place in rows.places]
 
 
 def _choose_columns(records: Records, reading: Reading) -> list[str]:
     wanted = reading.columns
     if records.files and (reading.second or not wanted):
         return ["text"]
-    if reading.second and len(records.columns) == 1:
+    if reading.second and len(records.stored) == 1 and not all(map(records.reach, wanted)):
         wanted = ()
     if not wanted and reading.every_column:
-        return all_but_the_id(records.columns, records.id_column) or ["text"]
+        return _every_field(records) or ["text"]
+    if not records.stored:
+        return list(wanted) or ["text"]
     if not wanted and len(records):
-        wanted = [obvious_column(records.name, records.columns)]
-        if len(records.columns) > 1 and wanted != ["text"]:
+        own = records.parts[0].reader.text_column
+        wanted = [own if own and own in records.stored else obvious_column(records.name, records.stored)]
+        if len(records.stored) > 1 and wanted != ["text"]:
             records.notes.append(f'Comparing the column "{wanted[0]}" of {records.name}; see --column.')
-    for part in records.parts:
-        for name in wanted if part.columns else ():
-            require_column(part.name, part.columns, name)
-    return list(dict.fromkeys(find_column(records.columns, name) or name for name in wanted)) or ["text"]
+    return list(dict.fromkeys(_text_in(records, name) for name in wanted)) or ["text"]
 
 
-def _require_a_field(records: Records) -> None:
-    """Refuse a record that has none of the compared fields: it is more likely misnamed than empty."""
-    if not len(records) or ABSENT not in records.columns[records.compared[0]]:
-        return
-    for row, cells in enumerate(zip(*(records.columns[name] for name in records.compared), strict=True)):
+def _text_in(records: Records, wanted: str) -> str:
+    """A column that every file has. A column of nested records stands for the text inside them."""
+    for _, reader, rows in records.parts if len(records.parts) > 1 else ():
+        if rows.columns and find_column(records.stored, wanted) is not None:
+            require_column(reader.name, rows.columns, wanted)
+    name = _require(records, wanted)
+    if paths_in(name, records.columns[name]):
+        inner = obvious_column(f'"{name}" of {records.name}', {name: records.columns[name]})
+        records.notes.append(f'Comparing "{inner}" of {records.name}; see --column.')
+        return _require(records, inner)
+    return name
+
+
+def _every_field(records: Records) -> list[str]:
+    """All columns but the ids, with the paths inside nested records in their place."""
+    index = records.parts[0].reader.id_column
+    columns = {name: cells for name, cells in records.stored.items() if name != index or "__" not in name}
+    flat = flattened(columns)
+    records.columns = {**records.columns, **flat}
+    return all_but_the_id(flat, records.id_column)
+
+
+def _require_values(records: Records) -> None:
+    """Refuse placeholders, and a record with none of the compared fields: it is more likely misnamed than empty."""
+    columns = [records.columns.get(name, [ABSENT] * len(records)) for name in records.compared]
+    for cells in columns:
+        if Unknown in set(map(type, cells)):
+            raise InputError(next(cell.reason for cell in cells if isinstance(cell, Unknown)))
+    for row, cells in enumerate(zip(*columns, strict=True)) if ABSENT in columns[0] else ():
         if all(cell is ABSENT for cell in cells):
             raise InputError(
                 f"{records.where(row)}: the record has no field {listed(records.compared)}. "

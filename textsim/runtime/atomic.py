@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -23,6 +23,8 @@ class Drafts:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         try:
             if failure is None:
+                for target in self.by_target:  # all first, so that one that is locked holds back the rest
+                    _check_replaceable(target)
                 for target, draft in self.by_target.items():
                     _publish(draft, target)
         finally:
@@ -32,15 +34,14 @@ class Drafts:
     def start(self, path: Path, *, folder: bool = False) -> Path:
         """Make the empty draft of a file or folder, once it is sure that the draft can take that path."""
         with writing(path):
-            target = path.resolve()
+            target = real_path(path)
             if folder and target.exists() and (not target.is_dir() or any(target.iterdir())):
                 raise InputError(f"{path} already exists. Name a new or empty folder.")
             if not folder and target.is_dir():
                 raise InputError(f"{path} is a folder. Name a file to write.")
             if not target.parent.is_dir():
                 raise InputError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
-            if target.exists() and not os.access(target, os.W_OK):
-                raise InputError(f"Cannot write {path}: it is read-only. Choose another name.")
+            _check_replaceable(target)
             draft = self.by_target[target] = target.with_name(f".textsim-{secrets.token_hex(6)}.part")
             if folder:
                 draft.mkdir()
@@ -53,7 +54,7 @@ class Drafts:
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
         """Open the draft of a file. What is written is on disk when the block ends."""
-        with writing(path), self.by_target[path.resolve()].open("wb") as file:
+        with writing(path), self.by_target[real_path(path)].open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -74,6 +75,26 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}. Nothing was written to it.") from error
+
+
+def real_path(path: Path) -> Path:
+    """Where a path leads, through any links. Nothing need be there yet, but a loop of links is an error."""
+    with writing(path), suppress(FileNotFoundError):
+        path.stat()
+    return path.resolve()
+
+
+def _check_replaceable(target: Path) -> None:
+    with writing(target):
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"Cannot write {target}: it is read-only. Choose another name.")
+        try:
+            if target.is_file():
+                os.close(os.open(target, os.O_WRONLY))
+        except PermissionError as error:  # how Windows says that another program holds the file
+            raise InputError(
+                f"Cannot write {target}: it is open in another program, such as Excel. Close it, and run again."
+            ) from error
 
 
 def _publish(draft: Path, target: Path) -> None:

@@ -2,20 +2,36 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
 from typing import Any
+
+from textsim.errors import InputError
 
 Columns = Mapping[str, Sequence[Any]]
 
-ABSENT: Any = type("Absent", (), {"__repr__": lambda self: "ABSENT"})()
+
+class _Absent(Enum):
+    ABSENT = "absent"
+
+
+ABSENT = _Absent.ABSENT
 """The cell of a record that lacks the field, as opposed to holding null."""
 
 
-def is_blank(cell: Any) -> bool:
+@dataclass(frozen=True)
+class Unknown:
+    """A cell whose value cannot be had, such as a formula that was never calculated. To ask its text is an error."""
+
+    reason: str
+
+
+def is_blank(cell: object) -> bool:
     """Whether a cell holds nothing."""
     return not cell.strip() if isinstance(cell, str) else cell is None or cell is ABSENT or cell != cell
 
 
-def cell_text(cell: Any) -> str:
+def cell_text(cell: object) -> str:
     """A cell of any type as text.
 
     >>> cell_text(None), cell_text(1.5), cell_text(["plum", "jam"])
@@ -26,7 +42,9 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, list) and all(isinstance(item, str) and "," not in item for item in cell):
         return ", ".join(cell)
     if isinstance(cell, list | dict):
-        return json.dumps(cell, ensure_ascii=False, default=str)
+        return json.dumps(cell, ensure_ascii=False, default=cell_text)
     if isinstance(cell, bytes):
         return cell.decode("utf-8", "backslashreplace")
+    if isinstance(cell, Unknown):
+        raise InputError(cell.reason)
     return "" if is_blank(cell) else str(cell)

@@ -2,13 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
+from itertools import chain, count
 
 from textsim.errors import InputError
 from textsim.tables.cells import cell_text
 
 
-def plain_name(name: Any) -> str:
+def plain_name(name: object) -> str:
     """A column name without its letter case, outer spaces and Unicode form."""
     return unicodedata.normalize("NFKC", cell_text(name)).strip().casefold()
 
@@ -30,8 +30,8 @@ def require_column(source: str, names: Iterable[str], wanted: str) -> str:
     return name
 
 
-def unique_names(names: Iterable[Any]) -> list[str]:
-    """Column names, trimmed, with blank and repeated ones numbered.
+def unique_names(names: Iterable[object]) -> list[str]:
+    """Column names, trimmed, with blank and repeated ones numbered by their place.
 
     >>> unique_names(["id ", "", "text", "text"])
     ['id', 'column 2', 'text', 'text (4)']
@@ -43,6 +43,17 @@ def unique_names(names: Iterable[Any]) -> list[str]:
             name = f"{name} ({number})"
         unique[name] = None
     return list(unique)
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """A name for one more column, which differs from the others in more than letter case.
+
+    >>> unused_name("score", ["Score"]), unused_name("kept", ["Score"])
+    ('score_2', 'kept')
+    """
+    plain = set(map(plain_name, taken))
+    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(candidate for candidate in candidates if plain_name(candidate) not in plain)
 
 
 def listed(names: Iterable[str], most: int = 30) -> str:

@@ -1,0 +1,137 @@
+"""From bytes to lines of text. Lines are also kept as bytes, to be copied unchanged: decoding loses some of cp932's."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile, islice, repeat
+from typing import NamedTuple
+
+from textsim.errors import InputError
+from textsim.files.limits import check_shape
+from textsim.files.raw import Input
+
+# With more code pages to choose from, chardet takes short Windows-1252 files for Polish, Thai or Big5.
+_GUESSED = ("utf-8", "cp1252", "cp1251", "cp949", "cp932", "gb18030")
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",  # it starts as UTF-16's does
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+_WITHOUT_MARK = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
+_LEADING_ASCII = re.compile(rb"\A[\0-\x7f]+")
+
+
+class Block(NamedTuple):
+    """Some lines, each with its line end: LF, CRLF or CR."""
+
+    first: int
+    """The number of the first, counted from 1."""
+    lines: list[bytes]
+
+
+class Text:
+    """An input that is text: in ``encoding``, or else as its byte-order mark says, or else as chardet guesses."""
+
+    def __init__(self, source: Input, encoding: str | None = None) -> None:
+        self.source = source
+        self.name = source.name
+        start = source.start()
+        named = codecs.lookup(encoding).name if encoding else ""
+        family = named[:6].removesuffix("-")
+        self.mark = next((mark for mark in _MARKS if start.startswith(mark) and family in _MARKS[mark]), b"")
+        stated = _MARKS.get(self.mark) or _WITHOUT_MARK.get(named, named)
+        if not stated and start.count(0) * 4 > len(start):
+            raise InputError(f"{self.name} is not text. If it is UTF-16 without its mark, pass --encoding utf-16-le.")
+        self.file_codec = stated or self._guess()
+        self.is_guessed = not stated and self.file_codec != "utf-8"
+        self.codec = self.file_codec if "\n".encode(self.file_codec) == b"\n" else "utf-8"
+        """The codec of the lines: the file's, but for UTF-16 and its like, whose line ends are not single bytes."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What to tell the user about the encoding."""
+        return [guess_note(self.name, self.file_codec)] if self.is_guessed else []
+
+    def blocks(self) -> Iterator[Block]:
+        """The lines as bytes, a chunk's worth at a time."""
+        first = 1
+        unfinished: list[bytes] = []
+        for chunk in self._chunks():
+            cut = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1  # a CR at the very end may be half a CRLF
+            if cut:
+                lines = b"".join([*unfinished, chunk[:cut]]).splitlines(keepends=True)
+                yield Block(first, lines)
+                first += len(lines)
+                unfinished = []
+            unfinished.append(chunk[cut:])
+        if rest := b"".join(unfinished):
+            yield Block(first, rest.splitlines(keepends=True))
+
+    def decoded(self, block: Block) -> list[str]:
+        """The lines of a block as text."""
+        try:
+            return list(map(bytes.decode, block.lines, repeat(self.codec)))
+        except UnicodeError as error:
+            faulty = getattr(error, "object", None)
+            offset = next((at for at, line in enumerate(block.lines) if line == faulty), 0)
+            raise self._misread(block.first + offset) from error
+
+    def lines(self) -> Iterator[str]:
+        """Each line as text, with its line end."""
+        return chain.from_iterable(map(self.decoded, self.blocks()))
+
+    def whole(self) -> str:
+        """All of the text."""
+        return "".join(self.lines())
+
+    def encoded(self, text: str) -> bytes:
+        """New text, to stand among the lines."""
+        return text.encode(self.codec, "backslashreplace")
+
+    def as_stored(self, lines: bytes) -> bytes:
+        """Some lines, as the file had them."""
+        return lines if self.codec == self.file_codec else lines.decode(self.codec).encode(self.file_codec)
+
+    def check_length(self) -> None:
+        """Refuse at once a text in memory that has too many lines."""
+        content = self.source.content or b""
+        check_shape(self.name, max(content.count(b"\n"), content.count(b"\r")))
+
+    def _guess(self) -> str:
+        chunks = dropwhile(bytes.isascii, self.source.chunks())
+        sample = _LEADING_ASCII.sub(b"", b"".join(islice(chunks, 3)))  # chardet looks only at the start
+        if not sample:
+            return "utf-8"
+        import chardet
+
+        encoding = chardet.detect(sample, max_bytes=100_000, include_encodings=_GUESSED)["encoding"]
+        if encoding is None:
+            raise InputError(f"{self.name} is not text. If it is, name its encoding with --encoding.")
+        return codecs.lookup(encoding).name
+
+    def _chunks(self) -> Iterable[bytes]:
+        chunks = self.source.chunks()
+        body = chain([next(chunks, b"")[len(self.mark) :]], chunks)
+        return body if self.codec == self.file_codec else self._transcoded(body)
+
+    def _transcoded(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        line = 1
+        try:
+            for text in codecs.iterdecode(chunks, self.file_codec):
+                line += text.count("\n")
+                yield text.encode(self.codec)
+        except UnicodeDecodeError as error:
+            readable = error.object[: error.start].decode(self.file_codec, "replace")
+            raise self._misread(line + readable.count("\n")) from error
+
+    def _misread(self, line: int) -> InputError:
+        return InputError(
+            f"{self.name}, line {line:,}: this is not {self.file_codec} text. Name the file's encoding with --encoding."
+        )
+
+
+def guess_note(what: str, codec: str) -> str:
+    """Tells the user of a guessed encoding."""
+    return f"Read {what} as {codec}; if the text looks wrong, pass --encoding."

@@ -1,0 +1,159 @@
+"""The values of one sheet."""
+
+import datetime
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import BinaryIO, Self
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from textsim.errors import InputError
+from textsim.files.headers import SAMPLE_ROWS, Row, filled, find_header, header_notes, names_text
+from textsim.files.limits import check_shape
+from textsim.files.part import Batch, Edit, Reader, Reading
+from textsim.files.raw import Input, parsing
+from textsim.files.xlsx.addition import add_columns
+from textsim.files.xlsx.removal import remove_rows
+from textsim.files.xlsx.workbook import Workbook, addressed, column_of, row_of
+from textsim.tables.cells import Unknown, is_blank
+from textsim.tables.names import find_column, listed, unique_names
+
+_FORMULA_OR_ERROR = re.compile(rb"""[<:]f[ >]|t=["']e["']""")
+_MIDNIGHT = datetime.time()
+
+
+class SheetReader(Reader):
+    """One sheet, which is held whole. A formula gives its saved result."""
+
+    unit = "row"
+
+    def __init__(self, source: Input, reading: Reading) -> None:
+        self.name = source.name
+        self._data = source.read()
+        with parsing(self.name, "XLSX"):
+            workbook = Workbook(self.name, self._data)
+            workbook.archive.check()
+            sheet, self._notes = _choose_sheet(
+                self.name, CalamineWorkbook.from_filelike(io.BytesIO(self._data)), reading
+            )
+            self._title = sheet.name
+            rows = _rows(self.name, sheet)
+            _restore_lost_cells(rows, workbook, sheet.name)
+        numbered = sorted(rows.items())
+        sample = numbered[: SAMPLE_ROWS + (reading.header_row or 0)]
+        header = find_header(sample, reading)
+        self._notes += header_notes(self.name, self.unit, sample, header, reading)
+        self._header_row = None if header is None else numbered[header][0]
+        names = [] if header is None else numbered[header][1]
+        self._rows = _table(names, numbered if header is None else numbered[header + 1 :])
+
+    @property
+    def notes(self) -> list[str]:
+        return self._notes
+
+    def batches(self) -> Iterator[Batch]:
+        yield self._rows
+
+    def whole(self) -> Batch:
+        return self._rows
+
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+        [(_, edit)] = edits
+        places = self._rows.places
+        with parsing(self.name, "XLSX"):
+            workbook = Workbook(self.name, self._data)
+            member = workbook.sheets[self._title]
+            sheet = addressed(workbook.archive.xml(member))
+            if edit.added:
+                add_columns(sheet, self._header_row, places, edit.added)
+            removed = [places[row] for row in edit.removed]
+            changed = remove_rows(workbook, self._title, sheet, removed) if removed else {}
+            content = workbook.archive.with_changes({**changed, member: sheet})
+        file.write(content)
+
+
+def _choose_sheet(name: str, book: CalamineWorkbook, reading: Reading) -> tuple[CalamineSheet, list[str]]:
+    """The sheet asked for; else the first that has the text column; else the first of the fullest."""
+    worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    is_visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in worksheets}
+    titles = list(is_visible)
+    if reading.sheet is not None or len(titles) == 1:
+        if (title := find_column(titles, titles[0] if reading.sheet is None else reading.sheet)) is None:
+            raise InputError(f'{name} has no sheet "{reading.sheet}". Its sheets are {listed(titles)}.')
+        return book.get_sheet_by_name(title), []
+    sheets = {title: book.get_sheet_by_name(title) for title in titles}
+    samples: dict[str, list[Row]] = {title: list(_rows(name, sheets[title], SAMPLE_ROWS).items()) for title in titles}
+
+    def promise(title: str) -> tuple[bool, bool, int]:
+        rows = samples[title]
+        header = find_header(rows, reading)
+        is_named = header is not None and names_text(rows[header][1], reading)
+        return is_visible[title], is_named, 0 if is_named else sum(filled(cells) for _, cells in rows)
+
+    title = max(titles, key=promise)
+    others = [other for other in titles if other != title and samples[other]]
+    return sheets[title], [f'Read sheet "{title}" of {name}, not {listed(others)}; see --sheet.'] if others else []
+
+
+def _rows(name: str, sheet: CalamineSheet, most: int | None = None) -> dict[int, list[object]]:
+    """The cells of each row that is not blank, from column A on, by the row's number."""
+    rows: dict[int, list[object]] = {}
+    if sheet.start is None:
+        return rows
+    margin: list[object] = [""] * sheet.start[1]
+    check_shape(name, sheet.height, len(margin) + sheet.width)
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        if cells.count("") < len(cells) and not all(map(is_blank, cells)):
+            rows[number] = [*margin, *cells]
+            if len(rows) == most:
+                break
+    return rows
+
+
+def _restore_lost_cells(rows: dict[int, list[object]], workbook: Workbook, title: str) -> None:
+    """calamine gives errors as blanks, dates before 1900 as midnight, and no sign that a value is a placeholder."""
+    member = workbook.sheets[title]
+    has_midnight = any(_MIDNIGHT in cells for cells in rows.values())
+    if not (has_midnight or _FORMULA_OR_ERROR.search(workbook.archive.read(member))):
+        return
+    sheet = addressed(workbook.archive.xml(member))
+
+    def cells_through(address: str) -> list[object]:
+        cells = rows.setdefault(row_of(address), [])
+        cells += [""] * (column_of(address) + 1 - len(cells))
+        return cells
+
+    for cell in sheet.xpath("*[local-name()='sheetData']/*/*[@t='e']"):
+        cells_through(cell.get("r"))[column_of(cell.get("r"))] = cell.findtext("{*}v") or "#N/A"
+    epoch = (
+        datetime.datetime(1904, 1, 1) if workbook.says("workbookPr", "date1904") else datetime.datetime(1899, 12, 30)
+    )
+    for cell in sheet.xpath("*[local-name()='sheetData']/*/*[not(@t) or @t='n'][* < 0]") if has_midnight else ():
+        cells, column = cells_through(cell.get("r")), column_of(cell.get("r"))
+        if isinstance(cells[column], datetime.time):
+            cells[column] = epoch + datetime.timedelta(milliseconds=round(float(cell.findtext("{*}v")) * 86_400_000))
+    for address in workbook.uncalculated(sheet):
+        cells_through(address)[column_of(address)] = Unknown(
+            f'{workbook.name}, cell {address} of sheet "{title}": the formula was never calculated, so its saved '
+            "result is only a placeholder. Open the file in Excel or LibreOffice, recalculate, and save it."
+        )
+
+
+def _table(names: Sequence[object], rows: Sequence[Row]) -> Batch:
+    """The columns that have a name or a value."""
+    columns = list(zip_longest(names, *(cells for _, cells in rows), fillvalue=""))
+    titles = unique_names(_value(cells[0]) for cells in columns)
+    used = (pair for pair in zip(titles, columns, strict=True) if pair[1].count("") < len(pair[1]))
+    table = {title: list(map(_value, cells[1:])) for title, cells in used if not all(map(is_blank, cells))}
+    return Batch(table, [number for number, _ in rows])
+
+
+def _value(cell: object) -> object:
+    """A sheet has only floats, and calamine gives a date or a datetime by the hour; a column should have one type."""
+    if type(cell) is float:
+        return int(cell) if cell.is_integer() and abs(cell) < 1e16 else cell
+    if type(cell) is datetime.date:
+        return datetime.datetime.combine(cell, _MIDNIGHT)
+    return None if cell == "" else cell

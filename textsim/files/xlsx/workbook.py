@@ -1,0 +1,88 @@
+"""A workbook's XML."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from lxml import etree
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
+
+from textsim.files.archives import Archive, attribute
+
+MAX_ROWS, MAX_COLUMNS, MAX_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
+_TRUE = ("1", "true")
+
+
+class Workbook:
+    """The members of an XLSX file."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        self.archive = Archive(name, data)
+        self.member = self.archive.main_member()
+        self.root = self.archive.xml(self.member)
+        self.relations = self.archive.relations(self.member)
+        members = {relation.id: relation.member for relation in self.relations}
+        sheet_ids = {sheet.get("name"): attribute(sheet, "id") for sheet in self.root.iterfind("{*}sheets/{*}sheet")}
+        self.sheets = {title: members[id] for title, id in sheet_ids.items() if id in members}
+        """The member of each sheet."""
+
+    def says(self, tag: str, flag: str) -> bool:
+        """Whether one of the workbook's own settings is on."""
+        return any(element.get(flag) in _TRUE for element in self.root.iter(f"{{*}}{tag}"))
+
+    def uncalculated(self, sheet: etree.Element) -> set[str]:
+        """The addresses of the formulas whose saved result is missing, or only a placeholder.
+
+        A program that writes formulas without calculating them saves 0 for all, and asks Excel to calculate on opening.
+        """
+        results = {cell.get("r"): _result(cell) for cell in formula_cells(sheet)}
+        unsaved = {address for address, result in results.items() if result is None}
+        if not self.says("calcPr", "fullCalcOnLoad"):
+            return unsaved
+        calculated = {column_of(address) for address, result in results.items() if result not in (None, "", "0")}
+        return unsaved | {address for address in results if column_of(address) not in calculated}
+
+
+def _result(cell: etree.Element) -> str | None:
+    saved: str | None = cell.findtext("{*}v")
+    return saved if cell.get("t") == "str" else saved or None
+
+
+def formula_cells(sheet: etree.Element) -> Iterator[etree.Element]:
+    """The cells that hold a formula."""
+    return (formula.getparent() for data in sheet.iterfind("{*}sheetData") for formula in data.iter("{*}f"))
+
+
+def addressed(sheet: etree.Element) -> etree.Element:
+    """A sheet in which every row and cell states its place, as they need not."""
+    if sheet.xpath("*[local-name()='sheetData']/*[not(@r) or *[not(@r)]]"):
+        number = 0
+        for row in sheet.iterfind("{*}sheetData/{*}row"):
+            number = int(row.get("r", number + 1))
+            row.set("r", str(number))
+            column = -1
+            for cell in row.iterfind("{*}c"):
+                column = column_of(cell.get("r")) if cell.get("r") else column + 1
+                cell.set("r", address_of(number, column))
+    return sheet
+
+
+def column_of(address: str) -> int:
+    """The column of an address such as ``C7``, counted from 0."""
+    return _column_at(address.rstrip("0123456789"))
+
+
+def row_of(address: str) -> int:
+    """The row of an address, counted from 1."""
+    return int(re.sub(r"\D", "", address))
+
+
+def address_of(row: int, column: int) -> str:
+    """The reverse of ``row_of`` and ``column_of``."""
+    return f"{xl_col_to_name(column)}{row}"
+
+
+@cache
+def _column_at(letters: str) -> int:
+    return int(xl_cell_to_rowcol(f"{letters}1")[1])
