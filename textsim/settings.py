@@ -27,6 +27,7 @@ TokenizerChoice: TypeAlias = (
     Literal["auto", "words", "chars", "shingles", "tags", "kiwi"] | str | Callable[[str], Iterable[str]]
 )
 OnEmpty: TypeAlias = Literal["zero", "nan", "raise"]
+Linkage: TypeAlias = Literal["keeper", "average", "connected"]
 Purpose: TypeAlias = Literal["pair", "scores", "search", "dedup", "match", "cluster"]
 
 DocumentLike: TypeAlias = object

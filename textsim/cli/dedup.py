@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 
 import textsim
 from textsim.cli.dedup_summary import removals_table, summarize
-from textsim.cli.options import OtherColumns, Output, Threshold
+from textsim.cli.options import OtherColumns, Output
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen, tell
 from textsim.cli.source import Source
@@ -21,6 +21,9 @@ from textsim.files.output import Outputs
 from textsim.files.part import Edit
 from textsim.files.records import Records
 from textsim.jobs.deduplication import Deduplication
+from textsim.jobs.pairs import USUAL_THRESHOLD
+from textsim.search.floors import check_threshold
+from textsim.settings import Linkage
 
 
 class Keep(StrEnum):
@@ -34,10 +37,17 @@ class Keep(StrEnum):
 def dedup(
     inputs: Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")],
     output: Output = None,
-    threshold: Threshold = 0.8,
+    threshold: Annotated[
+        float | None,
+        Option("--threshold", "-t", metavar="0..1", help="The lowest score that counts. [default: 0.8; 0.5 for auto]"),
+    ] = None,
     removed: Annotated[Path | None, Option(metavar="FILE", help="List each removal, its keeper and score.")] = None,
     report: Annotated[Path | None, Option(metavar="FILE.html", help="Write a page on what went and why.")] = None,
     keep: Annotated[Keep, Option(case_sensitive=False, help="Which document of a group stays.")] = Keep.first,
+    linkage: Annotated[
+        Linkage | None,
+        Option(case_sensitive=False, help="How pairs become groups. [default: keeper; average for auto]"),
+    ] = None,
     against: Annotated[
         list[Path] | None, Option(metavar="INPUT", help="Remove only the copies of documents in this input.")
     ] = None,
@@ -64,6 +74,8 @@ def dedup(
       textsim dedup 'shards/*.parquet' -o clean/ --scheduler local
       textsim dedup test.jsonl --against train.jsonl -m containment --tokenizer shingles --fail-above 1%
     """
+    threshold = USUAL_THRESHOLD if threshold is None else threshold
+    check_threshold(threshold)
     limit = None if fail_above is None else _share(fail_above)
     if report and extension(report) not in ("html", "htm", ""):
         raise InputError(f"--report writes a web page. End its name in .html, not .{extension(report)}.")
@@ -72,6 +84,8 @@ def dedup(
 
         if report:
             raise InputError("--report needs every text in one place. Use --removed, or leave out --scheduler.")
+        if linkage not in (None, "keeper"):
+            raise InputError(f"--linkage {linkage} needs every row in one place. Leave out that or --scheduler.")
         job = ShardedDedup(scheduler, threshold, keep.value, source, scoring, screen)
         _check_share(job.run(inputs, against or (), other_column or (), output, removed), limit, fail_above)
         return
@@ -91,6 +105,7 @@ def dedup(
                 against=others,
                 threshold=threshold,
                 keep=keep.value,
+                linkage=linkage,
                 n_jobs=scoring.jobs,
                 progress=progress,
                 **scoring.keywords(),
@@ -108,7 +123,7 @@ def dedup(
     if not output and screen.pipes_data:
         screen.pipe(lambda file: write_without(records, file, records.piped_format, gone))
     written = {"the kept documents": output, "the removals": removed, "the report": report}
-    summarize(result, records, keepers, threshold, scoring, screen, written)
+    summarize(result, records, keepers, scoring, screen, written)
     _check_share(result, limit, fail_above)
 
 

@@ -13,7 +13,7 @@ from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen, excerpt
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
-from textsim.jobs.deduplication import Deduplication
+from textsim.jobs.deduplication import Deduplication, run_of
 from textsim.metrics.table import METRICS
 from textsim.tables.cells import Columns
 from textsim.text.display import count, printable
@@ -40,26 +40,27 @@ def summarize(
     result: Deduplication,
     records: Records,
     keepers: Records,
-    threshold: float,
     scoring: Scoring,
     screen: Screen,
     written: Mapping[str, Path | None],
 ) -> None:
     """The counts, sample groups if no file was written, and what to try next."""
+    fitted, rule = run_of(result, "be summed up")
     counts = {"documents": len(records), "kept": len(result.kept), "removed": len(result), "empty": len(result.empty)}
     if screen.as_json:
         removals = list(records_of(removals_table(result, records, keepers, texts=False)))
-        settings = {"metric": scoring.metric_name, "threshold": threshold, "columns": records.compared}
-        screen.json({**counts, **settings, "removals": removals})
+        settings = {"metric": fitted.metric, "threshold": rule.threshold, "columns": records.compared}
+        screen.json({**counts, **settings, "linkage": rule.linkage, "removals": removals})
     if screen.quiet:
         return
 
     empty = f" ({counts['empty']:,} empty)" if counts["empty"] else ""
     share = f" ({len(result) / len(records):.1%})" if len(result) else ""
     against = "" if keepers is records else f" against {keepers.name}"
+    linkage = "" if rule.linkage == "keeper" or against else f", by {rule.linkage} linkage"
     screen.say(
         f"{count(len(records), 'document')}: {counts['kept']:,} kept{empty}, {len(result):,} removed{share} "
-        f"at {scoring.metric_name} {threshold:g} or more{against}."
+        f"at {fitted.metric} {rule.threshold:g} or more{against}{linkage}."
     )
     for what, path in written.items():
         if path:
@@ -69,7 +70,7 @@ def summarize(
         screen.say(f"{min(SAMPLES, groups)} of {count(groups, 'group')}, the weakest removals first:")
         screen.table(["", "id", "score", "text"], islice(_sample_rows(result, records, keepers), 1, None))
         screen.say("Add -o FILE to save what is kept, or --report FILE.html to see every difference.")
-    if scoring.tokenizer is None and scoring.metric_name in METRICS and _has_short_records(records):
+    if scoring.tokenizer is None and fitted.metric in METRICS and _has_short_records(records):
         screen.say("These records are short: --tokenizer chars also finds copies with typos and other spellings.")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from typer import Argument, Option
 
 import textsim
@@ -13,6 +14,8 @@ from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.files.output import Outputs
 from textsim.files.records import Records
+from textsim.jobs.match import USUAL_THRESHOLD, Matches, match_run_of
+from textsim.runtime.arrays import Floats, Positions
 from textsim.search.floors import check_threshold
 from textsim.text.display import count
 
@@ -22,8 +25,15 @@ def match(
     right: Annotated[Path, Argument(metavar="RIGHT", help="The rows to choose from.")],
     output: Output = None,
     threshold: Annotated[
-        float, Option("--threshold", "-t", metavar="0..1", help="The lowest score that counts; 0 for any above 0.")
-    ] = 0.3,
+        float | None,
+        Option(
+            "--threshold",
+            "-t",
+            metavar="0..1",
+            help="The lowest score that counts; 0 for any above 0. [default: 0.3; 0.5 for auto]",
+        ),
+    ] = None,
+    k: Annotated[int, Option("-k", min=1, metavar="N", help="The most partners for each LEFT row.")] = 1,
     one_to_one: Annotated[bool, Option("--one-to-one", help="Use each RIGHT row at most once.")] = False,
     other_column: OtherColumns = None,
     *,
@@ -51,27 +61,21 @@ def match(
             found = textsim.match(
                 ours,
                 theirs,
-                threshold=threshold or None,
+                threshold=USUAL_THRESHOLD if threshold is None else threshold or None,
+                k=k,
                 one_to_one=one_to_one,
                 n_jobs=scoring.jobs,
                 progress=progress,
                 **scoring.keywords(default_tokenizer="chars"),
             )
-
-        def by_left_row(values: Any) -> list[Any]:
-            return list(map(dict(zip(found.left.tolist(), values.tolist(), strict=True)).get, range(len(ours))))
-
-        table = {
-            **_side("left", ours, range(len(ours))),
-            **_side("right", theirs, by_left_row(found.right)),
-            "score": by_left_row(found.score.round(6)),
-            "margin": by_left_row(found.margin.round(6)),
-        }
+        table = _table(found, ours, theirs)
         if output:
             outputs.table(output, table)
 
+    fitted, rule = match_run_of(found, "be summed up")
+    matched, threshold = len(ours) - len(found.unmatched), rule.threshold or 0.0
     screen.say(
-        f"{count(len(ours), 'row')}: {len(found):,} matched at {scoring.metric_name} {threshold:g} or more, "
+        f"{count(len(ours), 'row')}: {matched:,} matched at {fitted.metric} {threshold:g} or more, "
         f"{len(found.unmatched):,} unmatched."
     )
     if output:
@@ -82,8 +86,25 @@ def match(
         texts = ours.shown(found.left[doubtful]), theirs.shown(found.right[doubtful])
         rows = [*zip(found.score[doubtful], found.margin[doubtful], *texts, strict=True)]
         screen.table(["score", "margin", "left", "right"], [*rows, *(("-", "-", text) for text in ours.shown(alone))])
-    counts = {"documents": len(ours), "matched": len(found), "unmatched": len(found.unmatched)}
-    screen.deliver({**counts, "metric": scoring.metric_name, "threshold": threshold}, None if output else table)
+    counts = {"documents": len(ours), "matched": matched, "unmatched": len(found.unmatched)}
+    screen.deliver({**counts, "metric": fitted.metric, "threshold": threshold}, None if output else table)
+
+
+def _table(found: Matches, ours: Records, theirs: Records) -> dict[str, Sequence[Any]]:
+    """A row for each match and for each unmatched row, in the order of the left input."""
+    left = np.concatenate([found.left, found.unmatched])
+    order = np.argsort(left, kind="stable").tolist()
+
+    def in_order(of_matches: Positions | Floats) -> list[Any]:
+        cells = of_matches.tolist() + [None] * len(found.unmatched)
+        return [cells[at] for at in order]
+
+    return {
+        **_side("left", ours, left[order].tolist()),
+        **_side("right", theirs, in_order(found.right)),
+        "score": in_order(found.score.round(6)),
+        "margin": in_order(found.margin.round(6)),
+    }
 
 
 def _side(side: str, records: Records, rows: Sequence[int | None]) -> dict[str, Sequence[Any]]:

@@ -2,24 +2,26 @@
 
 from numpy.typing import ArrayLike
 
-from textsim.jobs.deduplication import Deduplication, Rule, as_deduplication
-from textsim.jobs.driver import find_keepers
+from textsim.jobs.deduplication import Deduplication, Rule
+from textsim.jobs.grouping import deduplicate
 from textsim.jobs.pairs import USUAL_THRESHOLD
-from textsim.jobs.result import finished
 from textsim.jobs.turns import Keep, keep_name, keep_turns, lengths_of
 from textsim.runtime.work import Progress
 from textsim.scorers.fitting import fit_scorer
 from textsim.scorers.inputs import ColumnNames, read_inputs
+from textsim.scorers.table import SCORERS, threshold_for
 from textsim.search.floors import check_threshold
 from textsim.settings import (
     USUAL_METRIC,
     CollectionLike,
     Encoder,
+    Linkage,
     MetricChoice,
     OnEmpty,
     Settings,
     TokenizerChoice,
     Transformer,
+    check_choice,
     takes_settings,
 )
 
@@ -32,6 +34,7 @@ def dedup(
     metric: MetricChoice = USUAL_METRIC,
     keep: Keep = "first",
     against: CollectionLike = None,
+    linkage: Linkage | None = None,
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
     corpus: CollectionLike = None,
@@ -53,6 +56,9 @@ def dedup(
         keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of numbers or
             dates. A missing date ranks last.
         against: A collection that stays whole. If given, ``docs`` is compared with it alone.
+        linkage: How pairs become groups. "keeper" removes a document only for one that stays, "average" joins two
+            groups while their mean score meets the threshold, and "connected" follows chains. The default is "keeper",
+            or "average" under the metric "auto". With ``against`` they are all alike.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
@@ -64,9 +70,11 @@ def dedup(
     ([0, 1], [0, 0])
     """
     settings = Settings.among(locals(), "dedup")
-    floor = check_threshold(threshold)
+    check_threshold(threshold)
+    if linkage is not None:
+        check_choice("linkage", linkage, Linkage)
     inputs = read_inputs({"docs": docs, "against": against}, settings, columns, other_columns)
-    rule = Rule(threshold, keep_name(keep), keep_turns(keep, lengths_of(inputs.sides.docs)))
+    turns = keep_turns(keep, lengths_of(inputs.sides.docs))
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    keepers = find_keepers(fitted.scorer, floor, rule.turns)
-    return as_deduplication(keepers, fitted.scorer.layout, rule, finished(fitted))
+    linkage = linkage or SCORERS[fitted.metric].linkage
+    return deduplicate(fitted, Rule(threshold_for(fitted.metric, threshold), keep_name(keep), turns, linkage))

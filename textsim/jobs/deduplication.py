@@ -12,6 +12,7 @@ from textsim.jobs.result import Pair, PairedResult, each_pair, fitted_of
 from textsim.jobs.walk import Keepers
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
+from textsim.settings import Linkage
 from textsim.tables.tabular import Values
 from textsim.vectors.model import TermModel
 from textsim.vectors.sides import Layout
@@ -24,6 +25,7 @@ class Rule(NamedTuple):
     keep: str
     """The name of the rule that gave the turns."""
     turns: Positions
+    linkage: Linkage = "keeper"
 
 
 class PageWriter(Protocol):

@@ -1,20 +1,20 @@
 """Matches each document of one list with its best partner in another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textsim.jobs.assignment import assign
+from textsim.errors import InputError, whole_number
 from textsim.jobs.pairs import Pairs
-from textsim.jobs.result import finished
+from textsim.jobs.partners import MatchRule, Partners
+from textsim.jobs.result import finished, fitted_of
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Progress
-from textsim.scorers.fitting import fit_scorer
+from textsim.scorers.fitting import Fitted, fit_scorer
 from textsim.scorers.inputs import ColumnNames, read_inputs
-from textsim.scorers.scorer import Scorer
+from textsim.scorers.table import threshold_for
 from textsim.search.floors import floor_or_positive
-from textsim.search.found import Found, in_order, top
 from textsim.settings import (
     USUAL_METRIC,
     CollectionLike,
@@ -42,9 +42,10 @@ class Matches(Pairs):
 
     margin: Floats
     unmatched: Positions
+    _rule: MatchRule | None = field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
-        return f"<Matches: {len(self):,} matched, {len(self.unmatched):,} unmatched>"
+        return f"<Matches: {len(np.unique(self.left)):,} matched, {len(self.unmatched):,} unmatched>"
 
     def _columns(self, rows: slice) -> Values:
         arrays = self._named_positions() | {"score": self.score, "margin": self.margin}
@@ -58,6 +59,7 @@ def match(
     *,
     threshold: float | None = USUAL_THRESHOLD,
     metric: MetricChoice = USUAL_METRIC,
+    k: int = 1,
     one_to_one: bool = False,
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
@@ -73,12 +75,13 @@ def match(
 ) -> Matches:
     """For each of ``docs``, the best of ``others`` that meets ``threshold``. The default tokenizer is ``chars``.
 
-    The result's ``margin`` is the score less that of the best other partner.
+    The result's ``margin`` is the score less that of the best other partner. An identical text wins a tie.
 
     Args:
         docs: The documents that need a partner, or a table. Under a plain metric its columns are joined.
         others: The documents or table to choose from.
         threshold: The lowest similarity that counts; None for any above 0.
+        k: The most partners that a document gets, the best first. All but the best have a margin of 0 or less.
         one_to_one: Use no partner twice, and make the total score the highest possible. A margin is then negative
             where a document gave up its first choice.
         metric, columns, other_columns,
@@ -89,30 +92,24 @@ def match(
     ([0, 1], [1, 0], [2])
     """
     settings = Settings.among(locals(), "match")
-    floor = floor_or_positive(threshold)
+    floor_or_positive(threshold)
+    if whole_number("k", k) > 1 and one_to_one:
+        raise InputError("A one-to-one match gives each document one partner. Leave out either that or k.")
     inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns, needs_both=True)
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    scorer, layout = fitted.scorer, fitted.scorer.layout
-
-    # The runner-up counts even under the threshold, or a narrow win would look safe.
-    two_best = scorer.search(floor_or_positive(None)).nearest(layout.left_rows, layout.right_rows, 2)
-    chosen = _one_to_one(scorer, floor) if one_to_one else top(two_best.at_least(floor), 1)
-    margin = chosen.score - _best_rivals(chosen, two_best, layout.n_docs)[chosen.left]
-    unmatched = np.setdiff1d(np.arange(layout.n_docs), chosen.left)
-    return Matches(chosen.left, chosen.right - layout.n_docs, chosen.score, margin, unmatched, _fitted=finished(fitted))
+    return find_matches(fitted, MatchRule(threshold_for(fitted.metric, threshold), int(k), one_to_one))
 
 
-def _one_to_one(scorer: Scorer, floor: float) -> Found:
-    search, left, right = scorer.search(floor), scorer.layout.left_rows, scorer.layout.right_rows
-    if len(left) > len(right) and scorer.symmetric:  # the shorter side leaves fewer rows to look further
-        return in_order(assign(search, right, left).swapped())
-    return assign(search, left, right)
+def find_matches(fitted: Fitted, rule: MatchRule) -> Matches:
+    """The result of a match whose scorer has been fitted."""
+    partners, n_docs = Partners(fitted, rule), fitted.scorer.layout.n_docs
+    left, right, score = partners.chosen
+    unmatched = np.setdiff1d(np.arange(n_docs), left)
+    return Matches(left, right - n_docs, score, partners.margins(), unmatched, _fitted=finished(fitted), _rule=rule)
 
 
-def _best_rivals(chosen: Found, candidates: Found, n_docs: int) -> Floats:
-    """For each left row, the score of its best candidate that was not chosen; 0 if it has none."""
-    partner, scores = np.full(n_docs, -1), np.zeros(n_docs)
-    partner[chosen.left] = chosen.right
-    rivals = top(candidates.where(candidates.right != partner[candidates.left]), 1)
-    scores[rivals.left] = rivals.score
-    return scores
+def match_run_of(result: Matches, in_order_to: str) -> tuple[Fitted, MatchRule]:
+    """The scorer and the rule that gave a result."""
+    fitted = fitted_of(result, in_order_to)
+    assert result._rule is not None  # every result that holds its scorer holds its rule
+    return fitted, result._rule

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from textsim.errors import InputError
 from textsim.metrics.table import METRICS, Metric, formula_of
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.strings import STRING_METRICS, fit_strings
 from textsim.scorers.vectors import fit_vectors
-from textsim.settings import Settings
+from textsim.settings import Linkage, Settings, UsualThreshold
 from textsim.vectors.sides import Sides
+
+Threshold = TypeVar("Threshold", bound=float | None)
 
 
 class ScorerEntry(NamedTuple):
@@ -19,6 +21,10 @@ class ScorerEntry(NamedTuple):
     fit: Callable[[Sides, Settings], Scorer]
     takes: tuple[str, ...] = ()
     """The settings that it heeds, beside ``on_empty``. Any other is refused, not ignored."""
+    threshold: float | None = None
+    """The threshold that suits its scores, where the user gives none; None leaves that to the call."""
+    linkage: Linkage = "keeper"
+    """How ``dedup`` groups by its scores, unless told."""
 
 
 def _vector_entry(metric: Metric) -> ScorerEntry:
@@ -41,6 +47,12 @@ def scorer_name(metric: object) -> str:
     if name not in SCORERS:
         raise InputError(f"Unknown metric {metric!r}. Choose from: {', '.join(SCORERS)}.")
     return name
+
+
+def threshold_for(metric: str, given: Threshold) -> Threshold | float:
+    """The user's threshold, or else the scorer's own, or else the call's default."""
+    own = SCORERS[metric].threshold
+    return own if own is not None and isinstance(given, UsualThreshold) else given
 
 
 def checked_name(settings: Settings) -> str:

@@ -1,0 +1,43 @@
+"""Rows as a graph whose edges are scored pairs: its connected components, and the pairs inside them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy import sparse
+
+from textsim.runtime.arrays import Positions
+from textsim.search.found import Found, joined
+
+EDGES_HELD = 2_000_000
+
+
+def components(batches: Iterable[Found], start: Positions) -> Positions:
+    """A label for each row, shared by all that a chain of pairs or an equal label in ``start`` connects."""
+    labels, held, size = start, [], 0
+    for found in batches:
+        held.append(found.where(labels[found.left] != labels[found.right]))
+        size += held[-1].size
+        if size > max(EDGES_HELD, len(labels)):
+            labels, held, size = connect(labels, *joined(held)[:2]), [], 0
+    return connect(labels, *joined(held)[:2])
+
+
+def connect(labels: Positions, left: Positions, right: Positions) -> Positions:
+    """The labels, once that of each left row is made one with its right row's. A label is less than their number."""
+    if not len(left):
+        return labels
+    from scipy.sparse.csgraph import connected_components
+
+    edges = sparse.coo_array((np.ones(len(left), bool), (labels[left], labels[right])), shape=(len(labels),) * 2)
+    return np.asarray(connected_components(edges, directed=False)[1][labels], np.int64)
+
+
+def earliest_with_label(labels: Positions, turns: Positions) -> Positions:
+    """For each row, the one with the earliest turn among those with its label.
+
+    >>> earliest_with_label(np.array([7, 7, 2]), turns=np.array([1, 0, 2])).tolist()
+    [1, 1, 2]
+    """
+    in_turn = np.argsort(turns, kind="stable")
+    distinct, first_turns = np.unique(labels[in_turn], return_index=True)
+    return np.asarray(in_turn[first_turns][np.searchsorted(distinct, labels)])
