@@ -103,7 +103,7 @@ def callables():
 @pytest.mark.parametrize("function", callables(), ids=lambda function: function.__qualname__)
 def test_every_parameter_is_named_typed_and_described(function):
     for name, parameter in inspect.signature(function).parameters.items():
-        if name != "self":
+        if name != "self" and function.__name__ != "set_params":  # scikit-learn sets that signature
             assert parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
             assert parameter.annotation is not parameter.empty
             assert re.search(rf"^ +{name}: \S", function.__doc__, re.MULTILINE), name

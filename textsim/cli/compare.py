@@ -71,7 +71,9 @@ def _compare_by_all(a: str, b: str, corpus: list[Any] | None, scoring: Scoring, 
     scores: dict[str, dict[str, float] | None] = {}
     lines = [f"{'metric':<21}{'similarity':>10}{'distance':>12}"]
     for name in [*textsim.METRICS, *STRING_METRICS]:
-        options = {"metric": name} if name in STRING_METRICS else {"corpus": corpus, **scoring.keywords(name)}
+        options = {"corpus": corpus, **scoring.keywords(name)}
+        if name in STRING_METRICS:
+            options = {"metric": name, "tokenizer": scoring.whole_text_tokenizer()}
         try:
             score, distance = textsim.similarity(a, b, **options), textsim.distance(a, b, **options)
         except NeedsCorpusError:

@@ -11,6 +11,7 @@ import textsim
 from textsim.errors import InputError
 from textsim.files.aliases import read_aliases
 from textsim.files.documents import read_document
+from textsim.text.tags import split_tags
 
 
 @dataclass
@@ -22,23 +23,25 @@ class Tokenizing:
     stop_words: Annotated[str | None, Option(metavar="english|FILE", help="Words to leave out.")] = None
     stem: Annotated[str | None, Option(metavar="LANGUAGE", help="Stem words, as in --stem english.")] = None
     aliases: Annotated[Path | None, Option(metavar="FILE", help="Other names for tags, as lines of alias,tag.")] = None
+    fold: Annotated[bool, Option("--fold", help="Equate spellings, as Muñoz and Munoz, or K.L.T. and KLT.")] = False
+    ignore: Annotated[
+        list[str] | None, Option(metavar="KIND", help="Leave out markup, links or quotes. May be repeated.")
+    ] = None
 
     def __post_init__(self) -> None:
         if self.aliases and self.tokenizer not in (None, "tags"):
             raise InputError("--aliases applies to tags. Leave out --tokenizer, or make it tags.")
         self.tokenizer = "tags" if self.aliases else self.tokenizer
-        self._settings: dict[str, Any] = {
-            "ngram": _ngram(self.ngram),
-            "stop_words": self._stop_list(),
-            "stem": self.stem,
-            "aliases": self.aliases and read_aliases(self.aliases),
-        }
-        textsim.Tokenizer(self.tokenizer or "auto", **self._settings)  # refuses bad settings before any input is read
+        self.ignore = [kind.strip() for kinds in self.ignore or () for kind in kinds.split(",")]
+        self._stop_text = None if self.stop_words in (None, "english") else read_document(Path(str(self.stop_words)))
+        self._aliases = self.aliases and read_aliases(self.aliases)
+        self.chosen_tokenizer()  # refuses bad settings before any input is read
 
     def _stop_list(self) -> str | list[str] | None:
-        if self.stop_words is None or self.stop_words == "english":
+        """A space separates words, but is part of a tag. The input may yet turn out to be tags, so this is not kept."""
+        if self._stop_text is None:
             return self.stop_words
-        return read_document(Path(self.stop_words)).replace(",", " ").split()
+        return split_tags(self._stop_text) if self.tags else self._stop_text.replace(",", " ").split()
 
     @property
     def files(self) -> list[Path]:
@@ -52,9 +55,23 @@ class Tokenizing:
 
     def chosen_tokenizer(self, default_kind: str = "auto") -> textsim.Tokenizer | None:
         """The tokenizer that these options ask for; None if they leave it to the call."""
-        if self.tokenizer or any(self._settings.values()):
-            return textsim.Tokenizer(self.tokenizer or default_kind, **self._settings)
+        settings: dict[str, Any] = {
+            "ngram": _ngram(self.ngram),
+            "stop_words": self._stop_list(),
+            "stem": self.stem,
+            "aliases": self._aliases,
+            **self._preparation(),
+        }
+        if self.tokenizer or any(settings.values()):
+            return textsim.Tokenizer(self.tokenizer or default_kind, **settings)
         return None
+
+    def whole_text_tokenizer(self) -> textsim.Tokenizer | None:
+        """Only --fold and --ignore, which is all that a string metric heeds; None if neither was given."""
+        return textsim.Tokenizer(**self._preparation()) if self.fold or self.ignore else None
+
+    def _preparation(self) -> dict[str, Any]:
+        return {"fold": self.fold, "ignore": self.ignore}
 
 
 def _ngram(sizes: str | None) -> tuple[int, int] | None:

@@ -25,7 +25,7 @@ from textsim.scorers.table import checked_name
 from textsim.search.floors import check_threshold, floor_or_positive
 from textsim.search.found import best_of
 from textsim.settings import CollectionLike, DocumentLike, MetricChoice, Settings, TokenizerChoice, takes_settings
-from textsim.text.tokenizer import Splitter, as_tokenizer, settings_of
+from textsim.text.tokenizer import Splitter, agrees_with_stored, as_tokenizer, settings_of
 from textsim.vectors.collection import Document, read_collection, read_document, warn_of_ready_tokens
 from textsim.vectors.counting import Counts, count_terms
 from textsim.vectors.sides import Layout
@@ -42,7 +42,8 @@ class Index:
 
     Args:
         path: The file; None for an index in memory.
-        tokenizer: What splits the documents of a new index; ``auto`` if left out. A stored one keeps its own.
+        tokenizer: What splits the documents of a new index; ``auto`` if left out. A stored one keeps its own,
+            rules included.
 
     >>> with Index() as index:
     ...     index.add(["plum jam", "engine oil"], ids=["jam", "oil"])
@@ -67,7 +68,7 @@ class Index:
     @property
     def tokenizer(self) -> Splitter:
         """What splits this index's documents and queries."""
-        return self._tokenizer
+        return as_tokenizer(self._tokenizer)
 
     @takes_settings
     def add(
@@ -281,8 +282,9 @@ class Index:
                 raise self._database.foreign()
             if tables.pragma(sql, "page_count") * tables.pragma(sql, "page_size") <= CHECKED_ON_OPENING:
                 tables.check(sql)
-            wanted, self._tokenizer = self._tokenizer, tables.read_tokenizer(sql)
-        if insist and wanted != self._tokenizer:
+            stored = tables.read_tokenizer(sql)
+        wanted, self._tokenizer = self._tokenizer, stored
+        if insist and not agrees_with_stored(wanted, stored):
             raise InputError(
                 f"{self._database.name} was built with {self._tokenizer!r}, not {wanted!r}."
                 " Leave out the tokenizer to use the stored one, or build a new index."

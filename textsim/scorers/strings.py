@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from math import sqrt
 from typing import Any, NamedTuple
@@ -19,8 +19,9 @@ from textsim.scorers.scorer import Scorer
 from textsim.search.blocks import BlockSearch
 from textsim.search.found import Found, Search
 from textsim.settings import Settings
-from textsim.text.characters import normalize
 from textsim.text.splitting import has_word
+from textsim.text.tokenizer import Tokenizer
+from textsim.text.words import normalized_text
 from textsim.vectors.sides import Layout, Sides
 
 STEPS_A_TILE = 5e7
@@ -183,11 +184,22 @@ def fit_strings(metric: StringMetric, sides: Sides, settings: Settings) -> Strin
 
 def normaliser(metric: str, settings: Settings) -> Callable[[str], str]:
     """What turns a text into the string that is compared; an empty document becomes the empty string."""
-    if settings.tokenizer is not None:
-        raise InputError(f"{metric} compares whole texts, not tokens. Leave out the tokenizer.")
-    return _normalised
+    tokenizer = settings.tokenizer
+    if tokenizer is None:
+        return partial(_normalised, Tokenizer())
+    if isinstance(tokenizer, Tokenizer) and _only_prepares(tokenizer):
+        return partial(_normalised, tokenizer)
+    raise InputError(
+        f"{metric} compares whole texts, not tokens. Leave out the tokenizer, or set only its fold and ignore."
+    )
 
 
-def _normalised(text: str) -> str:
-    text = normalize(text)
+def _only_prepares(tokenizer: Tokenizer) -> bool:
+    """Whether a tokenizer is there for what it does before it splits, so that no setting of it would be lost."""
+    preparing = Tokenizer(tokenizer.kind, fold=tokenizer.fold, ignore=tokenizer.ignore, rules=tokenizer.rules)
+    return tokenizer == preparing and (tokenizer.kind == "auto" or tokenizer.fold or bool(tokenizer.ignore))
+
+
+def _normalised(tokenizer: Tokenizer, text: str) -> str:
+    text = normalized_text(text, tokenizer)
     return text if has_word(text) else ""

@@ -190,7 +190,8 @@ def has_ready_tokens(docs: Sequence[Document]) -> bool:
 
 def warn_that_tokenizer_is_idle(tokenizer: Splitter) -> None:
     """Say that a tokenizer has met ready tokens, unless it takes those or is the default."""
-    if not (isinstance(tokenizer, Tokenizer) and (tokenizer.kind == "tags" or tokenizer == Tokenizer())):
+    takes_them = isinstance(tokenizer, Tokenizer) and tokenizer.kind == "tags"
+    if not takes_them and tokenizer not in (Tokenizer(), Tokenizer(rules=1)):
         warn("The tokenizer does nothing to documents that are tokens already. Pass texts, or leave it out.")
 
 

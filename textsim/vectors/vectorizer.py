@@ -14,8 +14,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from textsim.errors import InputError, InputTypeError
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
-from textsim.text.tokenizer import Splitter, as_tokenizer
-from textsim.vectors.collection import Document, Term, Vectors, read_collection
+from textsim.text.tokenizer import Splitter, Tokenizer, as_tokenizer
+from textsim.vectors.collection import Document, Term, Vectors, read_collection, warn_of_ready_tokens
 from textsim.vectors.counting import count_terms
 from textsim.vectors.model import TermModel, fit_model
 from textsim.vectors.storage import load_model, save_model
@@ -32,8 +32,18 @@ class NotFittedError(InputError, exceptions.NotFittedError):  # type: ignore[mis
 class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
     """Turns documents into a sparse matrix of TF-IDF weights, with ``TfidfVectorizer``'s numbers for the same tokens.
 
-    ``tokenizer`` is a kind, a ``Tokenizer`` or any function from a text to tokens. For plain counts pass
-    ``use_idf=False, norm=None``; for token sets add ``binary=True``.
+    For plain counts pass ``use_idf=False, norm=None``; for token sets add ``binary=True``.
+
+    Args:
+        tokenizer: A kind, a ``Tokenizer``, or any function from a text to tokens.
+        use_idf: Whether to weigh each term by its inverse document frequency.
+        sublinear_tf: Whether a count ``n`` becomes ``1 + log(n)``.
+        binary: Whether a term counts once in a document, however often it occurs.
+        norm: Scales each row to length 1 by ``"l2"`` or ``"l1"``; None leaves it.
+        min_df: Leaves out terms that are in fewer documents: an integer is a number of them, and a float a share.
+        max_df: Leaves out terms that are in more documents, given as for ``min_df``.
+        max_features: Keeps only this many of the most frequent terms.
+        n_jobs: The number of threads; all cores if left out.
 
     >>> vectorizer = Vectorizer(use_idf=False, norm=None)
     >>> vectorizer.fit_transform(["plum jam jam", "plum tart"]).toarray().tolist()
@@ -66,24 +76,60 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the vocabulary and its document frequencies."""
+        """Learn the vocabulary and its document frequencies.
+
+        Args:
+            X: Texts, or lists or sets of tokens.
+            y: Unused; a pipeline passes its targets here.
+        """
         self.fit_transform(X)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
-        """Fit, and return the documents' rows."""
-        model, matrix = fit_model(_documents(X), *self._settings(), Work.of(self.n_jobs), alphabetical=True)
+        """Fit, and return the documents' rows.
+
+        Args:
+            X: Texts, or lists or sets of tokens.
+            y: Unused; a pipeline passes its targets here.
+        """
+        tokenizer, weighting = self._settings()
+        docs = _documents(X, tokenizer)
+        model, matrix = fit_model(docs, tokenizer, weighting, Work.of(self.n_jobs), alphabetical=True)
         self._model = model.with_statistics(matrix, keep_rows=matrix.nnz <= MAX_SAMPLE_VALUES)
         return sparse.csr_matrix(matrix)
 
     def transform(self, X: Any) -> Any:
-        """The documents' rows, over the fitted columns alone."""
+        """The documents' rows, over the fitted columns alone.
+
+        Args:
+            X: Texts, or lists or sets of tokens.
+        """
         model, work = self._fitted(), Work.of(self.n_jobs)
-        matrix, _ = model.transform(count_terms(_documents(X), model.tokenizer, work), work, keep_unseen=False)
+        counts = count_terms(_documents(X, model.tokenizer), model.tokenizer, work)
+        matrix, _ = model.transform(counts, work, keep_unseen=False)
         return sparse.csr_matrix(matrix)
 
+    def set_params(self, **params: Any) -> Self:
+        """Change some settings, as scikit-learn's searches do. A tokenizer that was named by its kind has them too.
+
+        Args:
+            **params: Any of the constructor's arguments, or a tokenizer's as in ``tokenizer__ngram``.
+
+        >>> Vectorizer("chars").set_params(tokenizer__ngram=(2, 4)).tokenizer
+        Tokenizer('chars', ngram=(2, 4))
+        """
+        tokenizer = params.get("tokenizer", self.tokenizer)
+        if isinstance(tokenizer, str) and any(name.startswith("tokenizer__") for name in params):
+            params["tokenizer"] = Tokenizer(tokenizer)
+        super().set_params(**params)
+        return self
+
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """The term of each column."""
+        """The term of each column.
+
+        Args:
+            input_features: Unused; a pipeline passes the names of its input's columns here.
+        """
         return np.array(list(map(str, self._fitted().names())), object)
 
     @property
@@ -97,12 +143,19 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         return self._fitted().idf
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the fitted vectorizer, tokenizer settings included, as versioned JSON."""
+        """Write the fitted vectorizer, tokenizer settings included, as versioned JSON.
+
+        Args:
+            path: The file, which is replaced whole or not at all.
+        """
         save_model(self._fitted(), Path(path))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Vectorizer":
-        """Read a vectorizer that ``save`` wrote.
+        """Read a vectorizer that ``save`` wrote. It keeps the token rules that it was fitted under.
+
+        Args:
+            path: The file.
 
         >>> import tempfile
         >>> with tempfile.TemporaryDirectory() as folder:
@@ -137,8 +190,9 @@ def wrap_model(model: TermModel) -> Vectorizer:
     return vectorizer
 
 
-def _documents(X: Any) -> list[Document]:
+def _documents(X: Any, tokenizer: Splitter) -> list[Document]:
     docs = read_collection(X, "X")
     if isinstance(docs, Vectors):
         raise InputTypeError("A Vectorizer takes text or tokens, but X holds vectors. Pass integer ids as set(...).")
+    warn_of_ready_tokens(docs, tokenizer)
     return docs
