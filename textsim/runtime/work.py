@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -49,6 +49,11 @@ class Work:
         """Yield ``function(task)`` in order, running only a few tasks ahead of the reader."""
         return self.resume(lambda task: (function(task), None), tasks, stage)
 
+    def stream(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """As ``map``, for tasks that are read only as they are needed, and so cannot be counted."""
+        steps = (_threaded if self.threads > 1 else _serial)(self, lambda task: (function(task), None), tasks)
+        return (result for result, _ in steps)
+
     def run(self, function: Callable[[Task], object], tasks: Sequence[Task], stage: str = "") -> None:
         """Call ``function`` on every task, for its effect."""
         deque(self.map(function, tasks, stage), maxlen=0)
@@ -80,14 +85,14 @@ class Work:
             yield lambda done: progress(stage, done, total)
 
 
-def _serial(work: Work, step: Callable[[Any], tuple[Any, Any]], tasks: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+def _serial(work: Work, step: Callable[[Any], tuple[Any, Any]], tasks: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
     for task in tasks:
         while task is not None:
             result, task = step(task)
             yield result, task
 
 
-def _threaded(work: Work, step: Callable[[Any], tuple[Any, Any]], tasks: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+def _threaded(work: Work, step: Callable[[Any], tuple[Any, Any]], tasks: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
     # A pool for each stage, not a global one: nothing is left to break in a forked child.
     pool = ThreadPoolExecutor(work.threads)
     waiting = iter(tasks)

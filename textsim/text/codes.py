@@ -49,6 +49,13 @@ def normalize_all(texts: Sequence[str], normalizer: Normalizer) -> list[str]:
     return normalized
 
 
+def may_resize(texts: Sequence[str], normalizer: Normalizer) -> list[int]:
+    """The numbers of the texts in which normalising may do more than put one character in the place of each."""
+    flagged = np.flatnonzero(_look_up(encode("".join(texts)), normalizer) >= _NEEDS_CONTEXT)
+    numbers: list[int] = np.unique(np.searchsorted(offsets_of(texts), flagged, "right") - 1).tolist()
+    return numbers
+
+
 def _look_up(codes: Codes, normalizer: Normalizer) -> Codes:
     table = _table(normalizer)
     entries = table.take(codes)

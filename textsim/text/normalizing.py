@@ -1,5 +1,6 @@
 """Gives each character one form, under either set of rules, with or without folding."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,12 +55,15 @@ _AFTER_NFKC = Rewrite(
     lambda character: _LOOK_ALIKES.get(character) or str(unicodedata.decimal(character, character)),
 )
 
+_STABLE = r"\0-\x7f가-힣一-鿿"  # each stays one character, and never joins the one before it
+_UNSTABLE_STRETCH = re.compile(rf"[{_STABLE}]?[^{_STABLE}]+")
+
 
 @cache
 def _depends_on_neighbours(rules: int) -> regex.Pattern:
     """Finds the characters that the steps before NFKC act on."""
     more = f"{_SUPERSCRIPT}{_SUBSCRIPT}{_ENCLOSED_LETTER}{_SYMBOL}{_GROUPING_SPACE}´" if rules > 1 else ""
-    return regex.compile(rf"[[^\0-\x7f가-힣一-鿿]&&[{INVISIBLE}{more}]]", regex.V1)
+    return regex.compile(rf"[[^{_STABLE}]&&[{INVISIBLE}{more}]]", regex.V1)
 
 
 @dataclass(frozen=True)
@@ -119,8 +123,8 @@ class Normalizer:
         return fold_characters(text) if self.fold else text
 
     def _conversions(self, text: str) -> Iterator[Edit]:
-        """Cut the text's non-ASCII stretches into the smallest pieces that convert independently."""
-        for stretch in regex.finditer(r"[\0-\x7f]?[^\0-\x7f]++", text):
+        """Cut the stretches that may change into the smallest pieces that convert independently."""
+        for stretch in _UNSTABLE_STRETCH.finditer(text):
             start, stop = stretch.span()
             for end in range(start + 1, stop + 1):
                 if end == stop or (not _is_mark(text[end]) and _independent(text[start:end], text[end])):

@@ -53,18 +53,22 @@ def character_classes() -> Array:
 
 def find_units(texts: Sequence[str], tokenizer: Tokenizer) -> Units:
     """The words of each text, with its stop words and unstemmed. For any kind but ``tags`` and ``kiwi``."""
-    codes = _normalized_codes(texts, tokenizer)
+    codes = normalized_codes(texts, tokenizer)
     if tokenizer.rules > 1:
         codes = _without(spelling_kernels.find_breaks_and_separators, codes)
     if tokenizer.fold:
         codes = _without(spelling_kernels.find_digit_gaps, codes)
         codes = _without(spelling_kernels.find_word_gaps, codes)
+    return split_codes(codes, len(texts), tokenizer, places=np.empty((0, 2), np.int64))
 
+
+def split_codes(codes: Array, n_texts: int, tokenizer: Tokenizer, places: Array) -> Units:
+    """The words of prepared texts. If ``places`` has room, it gets where each stands in ``codes``."""
     # Sized for the worst case; pages that are never written cost nothing.
     text, units = np.empty(2 * len(codes) + 1, np.uint32), np.empty((len(codes), 3), np.int64)
-    offsets = np.zeros(len(texts) + 1, np.int64)
+    offsets = np.zeros(n_texts + 1, np.int64)
     split_unspaced, signs = tokenizer.kind != "words", tokenizer.rules > 1
-    word_kernels.find_units(codes, character_classes(), split_unspaced, signs, text, units, offsets)
+    word_kernels.find_units(codes, character_classes(), split_unspaced, signs, text, units, offsets, places)
     return Units(text, units[: offsets[-1]], offsets)
 
 
@@ -84,7 +88,7 @@ def token_spans(words: Units, tokenizer: Tokenizer) -> Spans:
     return Spans(text, spans[: offsets[-1]], offsets)
 
 
-def _normalized_codes(texts: Sequence[str], tokenizer: Tokenizer) -> Array:
+def normalized_codes(texts: Sequence[str], tokenizer: Tokenizer) -> Array:
     """The texts as the kernels take them: between ``END`` marks, and with ASCII left for them to make small."""
     steps = preparation_of(tokenizer)
     texts = [rewritten(text, steps.ignoring) for text in texts] if steps.ignoring else list(texts)

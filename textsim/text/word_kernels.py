@@ -177,11 +177,13 @@ def _comparison(codes: Array, classes: Array, at: int) -> int:
 
 @kernel
 def find_units(
-    codes: Array, classes: Array, split_unspaced: bool, signs: bool, text: Array, units: Array, unit_offsets: Array
-) -> None:
+    codes: Array, classes: Array, split_unspaced: bool, signs: bool,
+    text: Array, units: Array, unit_offsets: Array, places: Array,
+) -> None:  # fmt: skip
     """Write the words to ``text`` with single spaces between them, and fill ``units`` with rows of (start, end, kind).
 
-    ``signs`` is for rules 2. Document ``i`` gets the rows ``unit_offsets[i]:unit_offsets[i + 1]``.
+    ``signs`` is for rules 2. Document ``i`` gets the rows ``unit_offsets[i]:unit_offsets[i + 1]``. Unless
+    ``places`` is empty, it gets each word's (start, end) in ``codes``.
     """
     in_word = MARK if split_unspaced else UNSPACED
     at = size = count = 0
@@ -231,6 +233,9 @@ def find_units(
                     at += 1
                     continue
 
+            if len(places):
+                places[count, 0] = at - bare_point - (negative and codes[at - bare_point - 1] == MINUS)
+                places[count, 1] = end
             if kind == WORD or last_kind == WORD:
                 text[size] = SPACE
                 size += 1

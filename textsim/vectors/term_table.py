@@ -31,7 +31,7 @@ def _hash_spans(text: Array, spans: Array, hashes: Array) -> None:
 @kernel
 def _number_spans(
     text: Array, spans: Array, hashes: Array, numbers: Array, first: int,
-    slots: Array, store: Array, offsets: Array, size: int,
+    slots: Array, store: Array, offsets: Array, size: int, adding: bool,
 ) -> tuple[int, int]:  # fmt: skip
     """Number spans until the table is full; return how many are done, and the new size.
 
@@ -55,7 +55,7 @@ def _number_spans(
                     if same == length:
                         break
             slot = (slot + np.uint64(1)) & mask
-        if not slots[slot]:
+        if adding and not slots[slot]:
             stored = offsets[size]
             if size + 1 == len(offsets) or stored + length > len(store):
                 return token, size
@@ -123,7 +123,7 @@ class TermTable(Sequence[str]):
         numbers, done = np.empty(len(spans), np.int32), 0
         while True:
             table = self.slots, self.store, self.offsets, self.size
-            done, self.size = _number_spans(text, spans, hashes, numbers, done, *table)
+            done, self.size = _number_spans(text, spans, hashes, numbers, done, *table, True)
             if done == len(spans):
                 return numbers
             if self.size + 1 < len(self.offsets):
@@ -133,6 +133,12 @@ class TermTable(Sequence[str]):
                 old, self.slots = self.slots, np.zeros(growth * len(self.slots), np.uint64)
                 self.offsets = longer(self.offsets, growth)
                 _rehash(old, self.slots)
+
+    def find(self, text: Array, spans: Array, hashes: Array) -> Array:
+        """The number of each span's term, or -1 if there is none. Threads may call this at once."""
+        numbers = np.empty(len(spans), np.int32)
+        _number_spans(text, spans, hashes, numbers, 0, self.slots, self.store, self.offsets, self.size, False)
+        return numbers
 
     def spans(self) -> Array:
         """Each term as a span of ``store``."""
