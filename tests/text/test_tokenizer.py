@@ -102,7 +102,7 @@ def test_colliding_hashes_do_not_merge_terms(monkeypatch):
 
 @given(words=st.lists(st.builds(str.__add__, st.sampled_from(["", "abcdefg", "abcde", "가나", "é𠀀"]), texts)))
 def test_the_table_orders_terms_as_sorted_does(words):
-    _, table = token_finder.count_compiled([words], Tokenizer("words"), Work())
+    [(_, table)] = token_finder.count_compiled(words, [slice(None)], Tokenizer("words"), Work())
     assert [table[number] for number in table.alphabetical()] == sorted(table)
 
 

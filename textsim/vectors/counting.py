@@ -1,7 +1,7 @@
 """From documents to a matrix of counts."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from textsim.errors import InputTypeError
+from textsim.runtime.arrays import Positions
+from textsim.runtime.memory import SMALLER_JOB, Forecast
 from textsim.runtime.work import Work, weighed_slices
 from textsim.text.tokenizer import Splitter, Tokenizer
 from textsim.vectors.collection import Document, Matrix, Term
@@ -16,6 +18,8 @@ from textsim.vectors.collection import Document, Matrix, Term
 COMPILE_FROM_CHARACTERS = 1_000_000
 """Below this, plain Python is done before Numba has loaded."""
 BLOCK_CHARACTERS = 1 << 19
+BYTES_A_COUNT, BYTES_A_TERM = 24, 48
+"""The least that a document's count of a term, and a distinct term besides its characters, take until weighed."""
 
 Block = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 """Some rows: the number of terms in each, then all their columns and counts."""
@@ -30,21 +34,54 @@ class Counts(NamedTuple):
 
 def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work) -> Counts:
     """Tokenize the documents, and count each term in each."""
-    offsets = np.r_[0, np.cumsum(np.fromiter(map(len, docs), np.int64, len(docs)) + 1)]
-    blocks = [docs[rows] for rows in weighed_slices(offsets, BLOCK_CHARACTERS)]
-    terms: Sequence[Term]
-    if offsets[-1] >= COMPILE_FROM_CHARACTERS and has_kernel(tokenizer) and list not in set(map(type, docs)):
-        from textsim.vectors.token_finder import count_compiled
+    lengths = np.fromiter(map(len, docs), np.int64, len(docs))
+    counted: list[Block] = []
+    n_counts = 0
 
-        counted, terms = count_compiled(cast(list[list[str]], blocks), cast(Tokenizer, tokenizer), work)
-    else:
-        columns: dict[Term, int] = {}
-        one_thread = Work(1, work.progress)  # the GIL allows no more, and a user's tokenizer may not either
-        counted = list(one_thread.map(lambda block: _count_plain(block, tokenizer, columns), blocks, "Tokenizing"))
-        terms = list(columns)
+    def keep(block: Block) -> int:
+        nonlocal n_counts
+        counted.append(block)
+        n_counts += len(block[1])
+        return BYTES_A_COUNT * n_counts
+
+    terms = count_blocks(docs, lengths, tokenizer, work, keep, are_texts=list not in set(map(type, docs)))
     sizes, indices, counts = (np.concatenate([np.empty(0, np.int32), *(b[part] for b in counted)]) for part in range(3))
     indptr = np.r_[0, np.cumsum(sizes)].astype(np.int32 if len(indices) < 1 << 31 else np.int64)
     return Counts(sparse.csr_array((counts, indices, indptr), (len(docs), len(terms))), terms)
+
+
+def count_blocks(
+    docs: Sequence[Document],
+    lengths: Positions,
+    tokenizer: Splitter,
+    work: Work,
+    keep: Callable[[Block], int],
+    *,
+    are_texts: bool = True,
+) -> Sequence[Term]:
+    """Hand each block's counts to ``keep``, in order, and return the terms.
+
+    ``keep`` returns the bytes of memory that all the blocks so far will need. Work that cannot fit is refused early.
+    """
+    blocks = text_blocks(lengths)
+    forecast = Forecast(len(blocks), f"Counting the terms of {len(docs):,} documents", SMALLER_JOB)
+    if lengths.sum() + len(lengths) >= COMPILE_FROM_CHARACTERS and has_kernel(tokenizer) and are_texts:
+        from textsim.vectors.token_finder import count_compiled
+
+        for block, table in count_compiled(cast(Sequence[str], docs), blocks, cast(Tokenizer, tokenizer), work):
+            forecast.step(keep(block) + BYTES_A_TERM * len(table) + 4 * int(table.offsets[len(table)]))
+        table.slots = np.empty(0, np.uint64)  # only adding needs them
+        return table
+    columns: dict[Term, int] = {}
+    one_thread = Work(1, work.progress)  # the GIL allows no more, and a user's tokenizer may not either
+    for block in one_thread.map(lambda rows: _count_plain(docs[rows], tokenizer, columns), blocks, "Tokenizing"):
+        forecast.step(keep(block) + 2 * BYTES_A_TERM * len(columns))
+    return list(columns)
+
+
+def text_blocks(lengths: Positions) -> list[slice]:
+    """Documents of these lengths, cut into blocks that take a small part of a second to tokenize."""
+    return weighed_slices(np.r_[0, np.cumsum(lengths + 1)], BLOCK_CHARACTERS)
 
 
 def has_kernel(tokenizer: Splitter) -> bool:

@@ -171,7 +171,7 @@ def rarity_order(frequencies: Positions) -> Positions:
 
 def move_columns(matrix: Matrix, targets: Positions, width: int, work: Work) -> Matrix:
     """A new sparse float64 matrix with column ``j`` moved to ``targets[j]``, or dropped if that is -1."""
-    targets = targets.astype(matrix.indices.dtype)
+    targets = targets.astype(matrix.indices.dtype, copy=False)
     values, indices = np.empty(matrix.nnz), np.empty_like(matrix.indices, shape=matrix.nnz)
 
     def fill(rows: slice) -> None:
@@ -182,7 +182,7 @@ def move_columns(matrix: Matrix, targets: Positions, width: int, work: Work) -> 
 
     work.run(fill, row_blocks(matrix))
     indptr = matrix.indptr
-    if (targets < 0).any():
+    if indices.min(initial=0) < 0:
         kept = indices >= 0
         values, indices = values[kept], indices[kept]
         indptr = np.r_[0, np.cumsum(reduce_rows(matrix, kept))].astype(indptr.dtype)

@@ -1,5 +1,6 @@
 """The compiled tokenizer with all its options, and the counting of its tokens."""
 
+from collections.abc import Iterator, Sequence
 from threading import Lock
 
 import numpy as np
@@ -82,10 +83,13 @@ class TokenFinder:
         self._replacements[first : first + len(words)] = spans
 
 
-def count_compiled(blocks: list[list[str]], tokenizer: Tokenizer, work: Work) -> tuple[list[Block], TermTable]:
-    """Count each block against a small table of its own, then merge the tables in order."""
+def count_compiled(
+    docs: Sequence[str], blocks: Sequence[slice], tokenizer: Tokenizer, work: Work
+) -> Iterator[tuple[Block, TermTable]]:
+    """Count each block against a small table of its own, and yield it with the merged table of all so far."""
 
-    def count(texts: list[str]) -> tuple[Block, tuple[Array, Array, Array]]:
+    def count(rows: slice) -> tuple[Block, tuple[Array, Array, Array]]:
+        texts = list(docs[rows])
         text, spans, offsets = finder.spans(texts)
         table, hashes = TermTable(1 << 17 if tokenizer.ngram[1] > 1 else 1 << 16, len(text)), hash_spans(text, spans)
         numbers = table.add(text, spans, hashes)
@@ -97,11 +101,8 @@ def count_compiled(blocks: list[list[str]], tokenizer: Tokenizer, work: Work) ->
 
     finder = TokenFinder(tokenizer)
     terms = TermTable()
-    counted: list[Block] = []
     for (sizes, columns, counts), (text, spans, hashes) in work.map(count, blocks, "Tokenizing"):
-        if not counted and tokenizer.kind == "shingles":  # nearly all are new, so spare the table its regrowth
+        if not len(terms) and tokenizer.kind == "shingles":  # nearly all are new, so spare the table its regrowth
             room = min(len(blocks), 256)
             terms = TermTable(1 + min(len(spans), 1 << 17) * room * 2 // 3, min(len(text), 1 << 21) * room)
-        counted.append((sizes, terms.add(text, spans, hashes).take(columns), counts))
-    terms.slots = np.empty(0, np.uint64)  # only adding needs them
-    return counted, terms
+        yield (sizes, terms.add(text, spans, hashes).take(columns), counts), terms
