@@ -18,7 +18,7 @@ from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
 from textsim.jobs.result import Pair
 from textsim.jobs.scores import distance, explain, similarity
 from textsim.jobs.thresholds import best_threshold
-from textsim.metrics.explanation import Contribution, Edit, Evidence, Explanation
+from textsim.metrics.explanation import Contribution, Edit, Evidence, Explanation, ModelPart
 from textsim.metrics.formula import distance_to_similarity
 from textsim.metrics.table import METRICS, Metric
 from textsim.text.tokenizer import Tokenizer
@@ -48,6 +48,7 @@ __all__ = [
     "Matches",
     "Metric",
     "MissingExtraError",
+    "ModelPart",
     "Pair",
     "Pairs",
     "Rejection",

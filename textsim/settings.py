@@ -6,6 +6,8 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import wraps
+from numbers import Real
+from os import PathLike
 from typing import Any, Literal, ParamSpec, Protocol, Self, TypeAlias, TypeVar, get_args
 
 from numpy.typing import ArrayLike
@@ -48,6 +50,9 @@ class Transformer(Protocol):
     def transform(self, texts: list[Any], /) -> object: ...
 
 
+ModelChoice: TypeAlias = str | PathLike[str] | Encoder
+
+
 class UsualMetric(str):
     """The default of ``metric=``. Unlike the same name given by the user, it gives way to what the input needs."""
 
@@ -70,6 +75,8 @@ class Settings:
     corpus: CollectionLike = None
     tokenizer: TokenizerChoice | None = None
     vectorizer: Encoder | Transformer | None = None
+    model: ModelChoice | None = None
+    blend: float | None = None
     on_empty: OnEmpty = "zero"
     p: float | None = None
     variances: ArrayLike | None = None
@@ -79,6 +86,10 @@ class Settings:
         check_choice("on_empty", self.on_empty, OnEmpty)
         if self.tokenizer is not None and self.vectorizer is not None:
             raise InputError("A vectorizer has its own tokenizer. Pass tokenizer= or vectorizer=, not both.")
+        if self.blend is not None and self.model is None:
+            raise InputError("blend is a model's share of the score. Pass model= too, or leave it out.")
+        if self.blend is not None:
+            check_share("blend", self.blend)
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any], purpose: Purpose) -> Self:
@@ -101,6 +112,9 @@ _DESCRIPTIONS = {
     " from a text to its tokens.",
     "vectorizer": "A ``Vectorizer``, or any object with ``encode`` or ``transform``. An unfitted one is copied, and"
     " the copy fitted.",
+    "model": "A sentence model, whose cosine is blended into the score: a name on the Hugging Face Hub, a folder, or"
+    " any object with ``encode``. A name is downloaded on first use.",
+    "blend": "The model's share of the score, from 0 to 1; if left out, one that suits the kind of call.",
     "on_empty": 'What an empty document scores: "zero", "nan", or "raise" for an error.',
     "p": "The order of ``minkowski``, from 1 to infinity; 2 if left out.",
     "variances": "Each column's variance, for ``seuclidean``.",
@@ -134,6 +148,12 @@ def _described(entry: re.Match[str]) -> str:
     indent, names = entry[1], re.findall(r"\w+", entry[2])
     wrapper = textwrap.TextWrapper(116, initial_indent=indent, subsequent_indent=f"{indent}    ")
     return "\n".join(wrapper.fill(f"{name}: {_DESCRIPTIONS[name]}") for name in names)
+
+
+def check_share(name: str, value: object) -> None:
+    """Refuse a value that is not a number from 0 to 1."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}.")
 
 
 def check_choice(name: str, value: object, choices: object) -> None:

@@ -40,6 +40,8 @@ class ShardedDedup:
     ) -> Deduplication:
         """Deduplicate, write what was asked for, and say what happened."""
         reading, screen = self.source.reading, self.screen
+        if self.scoring.model is not None:
+            raise InputError("--model runs on one machine. Leave out --model or --scheduler.")
         if max(len(reading.columns), len(other_column)) > 1:
             raise InputError("--scheduler compares one column. Name one, or leave out --scheduler.")
         if output and named_format(output):

@@ -55,8 +55,10 @@ def add(
     """
     if new and replacing:
         raise InputError("--new leaves stored documents as they are, and --replace changes them. Choose one.")
-    if not new and (threshold is not None or rejected or scoring.metric):
-        raise InputError("--threshold, --metric and --rejected say how to find near-copies. Add --new, or drop them.")
+    if not new and (threshold is not None or rejected or scoring.metric or scoring.model):
+        raise InputError(
+            "--threshold, --metric, --model and --rejected say how to find near-copies. Add --new, or drop them."
+        )
     if rejected and rejected.resolve() == path.resolve():
         raise InputError(f"{rejected} is the index itself. Choose another name for --rejected.")
     floor_or_positive(threshold)
@@ -195,7 +197,8 @@ def _existing(path: Path, tokenizer: Tokenizer | None = None) -> Index:
 def _search_options(index: Index, scoring: Scoring) -> dict[str, Any]:
     """Also tells ``scoring`` of the stored tokenizer, which decides whether input is tags."""
     scoring.tokenizer = getattr(index.tokenizer, "kind", None)
-    return {"metric": scoring.metric_name, "p": scoring.p, "n_jobs": scoring.jobs}
+    options = {"p": scoring.p, "model": scoring.model, "blend": scoring.blend}
+    return {"metric": scoring.metric_name, "n_jobs": scoring.jobs, **options}
 
 
 def _read_with_ids(inputs: list[Path], source: Source, screen: Screen) -> tuple[Records, list[Id] | None]:

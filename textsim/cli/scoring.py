@@ -9,7 +9,7 @@ from textsim.cli.screen import Screen
 from textsim.cli.tokenizing import Tokenizing
 from textsim.errors import InputError
 from textsim.scorers.strings import STRING_METRICS
-from textsim.scorers.table import scorer_name
+from textsim.scorers.table import SCORERS, scorer_name
 
 
 class Input(Protocol):
@@ -35,6 +35,12 @@ class Scoring(Tokenizing):
         ),
     ] = None
     p: Annotated[float | None, Option("--p", metavar="P", help="The order of minkowski: 1 or more, or inf.")] = None
+    model: Annotated[
+        str | None, Option("--model", metavar="NAME|FOLDER", help="Blend in a sentence model, so that meaning counts.")
+    ] = None
+    blend: Annotated[
+        float | None, Option("--blend", metavar="0..1", help="The model's share of the score. [default: by command]")
+    ] = None
     jobs: Annotated[int | None, Option("--jobs", "-j", min=1, metavar="N", help="Threads. [default: all cores]")] = None
 
     def __post_init__(self) -> None:
@@ -44,6 +50,10 @@ class Scoring(Tokenizing):
             self.metric = scorer_name(self.metric)
         if self.p is not None and (self.metric not in ("minkowski", "all") or not self.p >= 1):
             raise InputError("--p goes with --metric minkowski, and must be 1 or more.")
+        if self.blend is not None and (self.model is None or not 0 <= self.blend <= 1):
+            raise InputError("--blend goes with --model, and must be from 0 to 1.")
+        if self.model is not None and (self.metric == "all" or "model" not in SCORERS[self.metric_name].takes):
+            raise InputError(f"--model cannot be blended with --metric {self.metric}. Leave out one of them.")
         super().__post_init__()
 
     @property
@@ -58,10 +68,12 @@ class Scoring(Tokenizing):
             screen.say(f"Comparing as tags, by {self.metric_name}; see --tokenizer and --metric.")
 
     def keywords(self, metric: str | None = None, *, default_tokenizer: str = "auto") -> dict[str, Any]:
-        """The library's ``metric``, ``tokenizer`` and ``p`` options."""
+        """The library's options for the metric, the tokenizer and the model."""
         keywords: dict[str, Any] = {"metric": metric or self.metric_name}
         if tokenizer := self.chosen_tokenizer(default_tokenizer):
             keywords["tokenizer"] = tokenizer
         if self.p is not None and keywords["metric"] == "minkowski":
             keywords["p"] = self.p
+        if self.model is not None:
+            keywords |= {"model": self.model, "blend": self.blend}
         return keywords

@@ -1,5 +1,6 @@
 """The public index."""
 
+import dataclasses
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from textsim.errors import InputError, InputTypeError, whole_number
 from textsim.index import tables
 from textsim.index.arguments import as_id, named, read_ids, without_vectors
 from textsim.index.database import APPLICATION_ID, Database
+from textsim.index.meanings import HeldModel, read_comparison
 from textsim.index.results import Hit, Hits, Id, Intake, Rejection
 from textsim.index.searches import Batch
 from textsim.index.snapshot import Snapshot
@@ -24,10 +26,19 @@ from textsim.runtime.work import Progress, Work
 from textsim.scorers.table import checked_name
 from textsim.search.floors import check_threshold, floor_or_positive
 from textsim.search.found import best_of
-from textsim.settings import CollectionLike, DocumentLike, MetricChoice, Settings, TokenizerChoice, takes_settings
+from textsim.settings import (
+    CollectionLike,
+    DocumentLike,
+    MetricChoice,
+    ModelChoice,
+    Settings,
+    TokenizerChoice,
+    takes_settings,
+)
 from textsim.text.tokenizer import Splitter, agrees_with_stored, as_tokenizer, settings_of
 from textsim.vectors.collection import Document, read_collection, read_document, warn_of_ready_tokens
 from textsim.vectors.counting import Counts, count_terms
+from textsim.vectors.meanings import SentenceModel
 from textsim.vectors.sides import Layout
 
 CHECKED_ON_OPENING = 8 << 20
@@ -58,6 +69,7 @@ class Index:
         self._tokenizer = as_tokenizer("auto" if tokenizer is None else tokenizer)
         settings = None if path is None else settings_of(self._tokenizer)
         self._snapshot = Snapshot.empty()
+        self._held_model: HeldModel | None = None
         self._database = Database(None if path is None else Path(path))
         try:
             self._open(settings, insist=tokenizer is not None)
@@ -109,6 +121,8 @@ class Index:
         threshold: float = 0.8,
         metric: MetricChoice = "cosine",
         *,
+        model: ModelChoice | None = None,
+        blend: float | None = None,
         p: float | None = None,
         n_jobs: int | None = None,
         progress: Progress | bool | None = None,
@@ -119,7 +133,7 @@ class Index:
             docs: Texts, or lists or sets of tokens.
             ids: A string or an integer for each; if left out, integers that this index has never held.
             threshold: The lowest similarity that makes a copy.
-            metric, p, n_jobs, progress: Shared settings.
+            metric, model, blend, p, n_jobs, progress: Shared settings.
 
         >>> Index().add_new(["plum jam", "engine oil", "Plum jam!"], ids=["a", "b", "c"]).rejected
         [Rejection(position=2, id='c', duplicate_of='a', score=1.0)]
@@ -131,7 +145,7 @@ class Index:
         counts = batch.counts
         with self._database.transaction(write=True) as sql:
             stored = self._current(sql)
-            lineup = batch.read_stored(sql, stored).for_dedup()
+            lineup = read_comparison(sql, batch, stored).for_dedup()
             keepers = find_keepers(lineup.scorer, floor, np.arange(len(docs)), within_too=True)
             keeper, score = keepers.keeper[: len(docs)], keepers.score
             if given:
@@ -172,6 +186,8 @@ class Index:
         threshold: float | None = None,
         metric: MetricChoice = "cosine",
         *,
+        model: ModelChoice | None = None,
+        blend: float | None = None,
         p: float | None = None,
         n_jobs: int | None = None,
         progress: Progress | bool | None = None,
@@ -184,7 +200,7 @@ class Index:
             doc: A text, or a list or set of tokens.
             k: How many hits at most; None for all that meet ``threshold``.
             threshold: The lowest similarity that counts; any above 0 if left out.
-            metric, p, n_jobs, progress: Shared settings.
+            metric, model, blend, p, n_jobs, progress: Shared settings.
 
         >>> index = Index(tokenizer="tags")
         >>> index.add(["python, images", "rust"], ids=[7, 8])
@@ -203,6 +219,8 @@ class Index:
         threshold: float | None = None,
         metric: MetricChoice = "cosine",
         *,
+        model: ModelChoice | None = None,
+        blend: float | None = None,
         p: float | None = None,
         n_jobs: int | None = None,
         progress: Progress | bool | None = None,
@@ -213,7 +231,7 @@ class Index:
             docs: The queries.
             k: How many hits at most; None for all that meet ``threshold``.
             threshold: The lowest similarity that counts; any above 0 if left out.
-            metric, p, n_jobs, progress: Shared settings.
+            metric, model, blend, p, n_jobs, progress: Shared settings.
 
         >>> Index().query_many(["plum jam", "engine oil"])
         [[], []]
@@ -247,7 +265,7 @@ class Index:
     def close(self) -> None:
         """Let go of the file and the memory. Nothing is left to save."""
         self._database.close()
-        self._snapshot = Snapshot.empty()
+        self._snapshot, self._held_model = Snapshot.empty(), None
 
     def __len__(self) -> int:
         with self._database.transaction() as sql:
@@ -296,7 +314,15 @@ class Index:
 
     def _batch(self, docs: list[Document], settings: Settings) -> Batch:
         checked_name(settings)  # before anything is counted or locked
+        if settings.model is not None:
+            settings = dataclasses.replace(settings, model=self._remembering(settings.model))
         return Batch(docs, self._count(docs, settings.work), settings)
+
+    def _remembering(self, named: ModelChoice) -> SentenceModel:
+        held = self._held_model
+        if held is None or not held.is_for(named):
+            held = self._held_model = HeldModel(named, SentenceModel.of(named))
+        return held.model
 
     def _search(self, docs: list[Document], k: int | None, threshold: float | None, settings: Settings) -> list[Hits]:
         floor = floor_or_positive(threshold)
@@ -304,7 +330,7 @@ class Index:
         batch = self._batch(docs, settings)
         with self._database.transaction() as sql:
             stored = self._current(sql)
-            comparison = batch.read_stored(sql, stored)
+            comparison = read_comparison(sql, batch, stored)
         lineup = comparison.for_queries(floor, k)
         if k is None:
             layout = lineup.scorer.layout

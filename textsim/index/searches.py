@@ -12,7 +12,7 @@ from textsim.metrics.space import Space
 from textsim.metrics.table import METRICS, Metric, formula_of
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import fit_scorer
-from textsim.scorers.scorer import Searchable
+from textsim.scorers.scorer import Scorer
 from textsim.scorers.table import checked_name
 from textsim.scorers.vectors import VectorScorer
 from textsim.settings import Settings
@@ -32,7 +32,7 @@ ROUNDING = 1e-9
 class Lineup:
     """A batch as the ``docs`` of a scorer, and some stored rows as its ``others``."""
 
-    scorer: Searchable
+    scorer: Scorer
     stored_rows: Positions
 
 
@@ -65,6 +65,9 @@ class StoredTexts:
     def for_queries(self, floor: float, k: int | None) -> Lineup:
         return self.for_dedup()
 
+    def for_all_queries(self) -> Lineup:
+        return self.for_dedup()
+
     def for_dedup(self) -> Lineup:
         return Lineup(fit_scorer(self.sides, self.settings).scorer, np.arange(len(self.sides.partners)))
 
@@ -80,10 +83,16 @@ class StoredCounts:
 
     def for_queries(self, floor: float, k: int | None) -> Lineup:
         """The stored rows that may be among a query's ``k`` best, with the IDF of the stored documents alone."""
-        n_queries, idf = self.batch.shape[0], self.stored.idf(self.batch.shape[1])
-        chosen = self._shortlist(idf, floor, k) if n_queries <= MOST_SCREENED else None
+        idf = self.stored.idf(self.batch.shape[1])
+        return self._queried(idf, self._shortlist(idf, floor, k) if self.batch.shape[0] <= MOST_SCREENED else None)
+
+    def for_all_queries(self) -> Lineup:
+        """As ``for_queries``, with every stored row."""
+        return self._queried(self.stored.idf(self.batch.shape[1]), None)
+
+    def _queried(self, idf: Floats, chosen: Positions | None) -> Lineup:
         counts = self.stored.counts if chosen is None else self.stored.counts[chosen]
-        space = self._space(counts, idf, self.stored.frequencies, first_fitted=n_queries)
+        space = self._space(counts, idf, self.stored.frequencies, first_fitted=self.batch.shape[0])
         return Lineup(VectorScorer(space), np.arange(len(self.stored.ids)) if chosen is None else chosen)
 
     def for_dedup(self) -> Lineup:

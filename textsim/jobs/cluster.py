@@ -13,14 +13,17 @@ from textsim.jobs.result import Result, finished
 from textsim.metrics.table import METRICS
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Progress, Work
+from textsim.scorers.blend import BlendScorer, blended, documents_of, for_wording
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.inputs import read_inputs
+from textsim.scorers.scorer import Scorer
 from textsim.scorers.table import checked_name
-from textsim.scorers.vectors import VectorScorer, scorer_of, vectorise_for
+from textsim.scorers.vectors import scorer_of, vectorise_for
 from textsim.settings import (
     CollectionLike,
     Encoder,
     MetricChoice,
+    ModelChoice,
     OnEmpty,
     Settings,
     TokenizerChoice,
@@ -85,6 +88,8 @@ def cluster(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -102,7 +107,8 @@ def cluster(
         k: The number of clusters; if left out, the one from 2 to 12 with the best silhouette.
         metric: A name in ``METRICS``, by which the silhouette is measured.
         seed: The random start of k-means.
-        corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> found = cluster(["plum jam", "engine oil", "plum jam tart", "diesel engine oil", ""])
     >>> found.labels.tolist(), found.terms[1]
@@ -114,8 +120,9 @@ def cluster(
     if name not in METRICS:
         raise InputError(f"cluster needs vectors to take the mean of, and {name} has none. Use dedup to group by it.")
     inputs = read_inputs({"docs": docs}, settings)
-    weights = vectorise_for(METRICS[name], inputs.sides, inputs.settings)
-    scorer = scorer_of(METRICS[name], weights, inputs.sides, inputs.settings)
+    weights = vectorise_for(METRICS[name], inputs.sides, for_wording(inputs.sides, inputs.settings))
+    wording = scorer_of(METRICS[name], weights, inputs.sides, inputs.settings)
+    scorer = wording if model is None else blended(wording, documents_of(inputs.sides), inputs.settings)
     fitted, rows = Fitted(name, scorer, inputs.sides, inputs.settings), scorer.layout.left_rows
 
     labels, similarity = np.full(len(scorer.layout), -1), np.full(len(scorer.layout), fitted.empty_score)
@@ -124,9 +131,11 @@ def cluster(
     if k is not None and k > len(rows):
         raise InputError(f"k is {k}, but only {len(rows):,} documents are not empty. Lower k.")
 
-    points = scorer.space.matrix[rows]
-    if not scorer.space.formula.geometric:
+    points = wording.space.matrix[rows]
+    if not wording.space.formula.geometric:
         points = unit_rows(points)
+    if isinstance(scorer, BlendScorer):
+        points = scorer.side_by_side(points, rows)
     silhouette, found = _best_split(scorer, points, k, seed)
     labels[rows] = found
     for label in range(found.max() + 1):
@@ -135,7 +144,7 @@ def cluster(
     return Clustering(labels, similarity, silhouette, _telling_terms(weights, labels), _fitted=finished(fitted))
 
 
-def _best_split(scorer: VectorScorer, points: Matrix, k: int | None, seed: int) -> tuple[float, Positions]:
+def _best_split(scorer: Scorer, points: Matrix, k: int | None, seed: int) -> tuple[float, Positions]:
     """The best silhouette, and the labels that have it."""
     rows = scorer.layout.left_rows
     sample = np.sort(np.random.default_rng(seed).permutation(len(rows))[:SILHOUETTE_ROWS])

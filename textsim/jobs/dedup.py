@@ -17,6 +17,7 @@ from textsim.settings import (
     Encoder,
     Linkage,
     MetricChoice,
+    ModelChoice,
     OnEmpty,
     Settings,
     TokenizerChoice,
@@ -40,6 +41,8 @@ def dedup(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -60,7 +63,8 @@ def dedup(
             groups while their mean score meets the threshold, and "connected" follows chains. The default is "keeper",
             or "average" under the metric "auto". With ``against`` they are all alike.
         metric, columns, other_columns,
-        corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> result = dedup(["Plum jam recipe", "Engine oil", "plum jam recipe!"])
     >>> result.kept.tolist(), list(result)

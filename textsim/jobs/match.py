@@ -20,6 +20,7 @@ from textsim.settings import (
     CollectionLike,
     Encoder,
     MetricChoice,
+    ModelChoice,
     OnEmpty,
     Settings,
     TokenizerChoice,
@@ -66,6 +67,8 @@ def match(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -85,7 +88,8 @@ def match(
         one_to_one: Use no partner twice, and make the total score the highest possible. A margin is then negative
             where a document gave up its first choice.
         metric, columns, other_columns,
-        corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> found = match(["Harbour Cafe", "Hilltop Bakery", "Zinc"], ["hill top bakery", "harbor cafe"])
     >>> found.left.tolist(), found.right.tolist(), found.unmatched.tolist()

@@ -16,6 +16,7 @@ from textsim.settings import (
     CollectionLike,
     Encoder,
     MetricChoice,
+    ModelChoice,
     OnEmpty,
     Settings,
     TokenizerChoice,
@@ -37,6 +38,8 @@ def similarity_matrix(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -49,7 +52,8 @@ def similarity_matrix(
     Args:
         docs: The documents of the rows.
         others: The documents of the columns; ``docs`` if left out.
-        metric, corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        metric, corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> similarity_matrix(["plum jam", "plum tart", ""], metric="dice").tolist()
     [[1.0, 0.5, 0.0], [0.5, 1.0, 0.0], [0.0, 0.0, 0.0]]
@@ -67,6 +71,8 @@ def distance_matrix(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -79,7 +85,8 @@ def distance_matrix(
     Args:
         docs: The documents of the rows.
         others: The documents of the columns; ``docs`` if left out.
-        metric, corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        metric, corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> distance_matrix([[0, 0], [3, 4]], metric="manhattan").tolist()
     [[0.0, 7.0], [7.0, 0.0]]
@@ -100,6 +107,8 @@ def paired_similarity(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -112,7 +121,8 @@ def paired_similarity(
     Args:
         docs: The first document of each pair.
         others: The second of each.
-        metric, corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        metric, corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> paired_similarity(["plum jam", "pear"], ["plum tart", "Pear"], metric="dice").tolist()
     [0.5, 1.0]

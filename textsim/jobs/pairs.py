@@ -21,6 +21,7 @@ from textsim.settings import (
     CollectionLike,
     Encoder,
     MetricChoice,
+    ModelChoice,
     OnEmpty,
     Settings,
     TokenizerChoice,
@@ -81,6 +82,8 @@ def pairs(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -96,7 +99,8 @@ def pairs(
         threshold: The lowest similarity that counts, above 0 and at most 1.
         max_pairs: Past this many pairs the call refuses; it never drops any.
         metric, columns, other_columns,
-        corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> list(pairs([["a", "b", "c"], ["b", "c", "d"], ["x"]], metric="jaccard", threshold=0.5))
     [Pair(left=0, right=1, score=0.5)]
@@ -121,6 +125,8 @@ def iter_pairs(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -135,7 +141,8 @@ def iter_pairs(
         others: The documents to pair ``docs`` with. If left out, ``docs`` is paired with itself.
         threshold: The lowest similarity that counts, above 0 and at most 1.
         metric, columns, other_columns,
-        corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> sum(len(block) for block in iter_pairs(["harbor cafe"] * 50, threshold=1.0))
     1225
@@ -160,6 +167,8 @@ def nearest(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -175,7 +184,8 @@ def nearest(
         k: How many for each document, at most.
         threshold: The lowest similarity that counts; any above 0 if left out.
         metric, columns, other_columns,
-        corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> nearest(["plum jam"], ["engine oil", "plum tart", "plum jam recipe"], k=3).right.tolist()
     [2, 1]

@@ -11,6 +11,7 @@ from textsim.settings import (
     DocumentLike,
     Encoder,
     MetricChoice,
+    ModelChoice,
     OnEmpty,
     Settings,
     TokenizerChoice,
@@ -33,6 +34,8 @@ def similarity(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -45,7 +48,8 @@ def similarity(
     Args:
         a: A text, a list or set of tokens, or a vector.
         b: Another of the same kind.
-        metric, corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        metric, corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> similarity("vitamin A 5 mg", "vitamin D 9 mg")
     0.5
@@ -66,6 +70,8 @@ def distance(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -78,7 +84,8 @@ def distance(
     Args:
         a: A text, a list or set of tokens, or a vector.
         b: Another of the same kind.
-        metric, corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        metric, corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> distance([0, 0], [3, 4], "euclidean"), distance("kitten", "sitting", "levenshtein")
     (5.0, 3.0)
@@ -95,6 +102,8 @@ def explain(
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
+    model: ModelChoice | None = None,
+    blend: float | None = None,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -107,7 +116,8 @@ def explain(
     Args:
         a: A text, a list or set of tokens, or a vector.
         b: Another of the same kind.
-        metric, corpus, tokenizer, vectorizer, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        metric, corpus, tokenizer, vectorizer, model, blend,
+        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> why = explain("vitamin A 5 mg", "vitamin D 9 mg")
     >>> why.score, dict(why.shared), [term for term, _ in why.only_a]

@@ -45,6 +45,14 @@ class Evidence(NamedTuple):
     note: str
 
 
+class ModelPart(NamedTuple):
+    """The ``weight`` that a sentence model adds to a score: its ``cosine`` times its share, ``blend``."""
+
+    weight: float
+    cosine: float
+    blend: float
+
+
 @dataclass(frozen=True, repr=False)
 class Explanation(Tabular):
     """A similarity ``score`` and its ``distance``, with the terms behind them, weightiest first.
@@ -53,7 +61,8 @@ class Explanation(Tabular):
     ``only_b`` give each term's weight in its own document. ``rest`` is 0 except for Pearson's unshared columns, and
     for angular when nothing is shared. For a geometric metric, all three lists together add up to the distance.
 
-    A metric of strings gives ``edits`` in place of terms, and rows of a table give ``columns``.
+    A metric of strings gives ``edits`` in place of terms, and rows of a table give ``columns``. With a sentence
+    model, ``model`` gives its part of the score, which ``rest`` includes.
 
     >>> import textsim
     >>> textsim.explain("colour", "color", "levenshtein").edits
@@ -71,6 +80,7 @@ class Explanation(Tabular):
     """Which of ``"a"`` and ``"b"`` are empty documents."""
     edits: tuple[Edit, ...] = ()
     columns: tuple[Evidence, ...] = ()
+    model: ModelPart | None = None
 
     def __len__(self) -> int:
         return len(self.shared)
@@ -94,7 +104,10 @@ class Explanation(Tabular):
     def _columns(self, rows: slice) -> Values:
         if parts := self.edits or self.columns:
             return {name: [getattr(part, name) for part in parts[rows]] for name in parts[0]._fields}
-        terms = [(part, side) for side in ("shared", "only_a", "only_b") for part in getattr(self, side)][rows]
+        terms = [(part, side) for side in ("shared", "only_a", "only_b") for part in getattr(self, side)]
+        if self.model is not None:
+            terms.insert(0, (Contribution("(meaning)", self.model.weight), "model"))
+        terms = terms[rows]
         return {
             "term": [part.term for part, _ in terms],
             "weight": [part.weight for part, _ in terms],
@@ -106,15 +119,24 @@ class Explanation(Tabular):
         return headline + "".join(f"; {name} is empty" for name in self.empty)
 
     def _sections(self) -> list[Section]:
-        sections = [*self._term_sections(), self._edit_section(), self._column_section()]
+        sections = [self._model_section(), *self._term_sections(), self._edit_section(), self._column_section()]
         return [section for section in sections if section.lines]
+
+    def _model_section(self) -> Section:
+        lines = []
+        if (model := self.model) is not None:
+            lines = [
+                Line("meaning", model.weight, note=f"{model.blend:g} of the model's cosine, {model.cosine:.4f}"),
+                Line("wording", self.score - model.weight, note=f"{1 - model.blend:g} of the {self.metric} score"),
+            ]
+        return Section("Blended (adds to the score)", lines)
 
     def _term_sections(self) -> list[Section]:
         geometric = self.metric in METRICS and formula_of(METRICS[self.metric]).geometric
         adds, own = ("adds to the distance",) * 2 if geometric else ("adds to the score", "weight there")
         shared = _shortened([Line(label(term), weight) for term, weight in self.shared])
-        if self.rest:
-            shared.append(Line("(all other columns)", self.rest, barred=False))
+        if rest := self.rest - (self.model.weight if self.model else 0):
+            shared.append(Line("(all other columns)", rest, barred=False))
         return [
             Section(f"In both ({adds})", shared),
             Section(f"Only in a ({own})", _shortened([Line(label(term), weight) for term, weight in self.only_a])),

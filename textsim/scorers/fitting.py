@@ -7,6 +7,7 @@ import numpy as np
 
 from textsim.metrics.explanation import Explanation
 from textsim.runtime.arrays import Floats, Positions
+from textsim.scorers.blend import with_loaded_model
 from textsim.scorers.columns import ColumnScorer
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.table import SCORERS, checked_name
@@ -72,5 +73,6 @@ def fit_scorer(sides: Sides, settings: Settings) -> Fitted:
         settings = replace(settings, corpus=list(settings.corpus))
     if len(sides.docs.columns) == 1:
         return Fitted(name, fit(sides, settings), sides, settings)
-    scorers = [fit(column, settings) for column in sides.by_column()]
+    for_columns = with_loaded_model(settings)
+    scorers = [fit(column, for_columns) for column in sides.by_column()]
     return Fitted(name, ColumnScorer(name, sides, scorers), sides, settings)

@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeVar
 
 from textsim.errors import InputError
 from textsim.metrics.table import METRICS, Metric, formula_of
+from textsim.scorers.blend import fit_blend
 from textsim.scorers.scorer import Scorer
-from textsim.scorers.strings import STRING_METRICS, fit_strings
+from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
 from textsim.scorers.vectors import fit_vectors
 from textsim.settings import Linkage, Settings, UsualThreshold
 from textsim.vectors.sides import Sides
@@ -29,12 +30,21 @@ class ScorerEntry(NamedTuple):
 
 def _vector_entry(metric: Metric) -> ScorerEntry:
     own_keyword = filter(None, [formula_of(metric).keyword])
-    return ScorerEntry(partial(fit_vectors, metric), ("corpus", "tokenizer", "vectorizer", *own_keyword))
+    entry = ScorerEntry(partial(fit_vectors, metric), ("corpus", "tokenizer", "vectorizer", *own_keyword))
+    return entry if formula_of(metric).geometric else _with_model(entry)  # a distance has no shares to blend
+
+
+def _string_entry(metric: StringMetric) -> ScorerEntry:
+    return _with_model(ScorerEntry(partial(fit_strings, metric), ("tokenizer",)))
+
+
+def _with_model(entry: ScorerEntry) -> ScorerEntry:
+    return ScorerEntry(partial(fit_blend, entry.fit), (*entry.takes, "model", "blend"))
 
 
 SCORERS: dict[str, ScorerEntry] = {
     **{name: _vector_entry(metric) for name, metric in METRICS.items()},
-    **{name: ScorerEntry(partial(fit_strings, metric), ("tokenizer",)) for name, metric in STRING_METRICS.items()},
+    **{name: _string_entry(metric) for name, metric in STRING_METRICS.items()},
 }
 
 _ALIASES = {alias: metric.name for metric in METRICS.values() for alias in metric.aliases}
@@ -58,7 +68,7 @@ def threshold_for(metric: str, given: Threshold) -> Threshold | float:
 def checked_name(settings: Settings) -> str:
     """The name of the scorer that the settings ask for, unless it would ignore one of them."""
     name = scorer_name(settings.metric)
-    for setting in settings.given().keys() - {"on_empty", *SCORERS[name].takes}:
+    for setting in sorted(settings.given().keys() - {"on_empty", *SCORERS[name].takes}, reverse=True):
         owners = [other for other, entry in SCORERS.items() if setting in entry.takes]
         if len(owners) == 1:
             raise InputError(f"{setting}= belongs to the metric {owners[0]!r}, not {name!r}.")
