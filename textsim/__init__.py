@@ -12,6 +12,7 @@ from textsim.index.results import Hit, Hits, Intake, Rejection
 from textsim.jobs.cluster import Clustering, cluster
 from textsim.jobs.dedup import dedup
 from textsim.jobs.deduplication import Deduplication, bind_report
+from textsim.jobs.doubts import Doubt
 from textsim.jobs.match import Matches, match
 from textsim.jobs.matrices import distance_matrix, paired_similarity, similarity_matrix
 from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
@@ -34,6 +35,7 @@ __all__ = [
     "Clustering",
     "Contribution",
     "Deduplication",
+    "Doubt",
     "Edit",
     "EmptyDocumentError",
     "Evidence",

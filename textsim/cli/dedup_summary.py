@@ -9,14 +9,15 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from textsim.cli.doubts import say_doubts
 from textsim.cli.scoring import Scoring
-from textsim.cli.screen import SAMPLES, Screen, excerpt
+from textsim.cli.screen import SAMPLES, Screen
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
-from textsim.jobs.deduplication import Deduplication, run_of
+from textsim.jobs.deduplication import Deduplication, run_of, tally_of
 from textsim.metrics.table import METRICS
 from textsim.tables.cells import Columns
-from textsim.text.display import count, printable
+from textsim.text.display import count, excerpt, printable
 
 _COPIES_SHOWN = 3
 _SHORT_RECORD = 200
@@ -70,6 +71,7 @@ def summarize(
         screen.say(f"{min(SAMPLES, groups)} of {count(groups, 'group')}, the weakest removals first:")
         screen.table(["", "id", "score", "text"], islice(_sample_rows(result, records, keepers), 1, None))
         screen.say("Add -o FILE to save what is kept, or --report FILE.html to see every difference.")
+    say_doubts(tally_of(result), records, keepers, screen)
     if scoring.tokenizer is None and fitted.metric in METRICS and _has_short_records(records):
         screen.say("These records are short: --tokenizer chars also finds copies with typos and other spellings.")
 

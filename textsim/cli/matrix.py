@@ -9,12 +9,12 @@ from typer import Argument, Option
 import textsim
 from textsim.cli.options import Output
 from textsim.cli.scoring import Scoring
-from textsim.cli.screen import Screen, excerpt
+from textsim.cli.screen import Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError, LimitError, import_extra
 from textsim.files.output import Outputs
 from textsim.tables.names import unique_names
-from textsim.text.display import count
+from textsim.text.display import count, excerpt
 
 MAX_DOCUMENTS = 10_000
 _PLOT_FORMATS = ("png", "svg", "pdf")

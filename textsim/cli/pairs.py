@@ -10,7 +10,7 @@ from typer import Argument, Option
 import textsim
 from textsim.cli.options import OtherColumns, Output, Threshold
 from textsim.cli.scoring import Scoring
-from textsim.cli.screen import SAMPLES, Screen, excerpt
+from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.errors import LimitError
 from textsim.files.output import Outputs
@@ -18,7 +18,7 @@ from textsim.files.records import Records
 from textsim.jobs.pairs import TooManyPairsError
 from textsim.runtime.arrays import Positions
 from textsim.tables.picked import Picked
-from textsim.text.display import count
+from textsim.text.display import count, excerpt
 
 
 def pairs(

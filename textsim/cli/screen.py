@@ -16,7 +16,7 @@ from textsim.files.delimited import write_delimited
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
 from textsim.tables.cells import Columns, cell_text
-from textsim.text.display import count, printable
+from textsim.text.display import count, excerpt, printable, score_text
 
 SAMPLES = 8
 """How many rows or groups a summary shows."""
@@ -44,16 +44,6 @@ def show(text: str) -> None:
     """Write text that is already safe for a terminal to standard output."""
     with _until_closed(sys.stdout):
         print(text)
-
-
-def excerpt(text: str, length: int = 160) -> str:
-    """The start of a text, on one line.
-
-    >>> excerpt("plum  jam and tart", 12)
-    'plum jam...'
-    """
-    line = " ".join(text[: 20 * length].split())
-    return line if len(line) <= length else f"{line[: length - 3].rstrip()}..."
 
 
 @dataclass
@@ -114,7 +104,7 @@ class Screen:
         def safe(cell: Any) -> Text:
             if isinstance(cell, Text):
                 return cell
-            return Text(f"{cell:.3f}" if isinstance(cell, float) else printable(excerpt(cell_text(cell))))
+            return Text(score_text(cell) if isinstance(cell, float) else printable(excerpt(cell_text(cell))))
 
         columns = [Column(Text(printable(head)), overflow="fold") for head in heads]
         table = Table(*columns, box=None, pad_edge=False)

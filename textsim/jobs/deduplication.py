@@ -8,10 +8,12 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from textsim.jobs.doubts import Doubt, Finding, Tally, find_doubts, tally_doubts
 from textsim.jobs.result import Pair, PairedResult, each_pair, fitted_of
 from textsim.jobs.walk import Keepers
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
+from textsim.search.found import Found
 from textsim.settings import Linkage
 from textsim.tables.tabular import Values
 from textsim.vectors.model import TermModel
@@ -95,6 +97,21 @@ class Deduplication(PairedResult):
         keeper_places = first_copies + np.arange(len(keepers))
         return np.split(members, keeper_places)[1:]
 
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """The removals that deserve a look, the gravest first: a changed number, a negation, a passage that is lost.
+
+        >>> import textsim
+        >>> label = "Shake the bottle, then take {} ml of the syrup after each meal with a glass of water"
+        >>> textsim.dedup([label.format(5), label.format(50)]).doubts
+        [Doubt(removed=1, keeper=0, reason='a number changed: 50 ml, where the keeper has 5 ml')]
+        """
+        return [finding.doubt for finding in self._findings]
+
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        return find_doubts(fitted_of(self, "look for doubts"), open_removals(self))
+
     def report(
         self,
         path: str | PathLike[str] | None = None,
@@ -147,6 +164,23 @@ def run_of(result: Deduplication, in_order_to: str) -> tuple[Fitted, Rule]:
     fitted = fitted_of(result, in_order_to)
     assert result._rule is not None  # every result that holds its scorer holds its rule
     return fitted, result._rule
+
+
+def open_removals(result: Deduplication) -> Found:
+    """The removals that may be doubted."""
+    return Found(result.removed, result.duplicate_of, result.score)
+
+
+def findings_of(result: Deduplication) -> list[Finding]:
+    """A result's doubts, with what each was made from."""
+    return result._findings
+
+
+def tally_of(result: Deduplication) -> Tally:
+    """A count of the doubts that takes a bounded time, unless they are known already."""
+    if "_findings" in vars(result):
+        return Tally(result._findings, len(result), len(result))
+    return tally_doubts(fitted_of(result, "look for doubts"), open_removals(result))
 
 
 def bind_report(write_page: PageWriter) -> None:

@@ -1,5 +1,7 @@
 """Users' text, made safe for a terminal."""
 
+from math import floor, isfinite
+
 import regex
 
 _UNSAFE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]")
@@ -17,3 +19,24 @@ def count(number: int, noun: str) -> str:
     ('1 pair', '1,225 pairs')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def excerpt(text: str, length: int = 160) -> str:
+    """The start of a text, on one line.
+
+    >>> excerpt("plum  jam and tart", 12)
+    'plum jam...'
+    """
+    line = " ".join(text[: 20 * length].split())
+    return line if len(line) <= length else f"{line[: length - 3].rstrip()}..."
+
+
+def score_text(score: float) -> str:
+    """Three decimals, cut and not rounded, so that a near miss never reads as the threshold, nor a near copy as 1.
+
+    >>> score_text(0.9556), score_text(0.8 - 1e-12), score_text(-0.25)
+    ('0.955', '0.800', '-0.250')
+    """
+    if not isfinite(score * 1000):
+        return f"{score:.3g}"
+    return f"{'-' if score < 0 else ''}{floor(abs(score) * 1000 + 1e-6) / 1000:.3f}"

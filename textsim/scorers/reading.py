@@ -1,0 +1,36 @@
+"""How a fitted scorer read its rows, for whatever sets two of them side by side."""
+
+from typing import NamedTuple
+
+from textsim.scorers.fitting import Fitted
+from textsim.text.tokenizer import Tokenizer
+from textsim.vectors.collection import Collection
+from textsim.vectors.sides import UNNAMED, Side, Sides
+from textsim.vectors.vectorising import recipe_for
+
+
+class ColumnPair(NamedTuple):
+    """A column of ``docs``, and the one that it is compared with."""
+
+    name: str
+    docs: Collection
+    partners: Collection
+
+
+def column_pairs(sides: Sides) -> list[ColumnPair]:
+    """The columns in step. Tables of different widths have no such order, and give their whole rows."""
+    ours, theirs = sides.docs.columns, sides.partners.columns
+    if len(ours) != len(theirs):
+        return [ColumnPair(UNNAMED, _whole_rows(sides.docs), _whole_rows(sides.partners))]
+    partners = [theirs[name] for name in ours] if ours.keys() == theirs.keys() else theirs.values()
+    return list(map(ColumnPair, ours, ours.values(), partners))
+
+
+def _whole_rows(side: Side) -> Collection:
+    return list(map(side.shown, range(len(side))))
+
+
+def tokenizer_of(fitted: Fitted) -> Tokenizer | None:
+    """The tokenizer that was asked for or is usual; None if the user's own function or encoder read the texts."""
+    recipe = recipe_for(fitted.settings)
+    return recipe.tokenizer if recipe is not None and isinstance(recipe.tokenizer, Tokenizer) else None
