@@ -3,8 +3,11 @@
 import io
 import signal
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import copy_context
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -53,20 +56,43 @@ def _textsim(
     """
 
 
+class _HangUp(BaseException):
+    """The terminal has gone."""
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit: 0 on success, 1 past ``--fail-above``, 2 for bad input."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the locale may lack the text's script
-    # Unwind when terminated, as on Ctrl-C, so that unfinished files are removed.
-    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        app(args=arguments, prog_name="textsim")
+        with _unwinding_on_signals(), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {' '.join(str(message).split())}")
+            # On Windows, Typer would take a text such as "note?" for a pattern of file names.
+            copy_context().run(app, args=arguments, prog_name="textsim", windows_expand_args=False)
     except (TextsimError, OSError) as error:
-        tell(f"Error: {error}")
-        sys.exit(2)
+        _fail(str(error))
     except MemoryError:
-        tell("Error: there is not enough memory for this input. Split it, or raise --threshold.")
-        sys.exit(2)
-    finally:
-        signal.signal(signal.SIGTERM, before)
+        _fail("there is not enough memory for this input. Split it, or raise --threshold.")
+    except _HangUp:
+        _fail("the terminal hung up before the run was over. Run again under nohup.")
+
+
+def _fail(message: str) -> NoReturn:
+    with suppress(TextsimError):  # there may be nowhere left to say it
+        tell(f"Error: {message}")
+    sys.exit(2)
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Unwind as on Ctrl-C, so that unfinished files are removed. A signal that nohup has turned off stays off."""
+
+    def unwind(number: int, _: object) -> NoReturn:
+        raise SystemExit(128 + number) if number == signal.SIGTERM else _HangUp
+
+    with ExitStack() as restoring:
+        for number in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                restoring.callback(signal.signal, number, signal.signal(number, unwind))
+        yield

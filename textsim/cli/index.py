@@ -1,6 +1,8 @@
 """``textsim index``: keep documents in a file, and search them later."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -17,6 +19,7 @@ from textsim.errors import InputError
 from textsim.files.output import Outputs
 from textsim.files.records import Records, join_parts, read
 from textsim.index.results import Id, Intake
+from textsim.runtime.atomic import real_path
 from textsim.search.floors import floor_or_positive
 from textsim.tables.cells import Columns, cell_text
 from textsim.tables.names import find_column
@@ -59,7 +62,7 @@ def add(
         raise InputError(
             "--threshold, --metric, --model and --rejected say how to find near-copies. Add --new, or drop them."
         )
-    if rejected and rejected.resolve() == path.resolve():
+    if rejected and real_path(rejected) == real_path(path):
         raise InputError(f"{rejected} is the index itself. Choose another name for --rejected.")
     floor_or_positive(threshold)
     with Outputs([path, *inputs, *scoring.files]) as outputs:
@@ -67,23 +70,18 @@ def add(
         records, ids = _read_with_ids(inputs, source, screen)
         if not _exists(path):
             scoring.suit(records, screen)
-        with Index(path, tokenizer=scoring.keywords().get("tokenizer")) as index, screen.working("Adding") as progress:
+        with _open_or_new(path, scoring.keywords().get("tokenizer")) as index, screen.working("Adding") as progress:
             options, before = _search_options(index, scoring), len(index)
             docs = records.texts(tags=scoring.tags)
-            if new:
-                intake = index.add_new(docs, ids, threshold or 0.8, progress=progress, **options)
-            else:
-                intake = Intake(index.add(docs, ids, replacing, n_jobs=scoring.jobs, progress=progress), [])
-            table: Columns = {
-                "id": [records.ids[each.position] for each in intake],
-                "duplicate_of": [each.duplicate_of for each in intake],
-                "score": [round(each.score, 6) for each in intake],
-                "text": records.shown(each.position for each in intake),
-                "kept_text": _texts(index, [each.duplicate_of for each in intake]),
-            }
+            with index.transaction() if rejected else nullcontext():  # nothing is added unless the list is written
+                if new:
+                    intake = index.add_new(docs, ids, threshold or 0.8, progress=progress, **options)
+                else:
+                    intake = Intake(index.add(docs, ids, replacing, n_jobs=scoring.jobs, progress=progress), [])
+                table = _rejections(intake, index, records, has_ids=ids is not None)
+                if rejected:
+                    outputs.table(rejected, table)
             total = len(index)
-        if rejected:
-            outputs.table(rejected, table)
 
     left_out = f", and left out {count(len(intake), 'duplicate')}" if new else ""
     screen.say(f"Added {count(len(intake.added), 'document')}{left_out}. {path} had {before:,}, and has {total:,}.")
@@ -186,6 +184,33 @@ for command in (add, remove, query, info):
 
 def _exists(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
+
+
+@contextmanager
+def _open_or_new(path: Path, tokenizer: Tokenizer | None) -> Iterator[Index]:
+    """An index that is made for a run that fails goes again, or it would hold the next run to its tokenizer."""
+    is_new = not _exists(path)
+    with Index(path, tokenizer=tokenizer) as index:
+        try:
+            yield index
+        except BaseException:
+            if is_new and not len(index):  # another process may have added to it
+                index.close()
+                path.resolve().unlink()
+            raise
+
+
+def _rejections(intake: Intake, index: Index, records: Records, *, has_ids: bool) -> Columns:
+    """Both id columns hold the index's ids. A row that was never given one is told by its place in the input."""
+    places = {} if has_ids else {records.unit: [records.ids[each.position] for each in intake]}
+    return {
+        "id": [each.id for each in intake],
+        "duplicate_of": [each.duplicate_of for each in intake],
+        "score": [round(each.score, 6) for each in intake],
+        "text": records.shown(each.position for each in intake),
+        "kept_text": _texts(index, [each.duplicate_of for each in intake]),
+        **places,
+    }
 
 
 def _existing(path: Path, tokenizer: Tokenizer | None = None) -> Index:

@@ -1,6 +1,9 @@
 """The single options that commands share, and the way that a command takes a whole group of them."""
 
+import glob
 import inspect
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from functools import wraps
@@ -38,6 +41,19 @@ OtherColumns = Annotated[
 ]
 
 
+def expanded_paths(value: object) -> object:
+    """An argument with ``~`` and patterns filled in if it is a path or a list of them, as no Windows shell does."""
+
+    def matches(path: Path) -> list[Path]:
+        path = Path(os.path.expanduser(path))  # noqa: PTH111  # Path's own raises on a name such as ~notes.txt
+        names = [] if path.exists() else sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207
+        return list(map(Path, names)) or [path]
+
+    if isinstance(value, list):
+        return [each for item in value for each in (matches(item) if isinstance(item, Path) else [item])]
+    return found[0] if isinstance(value, Path) and len(found := matches(value)) == 1 else value
+
+
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer the fields of each dataclass parameter as options, and hand the command the filled dataclass."""
     own = inspect.signature(command).parameters
@@ -51,6 +67,8 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**values: Any) -> None:
+        if sys.platform == "win32":
+            values = {name: expanded_paths(value) for name, value in values.items()}
         filled = {
             name: group(**{field: values.pop(field) for field in members[name]}) for name, group in groups.items()
         }

@@ -1,7 +1,9 @@
 """What a command shows. Data goes to standard output, and everything else to standard error."""
 
+import errno
 import logging
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,7 +14,7 @@ from typer import Option
 
 from textsim.cli.json_stream import json_pieces
 from textsim.errors import InputError
-from textsim.files.delimited import write_delimited
+from textsim.files.delimited import FORMULA_GUARD, write_delimited
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
 from textsim.tables.cells import Columns, cell_text
@@ -29,8 +31,10 @@ def _until_closed(stream: TextIO) -> Iterator[None]:
         yield
         stream.flush()
     except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        is_closed = error.errno in (errno.EPIPE, errno.EINVAL) and not stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python tries the rest again at exit
-        if not isinstance(error, BrokenPipeError):
+        if not is_closed:
             raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
@@ -52,9 +56,13 @@ class Screen:
 
     as_json: Annotated[bool, Option("--json", help="Print the result as one JSON object.")] = False
     quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress and no summary.")] = False
+    no_formula_guard: Annotated[
+        bool, Option("--no-formula-guard", help="In new CSV and TSV, put no apostrophe before =, +, - and @.")
+    ] = False
 
     def __post_init__(self) -> None:
         logging.getLogger("textsim").setLevel(logging.ERROR if self.quiet else logging.NOTSET)
+        FORMULA_GUARD.set(not self.no_formula_guard)
         self._unreadable: list[str] = []
 
     @property

@@ -14,6 +14,7 @@ import numpy as np
 from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster
 from textsim.errors import InputError
+from textsim.files.folders import place_in, relative_names
 from textsim.files.formats import WHOLE_FILES, named_format
 from textsim.files.kept import write_without
 from textsim.files.output import Outputs
@@ -84,11 +85,11 @@ class ShardedResult:
 
     def write_kept(self, folder: Path) -> None:
         """Each shard keeps its name, counted from the folder that the shards have in common."""
-        root = os.path.commonpath([shard.path.parent for shard in self.shards])
+        paths = [shard.path for shard in self.shards]
+        names = relative_names(paths, paths)
         writing = []
-        for shard, rows in zip(self.shards, self._by_shard(self.result.removed), strict=False):
-            target = folder / shard.path.relative_to(root)
-            target.parent.mkdir(parents=True, exist_ok=True)
+        for shard, name, rows in zip(self.shards, names, self._by_shard(self.result.removed), strict=False):
+            target = place_in(folder, name)
             writing.append(self.cluster.submit(shard.write, removed=rows, target=target))
         self.cluster.gather(writing)
         for leftover in list(folder.rglob(".textsim-*.part")):  # from a worker that was killed while writing

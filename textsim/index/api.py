@@ -4,6 +4,7 @@ import dataclasses
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import compress
 from pathlib import Path
 from sqlite3 import Connection
@@ -253,6 +254,20 @@ class Index:
         with self._database.transaction() as sql:
             doc = None if key is None else tables.read_document(sql, key)
         return set(doc) if isinstance(doc, list) and int in map(type, doc) else doc  # a list of numbers is a vector
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Make the calls in a ``with`` block happen together, or not at all if it raises. Other writers wait.
+
+        >>> index = Index()
+        >>> with index.transaction():
+        ...     index.remove(index.add(["plum jam"]))
+        """
+        with self._database.transaction(write=True):
+            try:
+                yield
+            finally:
+                self._snapshot = Snapshot.empty()  # it may hold changes that are about to be undone
 
     def check(self) -> None:
         """Read the whole index, and raise if any of it is damaged.

@@ -61,6 +61,9 @@ class Database:
         with self._turn, self._explaining():
             if not self._close.alive:
                 raise InputError(f"{self.name} is closed. Open it again with Index(path), or close it later.")
+            if self._sql.in_transaction:
+                yield from self._within_transaction()
+                return
             try:
                 self._patiently("BEGIN IMMEDIATE" if write else "BEGIN")
                 (version,) = self._patiently("PRAGMA user_version").fetchone()
@@ -72,6 +75,19 @@ class Database:
                 self._patiently("COMMIT")
             finally:
                 self._sql.rollback()
+
+    def _within_transaction(self) -> Iterator[sqlite3.Connection]:
+        """A step of a transaction that is under way, which can be undone alone."""
+        self._sql.execute("SAVEPOINT step")
+        try:
+            yield self._sql
+        except BaseException:
+            if self._sql.in_transaction:  # SQLite ends it itself on some errors, such as a full disk
+                self._sql.execute("ROLLBACK TO step")
+            raise
+        finally:
+            if self._sql.in_transaction:
+                self._sql.execute("RELEASE step")
 
     def foreign(self) -> InputError:
         """The refusal of another program's file."""
