@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from samples import brute_nearest, random_rows
+from scipy.optimize import linear_sum_assignment
 
 from textsim import InputError, match, similarity_matrix
 
@@ -29,3 +32,50 @@ def test_k_is_checked():
         match(["a"], ["a"], k=0)
     with pytest.raises(InputError, match="one partner"):
         match(["a"], ["a"], k=2, one_to_one=True)
+
+
+@settings(max_examples=40)
+@given(seed=st.integers(0, 10_000), k=st.sampled_from([0, 1, 3]), blanks=st.sampled_from([0, 0.4, 1]))
+def test_keys_and_decisions_hold(seed, k, blanks, monkeypatch):
+    for name, size in {"TINY_PAIRS_A_ROW": 1, "SMALL_ROWS": 11, "GRID_ROWS": 5}.items():
+        monkeypatch.setattr(f"textsim.search.keyed.{name}", size)
+    monkeypatch.setattr("textsim.jobs.assignment.FIRST_CANDIDATES", 1)
+    rng = np.random.default_rng(seed)
+    ours, theirs = rng.normal(size=(20, 3)), rng.normal(size=(15, 3))
+    keys = [np.where(rng.random(size) < blanks, np.nan, rng.integers(3, size=size)) for size in (20, 15)]
+    forced = rng.permutation(20)[:3], rng.permutation(15)[:3]
+    differs = rng.random((20, 15)) < 0.2
+    differs[forced] = False
+    decisions = [(*pair, True) for pair in zip(*forced, strict=True)] + [
+        (*pair, False) for pair in np.argwhere(differs)
+    ]
+    found = match(ours, theirs, k=k or 1, one_to_one=not k, same=keys, decisions=decisions)
+
+    scores = similarity_matrix(ours, theirs)
+    worth = np.where(differs | (abs(keys[0][:, None] - keys[1]) > 0) | (scores < 0.3), 0, scores)
+    worth[forced] = 99
+    if k:
+        expected = brute_nearest(worth, k, within=False)
+    else:
+        expected = [pair for pair in zip(*linear_sum_assignment(worth, maximize=True), strict=True) if worth[pair]]
+    assert [pair[:2] for pair in found] == sorted(expected, key=lambda pair: (pair[0], -scores[pair]))
+    assert found.score == pytest.approx(scores[found.left, found.right])
+
+
+def test_an_identical_text_with_the_right_key_wins_a_tie():
+    theirs = ["Bergen to Oslo"] * 3 + ["Oslo to Bergen"] * 3
+    assert match(["Oslo to Bergen"], theirs, same=(["a"], ["a", "a", "a", "b", "b", "a"])).right.tolist() == [5]
+    assert match(["Oslo to Bergen"], theirs, decisions=[(0, 3, False)]).right.tolist() == [4]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"decisions": [(0, 1, True), (0, 1, False)]}, r"docs\[0\] is both the same as and different from others\[1\]"),
+        ({"decisions": [(0, 0, True), (0, 1, True)]}, r"docs\[0\] 2 partners, but k is 1: others\[0\], others\[1\]"),
+        ({"decisions": [(0, 1, True), (1, 1, True)], "one_to_one": True}, r"others\[1\] 2 partners"),
+    ],
+)
+def test_decisions_that_cannot_hold_are_named(options, message):
+    with pytest.raises(InputError, match=message):
+        match(["a", "b"], ["a", "b"], **options)

@@ -60,7 +60,7 @@ class AverageLinkage:
         """The labels of the rows of some whole components."""
         from textsim.jobs.average_kernel import merge_by_average
 
-        leader, values, apart = self.constraints.leader, self.constraints.values, self.constraints.apart
+        leader, keys, apart = self.constraints.leader, self.constraints.keys, self.constraints.apart
         leaders, nodes = np.unique(leader[rows], return_inverse=True)
         node_of = np.full(len(leader), -1, np.int32)
         node_of[rows] = nodes
@@ -75,7 +75,7 @@ class AverageLinkage:
         left, right, totals = map(np.concatenate, zip(*edges, strict=True))
         del edges
         sizes = np.bincount(nodes, self.weights[rows])
-        return np.asarray(leaders[merge_by_average(left, right, totals, sizes, values[leaders], self.floor)][nodes])
+        return np.asarray(leaders[merge_by_average(left, right, totals, sizes, keys[leaders], self.floor)][nodes])
 
     def _pairs(self, rows: Positions, component: Positions) -> Iterator[Found]:
         """The pairs inside each component, whose scores add up to the mean of both directions."""

@@ -17,11 +17,11 @@ TIE = 1 + 1e-12
 
 
 @kernel
-def merge_by_average(left: Array, right: Array, totals: Array, sizes: Array, values: Array, floor: float) -> Array:
+def merge_by_average(left: Array, right: Array, totals: Array, sizes: Array, keys: Array, floor: float) -> Array:
     """For each node, the one that names its group.
 
     Each edge adds its total to the sum of the scores between two nodes, which hold ``sizes`` rows each. Groups merge
-    only if their ``values`` agree, where a negative value agrees with all. ``sizes`` and ``values`` are overwritten.
+    only if their ``keys`` agree, where a negative one agrees with all. ``sizes`` and ``keys`` are overwritten.
     """
     n_nodes = len(sizes)
     first, last, following, neighbour, total = _linked_edges(n_nodes, left, right, totals)
@@ -42,7 +42,7 @@ def merge_by_average(left: Array, right: Array, totals: Array, sizes: Array, val
         while entry != END:
             other = neighbour[entry]
             mean = total[entry] / (sizes[group] * sizes[other])
-            if mean >= floor and mean > best_mean * TIE and is_free[other] and _agree(values, group, other):
+            if mean >= floor and mean > best_mean * TIE and is_free[other] and _agree(keys, group, other):
                 best, best_mean = other, mean
             entry = following[entry]
 
@@ -55,8 +55,8 @@ def merge_by_average(left: Array, right: Array, totals: Array, sizes: Array, val
             stays, goes = min(group, chain[length - 2]), max(group, chain[length - 2])
             parent[goes], is_free[stays] = stays, True
             sizes[stays] += sizes[goes]
-            for column in range(values.shape[1]):
-                values[stays, column] = max(values[stays, column], values[goes, column])
+            for column in range(keys.shape[1]):
+                keys[stays, column] = max(keys[stays, column], keys[goes, column])
             following[last[stays]], last[stays] = first[goes], last[goes]
             length -= 2
     for node in range(n_nodes):
@@ -132,9 +132,9 @@ def _root(parent: Array, node: int) -> int:
 
 
 @kernel
-def _agree(values: Array, one: int, other: int) -> bool:
-    for column in range(values.shape[1]):
-        ours, theirs = values[one, column], values[other, column]
+def _agree(keys: Array, one: int, other: int) -> bool:
+    for column in range(keys.shape[1]):
+        ours, theirs = keys[one, column], keys[other, column]
         if ours != theirs and ours >= 0 and theirs >= 0:
             return False
     return True

@@ -2,8 +2,10 @@
 
 from numpy.typing import ArrayLike
 
+from textsim.jobs.decisions import DecisionsLike, as_decisions
 from textsim.jobs.deduplication import Deduplication, Rule
 from textsim.jobs.grouping import deduplicate
+from textsim.jobs.keys import Same, read_keys
 from textsim.jobs.pairs import USUAL_THRESHOLD
 from textsim.jobs.turns import Keep, keep_name, keep_turns, lengths_of
 from textsim.runtime.work import Progress
@@ -36,6 +38,9 @@ def dedup(
     keep: Keep = "first",
     against: CollectionLike = None,
     linkage: Linkage | None = None,
+    same: Same = (),
+    same_numbers: bool = False,
+    decisions: DecisionsLike = (),
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
     corpus: CollectionLike = None,
@@ -62,6 +67,11 @@ def dedup(
         linkage: How pairs become groups. "keeper" removes a document only for one that stays, "average" joins two
             groups while their mean score meets the threshold, and "connected" follows chains. The default is "keeper",
             or "average" under the metric "auto". With ``against`` they are all alike.
+        same: The columns that must be equal after normalising, where a blank agrees with all. A mapping gives their
+            names in the second table. For texts, a key for each; for two collections, a pair of such sequences.
+        same_numbers: Require the same numbers in the same order.
+        decisions: Answers that hold whatever the scores and ``same`` say: ``(left, right, same)`` with positions, or a
+            table of those columns. ``right`` counts in the second collection, if there is one.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
         on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
@@ -77,8 +87,11 @@ def dedup(
     check_threshold(threshold)
     if linkage is not None:
         check_choice("linkage", linkage, Linkage)
+    answers = as_decisions(decisions)
     inputs = read_inputs({"docs": docs, "against": against}, settings, columns, other_columns)
+    inputs, keys = read_keys(inputs, same, same_numbers, columns_are_chosen=columns is not None)
     turns = keep_turns(keep, lengths_of(inputs.sides.docs))
     fitted = fit_scorer(inputs.sides, inputs.settings)
     linkage = linkage or SCORERS[fitted.metric].linkage
-    return deduplicate(fitted, Rule(threshold_for(fitted.metric, threshold), keep_name(keep), turns, linkage))
+    rule = Rule(threshold_for(fitted.metric, threshold), keep_name(keep), turns, linkage, keys, answers)
+    return deduplicate(fitted, rule)

@@ -8,12 +8,15 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from textsim.jobs.decisions import NO_DECISIONS, Decisions
 from textsim.jobs.doubts import Doubt, Finding, Tally, find_doubts, tally_doubts
+from textsim.jobs.marks import marks
 from textsim.jobs.result import Pair, PairedResult, each_pair, fitted_of
 from textsim.jobs.walk import Keepers
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
 from textsim.search.found import Found
+from textsim.search.keyed import Keys
 from textsim.settings import Linkage
 from textsim.tables.tabular import Values
 from textsim.vectors.model import TermModel
@@ -28,6 +31,8 @@ class Rule(NamedTuple):
     """The name of the rule that gave the turns."""
     turns: Positions
     linkage: Linkage = "keeper"
+    keys: Keys | None = None
+    decisions: Decisions = NO_DECISIONS
 
 
 class PageWriter(Protocol):
@@ -49,7 +54,7 @@ class Deduplication(PairedResult):
     """Which documents stay, which go, and why.
 
     ``kept`` and ``removed`` are ascending positions. ``duplicate_of`` and ``score`` are aligned with ``removed``.
-    ``empty`` lists the empty documents, which are kept. Length and iteration go over the removals, each a
+    ``empty`` lists the empty documents that are kept. Length and iteration go over the removals, each a
     ``Pair(removed, duplicate_of, score)``.
 
     >>> import textsim
@@ -112,6 +117,24 @@ class Deduplication(PairedResult):
     def _findings(self) -> list[Finding]:
         return find_doubts(fitted_of(self, "look for doubts"), open_removals(self))
 
+    def marks(
+        self, ids: Iterable[object] | None = None, against_ids: Iterable[object] | None = None
+    ) -> dict[str, list[object]]:
+        """The columns that ``--mark`` adds, for ``frame.assign(**marks)`` or the ``added`` of a table's ``write``.
+
+        ``group`` is the id of each row's keeper, ``kept`` whether it stays, and ``score`` that of a removal. A kept row
+        has its own id for a group, or none if the keepers are in ``against``.
+
+        Args:
+            ids: A name for each document, in place of its index label or its position.
+            against_ids: The same for the documents of ``against``.
+
+        >>> import textsim
+        >>> textsim.dedup(["plum jam", "Plum jam!"]).marks(ids=["a", "b"])
+        {'group': ['a', 'a'], 'kept': [True, False], 'score': [None, 1.0]}
+        """
+        return marks(self.labels, self.removed, self.score, fitted_of(self, "mark them").sides, ids, against_ids)
+
     def report(
         self,
         path: str | PathLike[str] | None = None,
@@ -152,7 +175,7 @@ def as_deduplication(
         removed=removed,
         duplicate_of=keepers.keeper[removed] - layout.others.start,
         score=keepers.score[removed],
-        empty=np.flatnonzero(layout.empty[layout.docs]),
+        empty=np.flatnonzero(layout.empty[layout.docs] & ~goes),
         _fitted=fitted,
         _model=model,
         _rule=rule,

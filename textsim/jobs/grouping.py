@@ -1,29 +1,64 @@
 """From a fitted scorer and a rule to a dedup's groups."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from textsim.jobs.constraints import Constraints
+from textsim.jobs.constrained_walk import ConstrainedWalk
+from textsim.jobs.constraints import Constraints, claims_to_stay
 from textsim.jobs.deduplication import Deduplication, Rule, as_deduplication
 from textsim.jobs.driver import find_keepers, turns_through
+from textsim.jobs.keyed_rows import with_keys
 from textsim.jobs.linkage import link
 from textsim.jobs.result import finished
+from textsim.jobs.teaching import taught
 from textsim.jobs.walk import Keepers
+from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
+from textsim.scorers.scorer import Searchable
 from textsim.search.floors import check_threshold
 
 
-def deduplicate(fitted: Fitted, rule: Rule) -> Deduplication:
+def deduplicate(untaught: Fitted, rule: Rule) -> Deduplication:
     """The result of a dedup whose scorer has been fitted."""
-    return as_deduplication(group(fitted, rule), fitted.scorer.layout, rule, finished(fitted))
+    constraints = constraints_of(untaught, rule)
+    fitted = taught(untaught, rule.decisions)
+    keepers = group(fitted, rule, constraints)
+    return replace(as_deduplication(keepers, fitted.scorer.layout, rule, finished(fitted)), _untaught=untaught)
 
 
-def group(fitted: Fitted, rule: Rule) -> Keepers:
+def constraints_of(fitted: Fitted, rule: Rule) -> Constraints:
+    """A rule's keys and decisions, checked."""
+    layout = fitted.scorer.layout
+    return Constraints.of(rule.keys, rule.decisions, fitted.sides, layout, turns_through(rule.turns, len(layout)))
+
+
+def group(fitted: Fitted, rule: Rule, constraints: Constraints) -> Keepers:
     """The keeper of each row that goes."""
     layout, floor = fitted.scorer.layout, check_threshold(rule.threshold)
+    rows = np.arange(len(layout))
     if rule.linkage == "keeper" or layout.crossed:
-        return find_keepers(fitted.scorer, floor, rule.turns)
-    keepers = Keepers(turns_through(rule.turns, len(layout)))
-    labels = link(fitted, floor, rule.linkage, keepers.turns, Constraints.none(len(layout)))
-    removed = np.flatnonzero(labels != np.arange(len(layout)))
-    keepers.keeper[removed], keepers.score[removed] = labels[removed], fitted.score(removed, labels[removed])
+        keepers = keepers_under(constraints, fitted.scorer, floor, rule.turns)
+        labels = np.where(keepers.keeper < 0, rows, keepers.keeper)[constraints.leader]
+    else:
+        keepers = Keepers(turns_through(rule.turns, len(layout)))
+        labels = link(fitted, floor, rule.linkage, claims_to_stay(keepers.turns, layout), constraints)
+    unscored = np.flatnonzero((labels != rows) & (keepers.keeper < 0))
+    if len(unscored):
+        keepers.keeper[unscored], keepers.score[unscored] = labels[unscored], fitted.score(unscored, labels[unscored])
+    return keepers
+
+
+def keepers_under(constraints: Constraints, rows: Searchable, floor: float, turns: Positions) -> Keepers:
+    """The keepers by the linkage "keeper", of the rows that are their own leaders."""
+    rows, layout, leads = with_keys(rows, constraints.keys), rows.layout, constraints.leads
+    if constraints.go_by_pairs and leads.all():
+        return find_keepers(rows, floor, turns)
+    keepers = Keepers(turns_through(turns, len(layout)))
+    walk = ConstrainedWalk(keepers, constraints, rows.search(floor), rows.symmetric)
+    leaders = layout.left_rows[leads[layout.left_rows]]
+    if layout.crossed:
+        walk.against(leaders, layout.right_rows)
+    else:
+        walk.within(leaders)
     return keepers

@@ -5,36 +5,63 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from textsim.jobs.average import MAX_PAIRS, MOST_ROWS_BY_GRID, AverageLinkage, too_many_pairs
-from textsim.jobs.constraints import Constraints
+from textsim.jobs.constraints import Constraints, Groups
 from textsim.jobs.graph import components, earliest_with_label
+from textsim.jobs.keyed_rows import with_keys
 from textsim.jobs.twins import identical_rows
 from textsim.runtime.arrays import Positions
+from textsim.runtime.runs import numbered_rows
 from textsim.scorers.fitting import Fitted
 from textsim.search.floors import check_threshold
-from textsim.search.found import Found
+from textsim.search.found import Found, Search, joined, rank
 from textsim.settings import Linkage
 
 
 def link(fitted: Fitted, floor: float, linkage: Linkage, turns: Positions, constraints: Constraints) -> Positions:
     """For each row, the keeper of its group under the linkage "average" or "connected"."""
-    scorer, original = fitted.scorer, _originals(fitted)
+    scorer, original = fitted.scorer, _originals(fitted, constraints)
     weights = np.bincount(original, minlength=len(original))
     rows = np.flatnonzero((weights > 0) & ~scorer.layout.empty)
-    pairs = scorer.search(floor).pairs(rows)
+    search = with_keys(scorer, constraints.keys).search(floor)
     if linkage == "connected":
-        labels = components(pairs, constraints.leader)
+        labels = _connected(search, rows, constraints)
     else:
-        component = components(_unless_too_many(pairs, len(original)), constraints.leader)
+        component = components(_unless_too_many(search.pairs(rows), len(original)), constraints.leader)
         labels = AverageLinkage(scorer, floor, constraints, weights).labels(rows, component)
-    return earliest_with_label(labels[original], turns)
+    return earliest_with_label(labels[constraints.leader][original], turns)
 
 
-def _originals(fitted: Fitted) -> Positions:
+def _connected(search: Search, rows: Positions, constraints: Constraints) -> Positions:
+    """The components. One that breaks a constraint is built again, best pair first, without the pairs that would."""
+    component = components(search.pairs(rows), constraints.leader)
+    is_broken = constraints.broken_in(component)
+    if not is_broken.any():
+        return component
+    found = joined(search.pairs(rows[is_broken[rows]]))
+    found = found.where(np.lexsort((found.right, found.left, -rank(found.score))))
+    groups, parent = Groups(constraints), constraints.leader.tolist()
+
+    def root(row: int) -> int:
+        while parent[row] != row:
+            parent[row] = row = parent[parent[row]]
+        return row
+
+    for one, other in zip(map(root, found.left.tolist()), map(root, found.right.tolist()), strict=True):
+        if one != other and groups.merge(other, one):
+            parent[other] = one
+    broken = np.flatnonzero(is_broken)
+    labels = component.copy()
+    labels[broken] = [len(labels) + root(row) for row in broken.tolist()]
+    return labels
+
+
+def _originals(fitted: Fitted, constraints: Constraints) -> Positions:
     """For each row, the first that is identical to it. Only those are searched, so copies cost no pairs."""
     scorer, rows = fitted.scorer, np.arange(len(fitted.scorer.layout))
     identities = scorer.identities()
-    original = earliest_with_label(identical_rows(fitted.sides) if identities is None else identities, rows)
-    original[scorer.layout.empty] = rows[scorer.layout.empty]
+    cells = identical_rows(fitted.sides) if identities is None else identities
+    own_number = np.where(scorer.layout.empty | constraints.decided, rows, -1)
+    original = earliest_with_label(numbered_rows(np.column_stack([cells, constraints.keys, own_number])), rows)
     if identities is None:  # a scorer may hold that equal cells do not make rows the same
         copies = np.flatnonzero(original != rows)
         in_doubt = copies[scorer.score(copies, original[copies]) < check_threshold(1.0)]

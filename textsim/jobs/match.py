@@ -6,9 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textsim.errors import InputError, whole_number
+from textsim.jobs.decisions import DecisionsLike, as_decisions
+from textsim.jobs.keys import Same, read_keys
 from textsim.jobs.pairs import Pairs
-from textsim.jobs.partners import MatchRule, Partners
+from textsim.jobs.partners import MatchRule, Partners, check_room
 from textsim.jobs.result import finished, fitted_of
+from textsim.jobs.teaching import taught
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Progress
 from textsim.scorers.fitting import Fitted, fit_scorer
@@ -62,6 +65,9 @@ def match(
     metric: MetricChoice = USUAL_METRIC,
     k: int = 1,
     one_to_one: bool = False,
+    same: Same = (),
+    same_numbers: bool = False,
+    decisions: DecisionsLike = (),
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
     corpus: CollectionLike = None,
@@ -87,6 +93,11 @@ def match(
         k: The most partners that a document gets, the best first. All but the best have a margin of 0 or less.
         one_to_one: Use no partner twice, and make the total score the highest possible. A margin is then negative
             where a document gave up its first choice.
+        same: The columns that must be equal after normalising, where a blank agrees with all. A mapping gives their
+            names in the second table. For texts, a key for each; for two collections, a pair of such sequences.
+        same_numbers: Require the same numbers in the same order.
+        decisions: Answers that hold whatever the scores and ``same`` say: ``(left, right, same)`` with positions, or a
+            table of those columns. ``right`` counts in the second collection, if there is one.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
         on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
@@ -99,17 +110,30 @@ def match(
     floor_or_positive(threshold)
     if whole_number("k", k) > 1 and one_to_one:
         raise InputError("A one-to-one match gives each document one partner. Leave out either that or k.")
+    answers = as_decisions(decisions)
     inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns, needs_both=True)
+    inputs, keys = read_keys(inputs, same, same_numbers, columns_are_chosen=columns is not None)
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    return find_matches(fitted, MatchRule(threshold_for(fitted.metric, threshold), int(k), one_to_one))
+    return find_matches(fitted, MatchRule(threshold_for(fitted.metric, threshold), int(k), one_to_one, keys, answers))
 
 
-def find_matches(fitted: Fitted, rule: MatchRule) -> Matches:
+def find_matches(untaught: Fitted, rule: MatchRule) -> Matches:
     """The result of a match whose scorer has been fitted."""
+    check_room(rule, untaught.sides)
+    fitted = taught(untaught, rule.decisions)
     partners, n_docs = Partners(fitted, rule), fitted.scorer.layout.n_docs
     left, right, score = partners.chosen
     unmatched = np.setdiff1d(np.arange(n_docs), left)
-    return Matches(left, right - n_docs, score, partners.margins(), unmatched, _fitted=finished(fitted), _rule=rule)
+    return Matches(
+        left,
+        right - n_docs,
+        score,
+        partners.margins(),
+        unmatched,
+        _fitted=finished(fitted),
+        _untaught=untaught,
+        _rule=rule,
+    )
 
 
 def match_run_of(result: Matches, in_order_to: str) -> tuple[Fitted, MatchRule]:

@@ -6,12 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textsim.errors import InputError
 from textsim.jobs.assignment import assign
+from textsim.jobs.decisions import Decisions, check_positions, row_name
+from textsim.jobs.keyed_rows import with_keys
 from textsim.jobs.twins import Twins
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
+from textsim.search.barred import BarredSearch, pair_numbers
 from textsim.search.floors import floor_or_positive
-from textsim.search.found import Found, in_order, joined, rank, top
+from textsim.search.found import NOTHING, Found, in_order, joined, rank, top
+from textsim.search.keyed import Keys, agree
+from textsim.vectors.sides import Side, Sides
 
 
 class MatchRule(NamedTuple):
@@ -20,6 +26,8 @@ class MatchRule(NamedTuple):
     threshold: float | None
     k: int
     one_to_one: bool
+    keys: Keys | None
+    decisions: Decisions
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +40,18 @@ class Partners:
     @cached_property
     def chosen(self) -> Found:
         """By left row, the best partner first."""
-        floor = floor_or_positive(self.rule.threshold)
+        floor, decided = floor_or_positive(self.rule.threshold), self._decided
         if self.rule.one_to_one:
-            return self._one_to_one(floor)
-        return self._best(self._candidates.at_least(floor), self.rule.k)
+            return in_order(joined([decided, self._one_to_one(floor)]))
+        found = self._ranked(_without(self._candidates.at_least(floor), decided))
+        places_taken = np.bincount(decided.left, minlength=self.fitted.scorer.layout.n_docs)
+        place_in_row = np.arange(found.size) - np.searchsorted(found.left, found.left)
+        found = found.where(place_in_row + places_taken[found.left] < self.rule.k)
+        return self._ranked(joined([decided, found])) if decided.size else found
 
     def margins(self) -> Floats:
-        """Each chosen pair's score, less that of its left row's best other partner."""
-        chosen, two_best = self.chosen, top(self._candidates, 2)
+        """Each chosen pair's score, less that of the best other partner that its left row may have."""
+        chosen, two_best = self.chosen, top(joined([self._candidates, _without(self._decided, self._candidates)]), 2)
         n_docs, is_best = self.fitted.scorer.layout.n_docs, np.diff(two_best.left, prepend=-1) != 0
         best, second = two_best.where(is_best), two_best.where(~is_best)
         best_partner, best_score, second_score = np.full(n_docs, -1), np.zeros(n_docs), np.zeros(n_docs)
@@ -52,42 +64,86 @@ class Partners:
         return Twins(self.fitted.sides)
 
     @cached_property
+    def _decided(self) -> Found:
+        """The pairs that were decided to be the same."""
+        left, right = self._answered(same=True)
+        return Found(left, right, self.fitted.score(left, right)) if len(left) else NOTHING
+
+    def _answered(self, *, same: bool) -> tuple[Positions, Positions]:
+        left, right = _distinct_pairs(self.rule.decisions, same)
+        return left, right + self.fitted.scorer.layout.n_docs
+
+    def _search(self, floor: float) -> BarredSearch:
+        """Finds no pair whose keys disagree or that was decided to differ."""
+        return BarredSearch(with_keys(self.fitted.scorer, self.rule.keys).search(floor), *self._answered(same=False))
+
+    @cached_property
     def _candidates(self) -> Found:
         """Each row's best few. The runner-up counts even under the threshold, or a narrow win would look safe."""
-        scorer, k = self.fitted.scorer, self.rule.k
-        left, right = scorer.layout.left_rows, scorer.layout.right_rows
-        nearest = scorer.search(floor_or_positive(None)).nearest(left, right, k + 1)
-        tied = _tied_rows(nearest)
-        if not len(tied):
+        layout, keys, floor = self.fitted.scorer.layout, self.rule.keys, floor_or_positive(None)
+        search = self._search(floor)
+        nearest = search.nearest(layout.left_rows, layout.right_rows, self.rule.k + 1)
+        if self.rule.one_to_one or not len(tied := _tied_rows(nearest)):
             return nearest
-        return top(_distinct(joined([nearest, self._with_twins(tied, right, k)])), 3 * k + 1)
+        left, right = self._twins.pairs(tied, layout.right_rows, self.rule.k + search.most_bars, keys)
+        twins = search.allowed(Found(left, right, self.fitted.score(left, right)).at_least(floor))
+        twins = twins if keys is None else twins.where(agree(keys, twins.left, twins.right))
+        found = joined([nearest, twins])
+        return top(found.where(np.unique(pair_numbers(found.left, found.right), return_index=True)[1]), found.size)
 
-    def _with_twins(self, left: Positions, right: Positions, k: int) -> Found:
-        left, right = self._twins.pairs(left, right, k)
-        return Found(left, right, self.fitted.score(left, right)).at_least(floor_or_positive(None))
-
-    def _best(self, found: Found, k: int) -> Found:
-        """The first ``k`` of each row's ranked candidates, where the more alike text wins a tie."""
-        if len(_tied_rows(found)):
-            likeness = self._twins.likeness(found.left, found.right)
-            found = found.where(np.lexsort((found.right, -likeness, -rank(found.score), found.left)))
-        place_in_row = np.arange(found.size) - np.searchsorted(found.left, found.left)
-        return found.where(place_in_row < k)
+    def _ranked(self, found: Found) -> Found:
+        """By left row and best score, where the more alike text wins a tie."""
+        found = found.where(np.lexsort((found.right, -rank(found.score), found.left)))
+        if not len(_tied_rows(found)):
+            return found
+        likeness = self._twins.likeness(found.left, found.right)
+        return found.where(np.lexsort((-likeness, -rank(found.score), found.left)))
 
     def _one_to_one(self, floor: float) -> Found:
-        scorer = self.fitted.scorer
-        search, left, right = scorer.search(floor), scorer.layout.left_rows, scorer.layout.right_rows
+        scorer, search = self.fitted.scorer, self._search(floor)
+        left = np.setdiff1d(scorer.layout.left_rows, self._decided.left)
+        right = np.setdiff1d(scorer.layout.right_rows, self._decided.right)
         if len(left) > len(right) and scorer.symmetric:  # the shorter side leaves fewer rows to look further
-            return in_order(assign(search, right, left).swapped())
+            return assign(BarredSearch(search.search, search.right, search.left), right, left).swapped()
         return assign(search, left, right)
+
+
+def check_room(rule: MatchRule, sides: Sides) -> None:
+    """Refuse decisions that contradict each other, or that give a row more partners than it may have."""
+    check_positions(rule.decisions, sides)
+    left, right = _distinct_pairs(rule.decisions, same=True)
+    also_differs = np.isin(pair_numbers(left, right), pair_numbers(*_distinct_pairs(rule.decisions, same=False)))
+    for at in np.flatnonzero(also_differs)[:1]:
+        raise InputError(
+            f"The decisions contradict each other: {row_name(sides.docs, left[at])} is both the same as and different"
+            f" from {row_name(sides.partners, right[at])}. Change one of them."
+        )
+    limit = "a one-to-one match allows one" if rule.one_to_one else f"k is {rule.k}"
+    _refuse_crowding((sides.docs, left), (sides.partners, right), rule.k, limit)
+    if rule.one_to_one:
+        _refuse_crowding((sides.partners, right), (sides.docs, left), 1, limit)
+
+
+def _refuse_crowding(ours: tuple[Side, Positions], theirs: tuple[Side, Positions], most: int, limit: str) -> None:
+    (side, rows), (other_side, partners) = ours, theirs
+    for row in np.flatnonzero(np.bincount(rows) > most)[:1]:
+        names = [row_name(other_side, partner) for partner in partners[rows == row]]
+        raise InputError(
+            f"The decisions give {row_name(side, row)} {len(names)} partners, but {limit}: {', '.join(names[:30])}."
+            " Change a decision, or allow more partners."
+        )
+
+
+def _distinct_pairs(decisions: Decisions, same: bool) -> tuple[Positions, Positions]:
+    left, right = np.unique(np.stack([decisions.left, decisions.right])[:, decisions.same == same], axis=1)
+    return left, right
+
+
+def _without(found: Found, others: Found) -> Found:
+    return found.where(~np.isin(pair_numbers(found.left, found.right), pair_numbers(others.left, others.right)))
 
 
 def _tied_rows(ranked: Found) -> Positions:
     """The left rows that have two candidates of one score."""
     ties_with_next = (np.diff(ranked.left) == 0) & (np.diff(rank(ranked.score)) == 0)
     return np.unique(ranked.left[:-1][ties_with_next])
-
-
-def _distinct(found: Found) -> Found:
-    pair_numbers = found.left * (found.right.max(initial=0) + 1) + found.right
-    return found.where(np.unique(pair_numbers, return_index=True)[1])

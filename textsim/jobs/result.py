@@ -59,6 +59,9 @@ class Result(Tabular):
 class PairedResult(Result):
     """A result whose rows are scored pairs."""
 
+    _untaught: Fitted | None = field(default=None, kw_only=True)
+    """The scorer as it was before it saw any decision."""
+
     def explain(self, i: int, j: int) -> Explanation:
         """Why a pair scores as it does, by this result's own weights: by term, by edit, or by column.
 
@@ -112,6 +115,11 @@ def fitted_of(result: Result, in_order_to: str) -> Fitted:
             f" {in_order_to}. List it with to_pandas(), or run the call on a part that fits one machine."
         )
     return result._fitted
+
+
+def untaught_of(result: PairedResult, in_order_to: str) -> Fitted:
+    """As ``fitted_of``, without what the scorer learnt from decisions."""
+    return result._untaught or fitted_of(result, in_order_to)
 
 
 def _position(name: str, value: object, side: Side) -> int:

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from textsim.runtime.arrays import Positions
 from textsim.runtime.runs import numbered, numbered_rows, spread
+from textsim.search.keyed import Keys
 from textsim.text.characters import normalize
 from textsim.vectors.collection import Collection, Vectors
 from textsim.vectors.sides import Sides
@@ -48,10 +49,11 @@ class Twins:
         exact, loose = self._spellings
         return np.select([exact[left] == exact[right], loose[left] == loose[right]], [2, 1], 0)
 
-    def pairs(self, left: Positions, right: Positions, k: int) -> tuple[Positions, Positions]:
-        """Each left row with its first ``k`` right rows of either likeness. A pair may come twice."""
+    def pairs(self, left: Positions, right: Positions, k: int, keys: Keys | None) -> tuple[Positions, Positions]:
+        """Each left row with its first ``k`` twins of either kind, and of those with its keys. Pairs may repeat."""
         lefts, rights = [], []
-        for spelling in self._spellings:
+        keyed = [] if keys is None else [numbered_rows(np.column_stack([each, keys])) for each in self._spellings]
+        for spelling in [*self._spellings, *keyed]:
             by_spelling = right[np.argsort(spelling[right], kind="stable")]
             starts = np.searchsorted(spelling[by_spelling], spelling[left])
             ends = np.searchsorted(spelling[by_spelling], spelling[left], "right")

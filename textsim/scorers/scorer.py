@@ -3,10 +3,11 @@
 from typing import Protocol
 
 from textsim.metrics.explanation import Explanation
-from textsim.runtime.arrays import Floats, Positions, every_pair
+from textsim.runtime.arrays import Floats, Mask, Positions, every_pair
 from textsim.runtime.work import Work
 from textsim.search.blocks import BlockSearch
 from textsim.search.found import Search
+from textsim.search.keyed import KeyedSearch, Keys, SiftedSearch
 from textsim.vectors.sides import Layout
 from textsim.vectors.vectorising import Vocabulary
 
@@ -24,6 +25,10 @@ class Searchable(Protocol):
 
     def search(self, floor: float) -> Search:
         """An exact search for the pairs that score ``floor`` or more."""
+
+    def keyed_search(self, floor: float, keys: Keys) -> Search:
+        """As ``search``, for only the pairs whose keys agree."""
+        return SiftedSearch(self.search(floor), keys)
 
     def identities(self) -> Positions | None:
         """A number for each row that only its identical copies share, if searching copies would be a waste."""
@@ -56,6 +61,16 @@ class Scorer(Searchable, Protocol):
 
     def search(self, floor: float) -> Search:
         return BlockSearch(self, floor)
+
+    def keyed_search(self, floor: float, keys: Keys) -> Search:
+        return KeyedSearch(self, self.search(floor), floor, keys)
+
+    def taught(self, left: Positions, right: Positions, same: Mask) -> "Scorer":
+        """A scorer that has learnt whether ``left[i]`` is the same as ``right[i]``. This one must stay as it is.
+
+        It is given all the decisions at once, and need not obey them: the jobs see to that.
+        """
+        return self
 
     @property
     def tile_size(self) -> int:
