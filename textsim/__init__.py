@@ -16,6 +16,8 @@ from textsim.jobs.doubts import Doubt
 from textsim.jobs.match import Matches, match
 from textsim.jobs.matrices import distance_matrix, paired_similarity, similarity_matrix
 from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
+from textsim.jobs.passages.api import passages, strip_repeats
+from textsim.jobs.passages.result import Passage, Passages, bind_passages_report
 from textsim.jobs.result import Pair
 from textsim.jobs.scores import distance, explain, similarity
 from textsim.jobs.thresholds import best_threshold
@@ -53,6 +55,8 @@ __all__ = [
     "ModelPart",
     "Pair",
     "Pairs",
+    "Passage",
+    "Passages",
     "Rejection",
     "TextsimError",
     "Tokenizer",
@@ -71,10 +75,12 @@ __all__ = [
     "nearest",
     "paired_similarity",
     "pairs",
+    "passages",
     "read",
     "similarity",
     "similarity_matrix",
     "standardize",
+    "strip_repeats",
 ]
 
 
@@ -84,7 +90,14 @@ def _write_report(*arguments: Any, **keywords: Any) -> str:
     return write_report(*arguments, **keywords)
 
 
+def _write_passages(*arguments: Any, **keywords: Any) -> str:
+    from textsim.report.passages import write_passages
+
+    return write_passages(*arguments, **keywords)
+
+
 bind_report(_write_report)
+bind_passages_report(_write_passages)
 
 
 def __getattr__(name: str) -> Any:

@@ -20,6 +20,7 @@ from textsim.cli.match import match
 from textsim.cli.matrix import matrix
 from textsim.cli.options import with_option_groups
 from textsim.cli.pairs import pairs
+from textsim.cli.passages import PassagesCommand, passages
 from textsim.cli.screen import tell
 from textsim.errors import TextsimError
 
@@ -34,6 +35,7 @@ app = typer.Typer(
 )
 for command in COMMANDS:
     app.command(no_args_is_help=True)(with_option_groups(command))
+app.command(cls=PassagesCommand, no_args_is_help=True)(with_option_groups(passages))
 app.add_typer(index_commands)
 
 

@@ -1,21 +1,19 @@
 """``textsim dedup``: remove near-duplicates, or check one collection against another."""
 
-import re
 from enum import StrEnum
-from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 import textsim
 from textsim.cli.dedup_summary import removals_table, summarize
+from textsim.cli.failing import FailAbove
 from textsim.cli.options import OtherColumns, Output
 from textsim.cli.scoring import Scoring
-from textsim.cli.screen import Screen, tell
+from textsim.cli.screen import Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError
-from textsim.files.documents import extension
 from textsim.files.kept import claim_kept, write_kept, write_without
 from textsim.files.output import Outputs
 from textsim.files.part import Edit
@@ -76,9 +74,7 @@ def dedup(
     """
     threshold = USUAL_THRESHOLD if threshold is None else threshold
     check_threshold(threshold)
-    limit = None if fail_above is None else _share(fail_above)
-    if report and extension(report) not in ("html", "htm", ""):
-        raise InputError(f"--report writes a web page. End its name in .html, not .{extension(report)}.")
+    limit = FailAbove(fail_above)
     if scheduler is not None:
         from textsim.cli.dedup_shards import ShardedDedup
 
@@ -87,11 +83,12 @@ def dedup(
         if linkage not in (None, "keeper"):
             raise InputError(f"--linkage {linkage} needs every row in one place. Leave out that or --scheduler.")
         job = ShardedDedup(scheduler, threshold, keep.value, source, scoring, screen)
-        _check_share(job.run(inputs, against or (), other_column or (), output, removed), limit, fail_above)
+        result = job.run(inputs, against or (), other_column or (), output, removed)
+        limit.check(len(result), len(result.kept) + len(result), "removed")
         return
     with Outputs([*inputs, *(against or ()), *scoring.files]) as outputs:
         outputs.claim_table(removed)
-        outputs.claim(report)
+        outputs.claim_page(report)
         format = claim_kept(outputs, output, inputs, source.reading) if output else None
         records = source.read(inputs, screen)
         others = source.read_second(against, other_column, screen) if against else None
@@ -124,27 +121,7 @@ def dedup(
         screen.pipe(lambda file: write_without(records, file, records.piped_format, gone))
     written = {"the kept documents": output, "the removals": removed, "the report": report}
     summarize(result, records, keepers, scoring, screen, written)
-    _check_share(result, limit, fail_above)
-
-
-def _check_share(result: Deduplication, limit: Fraction | None, fail_above: str | None) -> None:
-    documents = len(result.kept) + len(result)
-    if limit is not None and len(result) > limit * documents:
-        tell(f"Failed: {len(result) / documents:.2%} removed is above --fail-above {fail_above}.")
-        raise Exit(1)
-
-
-def _share(text: str) -> Fraction:
-    """A percentage, or a fraction below 1. A bare 1 could mean either.
-
-    >>> _share("1.5%"), _share("0.015")
-    (Fraction(3, 200), Fraction(3, 200))
-    """
-    if found := re.fullmatch(r"(\d{0,3}\.?\d{1,20}) ?(%?)", text.strip()):
-        share = Fraction(found[1]) / (100 if found[2] else 1)
-        if share < 1 or (share == 1 and found[2]):
-            return share
-    raise InputError(f"--fail-above must be a share such as 1% or 0.01, not {text}.")
+    limit.check(len(result), len(records), "removed")
 
 
 def _write_report(
@@ -153,6 +130,4 @@ def _write_report(
     from textsim.report.page import render_report
 
     against_ids = None if others is None else others.ids
-    page = render_report(result, ids=records.ids, against_ids=against_ids, title=records.name)
-    with outputs.file(path) as file:
-        file.write(page.encode("utf-8", "backslashreplace"))
+    outputs.page(path, render_report(result, ids=records.ids, against_ids=against_ids, title=records.name))

@@ -1,6 +1,6 @@
 """The options that say how input is read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +13,7 @@ from textsim.files.formats import FORMATS, WHOLE_FILES
 from textsim.files.part import Reading
 from textsim.files.raw import STDIN
 from textsim.files.records import Records, read
+from textsim.files.streaming import stream_records
 
 
 @dataclass
@@ -59,13 +60,23 @@ class Source:
 
     def read_second(self, paths: Sequence[Path], columns: Sequence[str] | None, screen: Screen) -> Records:
         """Read the input that the first is compared with."""
-        reading = self.reading
-        return self._read(paths, replace(reading, columns=columns or reading.columns, second=True), screen)
+        return self._read(paths, self._second_reading(columns), screen)
 
-    def _read(self, paths: Sequence[Path], reading: Reading, screen: Screen) -> Records:
+    def stream_second(self, paths: Sequence[Path], columns: Sequence[str] | None, screen: Screen) -> Iterator[Records]:
+        """The same, a batch at a time."""
+        self._check_stdin(paths)
+        return stream_records(paths, self._second_reading(columns), screen.describe)
+
+    def _second_reading(self, columns: Sequence[str] | None) -> Reading:
+        return replace(self.reading, columns=columns or self.reading.columns, second=True)
+
+    def _check_stdin(self, paths: Sequence[Path]) -> None:
         if paths.count(STDIN) + self._has_read_stdin > 1:
             raise InputError("Standard input (-) can be read only once. Save it to a file.")
         self._has_read_stdin |= STDIN in paths
+
+    def _read(self, paths: Sequence[Path], reading: Reading, screen: Screen) -> Records:
+        self._check_stdin(paths)
         with screen.working("Reading"):
             records = read(paths, reading)
         screen.describe(records)

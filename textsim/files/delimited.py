@@ -119,6 +119,10 @@ class DelimitedReader(LineReader[list[str]]):
         padding = [""] * max(0, missing)
         return row + self.text.encoded(self._dialect.line(["", *padding, *new_cells]))
 
+    def changed(self, content: list[str], cells: Mapping[str, object]) -> str:
+        new = {self._names.index(name): _guarded(cell) for name, cell in cells.items()}
+        return self._dialect.line(new.get(at, cell) for at, cell in enumerate(content))
+
     def extended_header(self, header: bytes, names: Sequence[str]) -> bytes:
         lines = header.splitlines(keepends=True)
         title, own = lines[: self._header_start - 1], lines[self._header_start - 1 :]

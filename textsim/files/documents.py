@@ -4,6 +4,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -25,6 +26,7 @@ _EXTRACTORS = {
     "hwpx": optional("office", "hwpx_text"),
 }
 DOCUMENT_EXTENSIONS = (*_PLAIN, *_PAGES, *_EXTRACTORS)
+_BATCH_FILES = 16
 
 
 class Extract(NamedTuple):
@@ -61,25 +63,33 @@ class FolderReader(Reader):
     id_column = "path"
     text_column = "text"
 
-    def __init__(self, sources: Sequence[Path], reading: Reading) -> None:
+    def __init__(self, sources: Sequence[Path], reading: Reading, *, held: bool = True) -> None:
+        """Unless the texts are ``held``, each pass reads the files, and the reader knows only those it has reached."""
         self.name = str(sources[0]) if len(sources) == 1 else f"{len(sources):,} inputs"
+        self.paths: list[Path] = []
         self.unreadable: dict[str, str] = {}
         """Each file that could not be read, and why."""
+        self._sources, self._encoding = sources, reading.encoding
         self._passed_over: Counter[str] = Counter()
-        self._extracts: dict[Path, Extract] = {}
-        for source in sources:
-            if source.is_dir():
-                self._read_folder(source, reading)
-            else:
-                self._extracts[source] = extract(source, reading.encoding)
-        if not self._extracts and (self.unreadable or self._passed_over):
+        self._guesses: dict[Path, str] = {}
+        self._texts = [text for _, text in self._read()] if held else None
+
+    def _read(self) -> Iterator[tuple[Path, str]]:
+        self.paths, self._passed_over, seen = [], Counter(), set()
+        for source in self._sources:
+            extracts = self._read_folder(source) if source.is_dir() else [(source, extract(source, self._encoding))]
+            for path, (text, guess) in extracts:
+                if path not in seen:
+                    seen.add(path)
+                    self.paths.append(path)
+                    self._guesses |= {path: guess} if guess else {}
+                    yield path, text
+        if not self.paths and (self.unreadable or self._passed_over):
             only_others = f"It has {listed(self._passed_over)}; name tables one by one, as in *.csv."
             why = next(iter(self.unreadable.values()), only_others)
             raise InputError(f"{self.name} holds no readable text, Markdown, HTML, PDF, DOCX or HWPX file. {why}")
-        self.paths = list(self._extracts)
-        self._names = relative_names(self.paths, sources)
 
-    def _read_folder(self, folder: Path, reading: Reading) -> None:
+    def _read_folder(self, folder: Path) -> Iterator[tuple[Path, Extract]]:
         listing = Listing(folder)
         self.unreadable |= listing.unreadable
         self._passed_over += listing.passed_over
@@ -90,7 +100,7 @@ class FolderReader(Reader):
                 self.unreadable[str(path)] = f"{path} is a broken link, or not a regular file."
             else:
                 try:
-                    self._extracts[path] = extract(path, reading.encoding)
+                    yield path, extract(path, self._encoding)
                 except TextsimError as error:
                     self.unreadable[str(path)] = str(error)
 
@@ -99,14 +109,22 @@ class FolderReader(Reader):
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in self._passed_over.most_common())
         notes = [f"Passed over in {self.name}, as not documents: {kinds}."] if kinds else []
         guessed: dict[str, list[str]] = {}
-        for name, (_, guess) in zip(self._names, self._extracts.values(), strict=True):
-            if guess:
-                guessed.setdefault(guess, []).append(name)
+        for name, guess in zip(relative_names(list(self._guesses), self._sources), self._guesses.values(), strict=True):
+            guessed.setdefault(guess, []).append(name)
         return notes + [guess_note(listed(names, most=5), codec) for codec, names in guessed.items()]
 
     def batches(self) -> Iterator[Batch]:
-        texts = [text for text, _ in self._extracts.values()]
-        yield Batch({"path": self._names, "text": texts}, range(1, len(texts) + 1))
+        if self._texts is not None:
+            yield self._batch(self.paths, self._texts)
+            return
+        files = self._read()
+        while some := dict(islice(files, _BATCH_FILES)):
+            yield self._batch(list(some), list(some.values()))
+
+    def _batch(self, paths: Sequence[Path], texts: Sequence[str]) -> Batch:
+        """The rows of the files that were read last."""
+        numbers = range(len(self.paths) - len(paths) + 1, len(self.paths) + 1)
+        return Batch({"path": relative_names(paths, self._sources), "text": texts}, numbers)
 
     def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
         """A stream cannot hold files, so it gets their paths: one a line, or beside the added columns as CSV."""
@@ -118,8 +136,15 @@ class FolderReader(Reader):
         else:
             file.writelines(os.fsencode(self.paths[row]) + b"\n" for row in kept)
 
-    def copy_files(self, folder: Path, removed: Sequence[int]) -> None:
-        """Copy the files that stay into ``folder``, in their subfolders."""
-        for row in Edit(removed).kept(len(self.paths)):
-            target = place_in(folder, self._names[row])
-            shutil.copy2(self.paths[row], target)
+    def copy_files(self, folder: Path, edit: Edit) -> None:
+        """Copy the files that stay into ``folder``, in their subfolders. A changed one becomes plain text in UTF-8."""
+        names = relative_names(self.paths, self._sources)
+        taken = set(names)
+        for row in edit.kept(len(self.paths)):
+            name, text = names[row], edit.changed_at(row).get("text")
+            if text is None:
+                shutil.copy2(self.paths[row], place_in(folder, name))
+                continue
+            while extension(self.paths[row]) in (*_PAGES, *_EXTRACTORS) and name in taken:
+                name += ".txt"
+            place_in(folder, name).write_bytes(str(text).encode("utf-8", "backslashreplace"))

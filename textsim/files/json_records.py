@@ -20,6 +20,7 @@ from textsim.tables.names import find_column, listed, plain_name
 from textsim.tables.table import TAG_NAMES
 
 _SPACE = re.compile(r"[ \t\r\n]*")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _DECODER = json.JSONDecoder(strict=False)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 _BATCH_RECORDS = 500
@@ -75,6 +76,9 @@ class _LinesReader(LineReader[str]):
     def extended(self, row: bytes, content: str, added: Mapping[str, object]) -> bytes:
         return self.text.encoded(_extended(content, added))
 
+    def changed(self, content: str, cells: Mapping[str, object]) -> str:
+        return _changed(content, cells)
+
 
 class _LoneRecordReader(_LinesReader):
     """One object that is spread over the whole file."""
@@ -111,24 +115,25 @@ class _ArrayReader(Reader):
         whole = self._whole
         if spans := [slice(start, stop) for start, stop, _ in self._items()]:
             comma = whole[spans[0].stop : spans[1].start] if len(spans) > 1 else ""
-            kept = (_extended(whole[spans[row]], edit.added_at(row)) for row in edit.kept(len(spans)))
+            rows = edit.kept(len(spans))
+            kept = (_extended(_changed(whole[spans[row]], edit.changed_at(row)), edit.added_at(row)) for row in rows)
             whole = whole[: spans[0].start] + comma.join(kept) + whole[spans[-1].stop :]
         file.write(self._text.mark + whole.encode(self._text.file_codec))
 
     def _items(self) -> Iterator[tuple[int, int, object]]:
         """Where each item starts and stops, and its value."""
         whole = self._whole
-        at = self._skip_space(self._array_start() + 1)
+        at = _past_space(self._whole, self._array_start() + 1)
         is_first = True
         try:
             while not whole.startswith("]", at):
                 if not is_first:
                     if not whole.startswith(",", at):
                         raise json.JSONDecodeError("Expecting ',' or ']'", whole, at)
-                    at = self._skip_space(at + 1)
+                    at = _past_space(self._whole, at + 1)
                 record, stop = _DECODER.raw_decode(whole, at)
                 yield at, stop, record
-                at, is_first = self._skip_space(stop), False
+                at, is_first = _past_space(self._whole, stop), False
             if not self._path and whole[at + 1 :].strip():
                 raise json.JSONDecodeError("Extra data", whole, at + 1)
         except (ValueError, RecursionError) as error:
@@ -143,17 +148,14 @@ class _ArrayReader(Reader):
             while whole[at] != "}":  # at an opening brace or a comma
                 key, colon = self._value_after(at)
                 if key == wanted:  # of keys that repeat, the last counts
-                    start = self._skip_space(colon + 1)
+                    start = _past_space(self._whole, colon + 1)
                 _, at = self._value_after(colon)
         return start
 
     def _value_after(self, mark: int) -> tuple[object, int]:
         """The value after a punctuation mark, and the place of the next mark."""
-        value, stop = _DECODER.raw_decode(self._whole, self._skip_space(mark + 1))
-        return value, self._skip_space(stop)
-
-    def _skip_space(self, start: int) -> int:
-        return _SPACE.match(self._whole, start).end()  # type: ignore[union-attr]  # it matches nothing too
+        value, stop = _DECODER.raw_decode(self._whole, _past_space(self._whole, mark + 1))
+        return value, _past_space(self._whole, stop)
 
 
 def _path_to_records(name: str, whole: str, reading: Reading) -> list[str] | None:
@@ -210,6 +212,36 @@ def _extended(record: str, added: Mapping[str, object]) -> str:
     unclosed = record[:-1].rstrip() if record.lstrip().startswith("{") else '{"text": ' + record
     comma = "" if unclosed.lstrip() == "{" else ", "
     return unclosed + comma + json.dumps(_storable(dict(added))).removeprefix("{")
+
+
+def _changed(record: str, cells: Mapping[str, object]) -> str:
+    """A record's text with new values for some fields. All else stays as it was spelled, long numbers too."""
+    if not cells:
+        return record
+    if not record.lstrip().startswith("{"):
+        return _spelled_like(record, cells["text"])
+    pieces, done, at = [], 0, record.index("{")
+    while record[at] != "}":
+        key, colon = _DECODER.raw_decode(record, _past_space(record, at + 1))
+        start = _past_space(record, _past_space(record, colon) + 1)
+        _, stop = _DECODER.raw_decode(record, start)
+        if key in cells:
+            pieces += [record[done:start], _spelled_like(record[start:stop], cells[key])]
+            done = stop
+        at = _past_space(record, stop)
+    return "".join([*pieces, record[done:]])
+
+
+def _past_space(text: str, at: int) -> int:
+    return _SPACE.match(text, at).end()  # type: ignore[union-attr]  # it matches nothing too
+
+
+def _spelled_like(old: str, value: object) -> str:
+    """A value as JSON. Only the characters that the old one had unescaped are sure to exist in the file's encoding."""
+    unescaped = set(old)
+    return _NOT_ASCII.sub(
+        lambda found: found[0] if found[0] in unescaped else json.dumps(found[0])[1:-1], _ENCODER.encode(value)
+    )
 
 
 def _storable(cell: object) -> object:

@@ -1,6 +1,7 @@
 """Writes the input again: without the rows that a dedup removes, or with columns that mark them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -26,12 +27,12 @@ FOLDER = "folder"
 
 def write_without(records: "Records", file: BinaryIO, format: str, removed: Sequence[int]) -> None:
     """Write every row but the ascending ``removed`` ones: as they came if the format allows, else converted."""
-    _write(records, file, format, Edit(removed))
+    write_edited(records, file, format, Edit(removed))
 
 
 def write_marked(records: "Records", file: BinaryIO, format: str, added: Columns) -> None:
     """Write every row with more columns, in which None is blank. A name that is taken gets a number."""
-    _write(records, file, format, Edit(added=added))
+    write_edited(records, file, format, Edit(added=added))
 
 
 def claim_kept(
@@ -55,11 +56,11 @@ def write_kept(outputs: Outputs, path: Path, format: str | None, records: "Recor
     """Write to the place that ``claim_kept`` claimed, in the format that it returned."""
     if format != FOLDER:
         with outputs.file(path) as file:
-            _write(records, file, format or records.format, edit)
+            write_edited(records, file, format or records.format, edit)
         return
     with outputs.folder(path) as folder:
         if records.files:
-            records.files.copy_files(folder, edit.removed)
+            records.files.copy_files(folder, edit)
             return
         names = relative_names([Path(part.reader.name) for part in records.parts], records.paths)
         for name, (part, own) in zip(names, _by_part(records, _with_unused_names(records, edit)), strict=True):
@@ -68,17 +69,31 @@ def write_kept(outputs: Outputs, path: Path, format: str | None, records: "Recor
                 part.reader.copy_alone(file, own)
 
 
-def _write(records: "Records", file: BinaryIO, format: str, edit: Edit) -> None:
+def write_edited(records: "Records", file: BinaryIO, format: str, edit: Edit) -> None:
+    """Write the rows with an edit: as they came if the format allows, else converted."""
     edit = _with_unused_names(records, edit)
     edits = _by_part(records, edit)
     edits = [(part, own) for part, own in edits if part.rows.columns] or edits[:1]  # an empty file fits any layout
-    if {(part.format, part.reader.layout) for part, _ in edits} == {(format, edits[0][0].reader.layout)}:
-        edits[0][0].reader.copy(file, [(part.reader, own) for part, own in edits])
+    first = edits[0][0].reader
+    has_one_layout = {(part.format, part.reader.layout) for part, _ in edits} == {(format, first.layout)}
+    if has_one_layout and (first.changes_cells or not edit.changed):
+        first.copy(file, [(part.reader, own) for part, own in edits])
         return
+    records = _with_changed_cells(records, edit.changed) if edit.changed else records
     kept = edit.kept(len(records))
     columns: Columns = {"text": records.shown(kept)} if format == "txt" else records.take(kept)
     added = {name: [cells[row] for row in kept] for name, cells in edit.added.items()}
     FORMATS[format].write(file, {**columns, **added})
+
+
+def _with_changed_cells(records: "Records", changed: Columns) -> "Records":
+    stored = dict(records.stored)
+    for name, cells in changed.items():
+        stored[name] = [old if new is None else new for old, new in zip(stored[name], cells, strict=True)]
+    edited = replace(records, stored=stored, columns=stored)
+    for name in edited.compared:
+        edited.reach(name)
+    return edited
 
 
 def _with_unused_names(records: "Records", edit: Edit) -> Edit:
@@ -88,7 +103,7 @@ def _with_unused_names(records: "Records", edit: Edit) -> Edit:
             raise InputError(f'The added column "{name}" has {len(cells):,} cells, for {len(records):,} rows.')
         values = [cell.item() if isinstance(cell, np.generic) else cell for cell in cells]
         added[unused_name(name, [*records.stored, *added])] = values
-    return Edit(list(edit.removed), added)
+    return Edit(list(edit.removed), added, edit.changed)
 
 
 def _by_part(records: "Records", edit: Edit) -> list[tuple[Part, Edit]]:

@@ -44,6 +44,10 @@ class LineReader(Reader, Generic[Content]):
     def extended(self, row: bytes, content: Content, added: Mapping[str, object]) -> bytes:
         """A row's lines, less the last line end, with more cells."""
 
+    def changed(self, content: Content, cells: Mapping[str, object]) -> str:
+        """A row's lines, less the last line end, with some of its cells replaced."""
+        raise NotImplementedError
+
     def extended_header(self, header: bytes, names: Sequence[str]) -> bytes:
         """The lines up to ``header_end``, less the last line end, with more names."""
         return header
@@ -99,6 +103,10 @@ class LineReader(Reader, Generic[Content]):
             start, taken = take(row)
             body, line_end = _without_line_end(taken)
             lines[start] = self.extended(body, spans.contents[row], edit.added_at(row)) + line_end
+        for row in edit.kept(len(spans.starts)) if edit.changed else ():
+            if cells := edit.changed_at(row):
+                start, taken = take(row)
+                lines[start] = self.text.encoded(self.changed(spans.contents[row], cells)) + _without_line_end(taken)[1]
 
 
 def _without_line_end(lines: Iterable[bytes]) -> tuple[bytes, bytes]:
@@ -128,6 +136,9 @@ class PlainReader(LineReader[str]):
 
     def extended(self, row: bytes, content: str, added: Mapping[str, object]) -> bytes:
         return row + self.text.encoded("\t" + _tabbed(added.values()))
+
+    def changed(self, content: str, cells: Mapping[str, object]) -> str:
+        return cell_text(cells["text"])
 
 
 def on_one_line(cell: object) -> str:

@@ -35,7 +35,7 @@ def are_documents(paths: Sequence[Path], reading: Reading) -> bool:
 def open_readers(paths: Sequence[Path], reading: Reading, *, held: bool = True) -> Iterator[tuple[str, Reader]]:
     """Each file's format and reader. Unless files are ``held`` in memory, each pass reads them from disk."""
     if are_documents(paths, reading):
-        yield WHOLE_FILES, FolderReader(paths, reading)
+        yield WHOLE_FILES, FolderReader(paths, reading, held=held)
         return
     files = table_files(paths, reading)
     stated = [stated_format(path, reading) for path in files]

@@ -50,6 +50,12 @@ class Outputs(Drafts):
             table_format(path)
             self.claim(path)
 
+    def claim_page(self, path: Path | None) -> None:
+        """As ``claim``, for the web page of ``--report``."""
+        if path is not None and extension(path) not in ("html", "htm", ""):
+            raise InputError(f"--report writes a web page. End its name in .html, not .{extension(path)}.")
+        self.claim(path)
+
     def claim(self, path: Path | None, *, folder: bool = False) -> None:
         """Make sure, before the long work, that a path can be written and harms no input."""
         if path is None:
@@ -92,6 +98,11 @@ class Outputs(Drafts):
         """Where to put the content of a claimed folder."""
         with writing(path):
             yield self.by_target[real_path(path)]
+
+    def page(self, path: Path, html: str) -> None:
+        """Write a web page to a claimed file."""
+        with self.file(path) as file:
+            file.write(html.encode("utf-8", "backslashreplace"))
 
     def table(self, path: Path, columns: Columns) -> None:
         """Write a new table to a claimed file, in the format that its extension names."""

@@ -161,7 +161,8 @@ class ParquetReader(Reader):
                 for table in reader.tables(index_name, reader.partition if with_partition else {}):
                     for name, cells in added.items():
                         table = table.append_column(name, cells.slice(written, len(table)))
-                    yield _without(table, Edit(edit.removed).within(start, start + len(table)).removed)
+                    own = Edit(edit.removed, changed=edit.changed).within(start, start + len(table))
+                    yield _without(_changed(table, own.changed), own.removed)
                     start += len(table)
                     written += len(table)
 
@@ -205,6 +206,16 @@ def _innermost(array: pa.Array) -> "np.ndarray[Any, np.dtype[np.int64]]":
     while not pa.types.is_timestamp(array.type):
         array = array.field(-1) if pa.types.is_struct(array.type) else array.values
     return np.asarray(array.drop_null().cast(pa.int64()))
+
+
+def _changed(table: pa.Table, changed: Columns) -> pa.Table:
+    """A table with some new cells, in the types that its columns have."""
+    names = unique_names(table.column_names)
+    for name, cells in changed.items():
+        at = names.index(name)
+        values = [old if new is None else new for old, new in zip(table.column(at).to_pylist(), cells, strict=True)]
+        table = table.set_column(at, table.field(at), pa.array(values, table.field(at).type))
+    return table
 
 
 def _without(table: pa.Table, removed: Sequence[int]) -> pa.Table:

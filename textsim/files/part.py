@@ -78,12 +78,15 @@ class Edit:
     """The ascending positions of the rows to leave out."""
     added: Columns = field(default_factory=dict)
     """New columns, with a cell for each row of the original."""
+    changed: Columns = field(default_factory=dict)
+    """New cells for columns that it has, with None for each that stays. Such an edit adds no columns."""
 
     def within(self, start: int, stop: int) -> "Edit":
         """The edit of some rows alone, with positions counted from ``start``."""
         removed = self.removed[bisect_left(self.removed, start) : bisect_left(self.removed, stop)]
         added = {name: cells[start:stop] for name, cells in self.added.items()}
-        return Edit([row - start for row in removed], added)
+        changed = {name: cells[start:stop] for name, cells in self.changed.items()}
+        return Edit([row - start for row in removed], added, changed)
 
     def kept(self, size: int) -> list[int]:
         """The positions that stay, of ``size`` rows."""
@@ -93,6 +96,10 @@ class Edit:
     def added_at(self, row: int) -> dict[str, object]:
         """One row's new cells."""
         return {name: cells[row] for name, cells in self.added.items()}
+
+    def changed_at(self, row: int) -> dict[str, object]:
+        """Those of one row's cells that change."""
+        return {name: cells[row] for name, cells in self.changed.items() if cells[row] is not None}
 
 
 class Reader(ABC):
@@ -108,6 +115,8 @@ class Reader(ABC):
     """The column to compare by the format's own rules, if any."""
     prefix = ""
     """The dotted path to the rows within the file, with which a column's name may start."""
+    changes_cells: ClassVar[bool] = True
+    """Whether ``copy`` can change cells. If not, such an edit is written as a new table."""
 
     @property
     def notes(self) -> list[str]:

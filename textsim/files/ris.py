@@ -28,6 +28,7 @@ class RisReader(LineReader[list[str]]):
     """Citations, with rispy's names for their fields. What stands between records belongs to none."""
 
     text_column = "title"
+    changes_cells = False
 
     def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[list[str]]]:
         start, found = 0, 0

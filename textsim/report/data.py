@@ -1,23 +1,23 @@
 """Everything that a dedup's report says, apart from how it looks."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from textsim.errors import InputError, InputTypeError
+from textsim.errors import InputError
 from textsim.jobs.deduplication import Deduplication, Rule, run_of
 from textsim.jobs.survey import Survey, survey
 from textsim.metrics.table import METRICS
 from textsim.report.comparison import Comparison, clipped, compare
+from textsim.report.writing import read_ids
 from textsim.runtime.arrays import Floats
 from textsim.scorers.fitting import Fitted
 from textsim.search.floors import ALLOWANCE
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Vectors
-from textsim.vectors.sides import Side
 
 MAX_GROUPS = 200
 MAX_REMOVALS = 600
@@ -84,8 +84,8 @@ def gather(result: Deduplication, ids: Iterable[Any] | None = None, against_ids:
     docs, against = fitted.sides.docs, fitted.sides.others
     if against is None and against_ids is not None:
         raise InputError("against_ids names the documents of against=, which this dedup did not have. Leave it out.")
-    names = _read_ids("ids", ids, docs)
-    keeper_names = names if against is None else _read_ids("against_ids", against_ids, against)
+    names = read_ids("ids", ids, len(docs), docs.labels)
+    keeper_names = names if against is None else read_ids("against_ids", against_ids, len(against), against.labels)
     matcher, surveyed = _Matcher(fitted, names, keeper_names), survey(result)
     empty = result.empty[:MAX_EMPTY].tolist()
     return Report(
@@ -153,18 +153,6 @@ def _groups(result: Deduplication, matcher: _Matcher) -> Iterator[Group]:
         shown = group[:copies]
         if matches := matcher.matches(result.removed[shown], result.duplicate_of[shown], result.score[shown]):
             yield Group(matches, len(group))
-
-
-def _read_ids(name: str, ids: Iterable[Any] | None, side: Side) -> Sequence[Any]:
-    count = len(side)
-    if ids is None:
-        return range(count) if side.labels is None else side.labels
-    if isinstance(ids, str | bytes | Mapping | set | frozenset) or not isinstance(ids, Iterable):
-        raise InputTypeError(f"{name} must be a list with an id for each document, not {type(ids).__name__}.")
-    names = list(ids)
-    if len(names) != count:
-        raise InputError(f"{name} has {len(names):,} ids for {count:,} documents. Give one for each, in their order.")
-    return names
 
 
 def _settings(fitted: Fitted, rule: Rule) -> dict[str, str]:

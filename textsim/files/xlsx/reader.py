@@ -28,6 +28,7 @@ class SheetReader(Reader):
     """One sheet, which is held whole. A formula gives its saved result."""
 
     unit = "row"
+    changes_cells = False
 
     def __init__(self, source: Input, reading: Reading) -> None:
         self.name = source.name

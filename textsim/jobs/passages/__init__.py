@@ -1,0 +1,1 @@
+"""Finds the passages that documents copy, and cuts repeated ones out."""

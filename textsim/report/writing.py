@@ -1,0 +1,88 @@
+"""What the pages share: their template engine, the names of their documents, and the way that they are saved."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from math import floor
+from os import PathLike
+from pathlib import Path
+
+import regex
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from textsim.errors import InputError, InputTypeError
+from textsim.files.output import Outputs
+from textsim.report.comparison import Piece
+from textsim.search.floors import ALLOWANCE
+from textsim.text.display import count, printable
+
+_BETWEEN_SPACES = regex.compile(r"[^\t\n\r]+")
+_SCRIPTS = {"ko": r"\p{Hangul}", "ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}"}
+
+
+def write_page(path: str | PathLike[str] | None, render: Callable[[], str]) -> str:
+    """Render a page. If there is a path, the page is also written there, whole or not at all."""
+    if path is None:
+        return render()
+    if not isinstance(path, str | PathLike):
+        raise InputTypeError(f"path must be a file name, not {type(path).__name__}. Pass ids by keyword: ids=...")
+    with Outputs([]) as outputs:
+        outputs.claim(Path(path))
+        page = render()
+        outputs.page(Path(path), page)
+    return page
+
+
+def read_ids(
+    name: str, ids: Iterable[object] | None, size: int, labels: Sequence[object] | None = None
+) -> Sequence[object]:
+    """The names that the keyword ``name`` gives to some documents; or else their labels, or else their positions."""
+    if ids is None:
+        return range(size) if labels is None else labels
+    if isinstance(ids, str | bytes | Mapping | set | frozenset) or not isinstance(ids, Iterable):
+        raise InputTypeError(f"{name} must be a list with an id for each document, not {type(ids).__name__}.")
+    names = list(ids)
+    if len(names) != size:
+        raise InputError(f"{name} has {len(names):,} ids for {size:,} documents. Give one for each, in their order.")
+    return names
+
+
+@cache
+def template(name: str) -> Template:
+    """One of the templates, which escapes whatever it is given."""
+    environment = Environment(
+        loader=PackageLoader("textsim.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        number="{:,}".format, count=count, about=_about, score=_score, share=_share, shown=_shown, language=_language
+    )
+    return environment.get_template(name)
+
+
+def _about(number: int) -> str:
+    """An estimate, without the digits that it cannot know."""
+    return f"≈ {round(number, min(0, 3 - len(str(number)))):,}"
+
+
+def _score(score: float) -> str:
+    """Rounded down, so that a near miss never reads as the threshold, nor a near copy as 1."""
+    return f"{floor((score + ALLOWANCE) * 1000) / 1000:.3f}"
+
+
+def _share(part: int, whole: int) -> str:
+    share = part / max(whole, 1)
+    return "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
+
+
+def _shown(text: str) -> str:
+    """Control characters as escapes, apart from those that lay a text out."""
+    return str(_BETWEEN_SPACES.sub(lambda found: printable(found[0]), text))
+
+
+def _language(pieces: list[Piece]) -> str:
+    """Tells the browser which forms of Han characters to draw, and where lines may break."""
+    text = "".join(piece.text for piece in pieces)
+    return "" if text.isascii() else next((name for name, script in _SCRIPTS.items() if regex.search(script, text)), "")
