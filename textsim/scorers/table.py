@@ -8,8 +8,8 @@ from textsim.errors import InputError
 from textsim.metrics.table import METRICS, Metric, formula_of
 from textsim.scorers.blend import fit_blend
 from textsim.scorers.scorer import Scorer
+from textsim.scorers.screened import fit_screened
 from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
-from textsim.scorers.vectors import fit_vectors
 from textsim.settings import Linkage, Settings, UsualThreshold
 from textsim.vectors.sides import Sides
 
@@ -30,7 +30,7 @@ class ScorerEntry(NamedTuple):
 
 def _vector_entry(metric: Metric) -> ScorerEntry:
     own_keyword = filter(None, [formula_of(metric).keyword])
-    entry = ScorerEntry(partial(fit_vectors, metric), ("corpus", "tokenizer", "vectorizer", *own_keyword))
+    entry = ScorerEntry(partial(fit_screened, metric), ("corpus", "tokenizer", "vectorizer", *own_keyword))
     return entry if formula_of(metric).geometric else _with_model(entry)  # a distance has no shares to blend
 
 

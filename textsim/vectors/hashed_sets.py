@@ -32,12 +32,18 @@ class HashedSets(NamedTuple):
         return totals
 
 
+def token_hashes(tokens: Spans) -> Array:
+    """The hash of each token that ``TokenFinder.spans`` found, which is the same in every process."""
+    hashes = np.empty(len(tokens.spans), np.uint32)
+    kernels.hash_tokens(tokens.text, tokens.spans, hashes)
+    return hashes
+
+
 def hash_sets(tokens: Spans) -> HashedSets:
-    """Hash the tokens that ``TokenFinder.spans`` found. A token has the same hash in every process."""
+    """Each document's distinct tokens, hashed."""
     text, spans, offsets = tokens
-    hashes, kept = np.empty(len(spans), np.uint32), np.empty(len(spans), np.uint32)
+    hashes, kept = token_hashes(tokens), np.empty(len(spans), np.uint32)
     sizes = np.empty(len(offsets) - 1, np.int64)
-    kernels.hash_tokens(text, spans, hashes)
     return HashedSets(sizes, kept[: kernels.keep_distinct(text, spans, offsets, hashes, kept, sizes)])
 
 

@@ -1,0 +1,88 @@
+"""The screen against brute force. It may group too much, but never part a pair that reaches the floor."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from textsim.metrics.table import METRICS, formula_of
+from textsim.runtime.work import Work
+from textsim.search import screen
+from textsim.search.screen import ALONE, Bar, Prefixes, find_groups
+from textsim.vectors.rows import divide_rows, row_sizes, unit_rows
+
+
+def corpus(seed, size, n_rows=300, n_terms=1500):
+    """Rows of skewed weights, rare columns first. Many are an earlier row with more or less of it changed."""
+    rng = np.random.default_rng(seed)
+    chances = 1 / np.arange(n_terms, 0, -1) ** 0.7
+    rows = np.zeros((n_rows, n_terms))
+    for at, row in enumerate(rows):
+        terms = rng.choice(n_terms, rng.integers(1, 2 * size), p=chances / chances.sum())
+        row[terms] = rng.lognormal(0, 1, len(terms))
+        if at and rng.random() < 0.5:
+            change = max(0, rng.uniform(-0.05, 0.5))
+            row[:] = np.where(rng.random(n_terms) < change, row, rows[rng.integers(at)])
+            row[terms[0]] += change
+    return sparse.csr_array(rows[:, np.argsort((rows > 0).sum(axis=0), kind="stable")])
+
+
+def screened(matrix, metric, floor, n_docs=None, threads=1):
+    """Each row's group, and the pairs that reach the floor."""
+    ratio, sizes = getattr(formula_of(METRICS[metric]), "ratio", None), row_sizes(matrix)
+    if ratio is None:
+        matrix = unit_rows(matrix)
+        shares, scores = matrix.data**2, (matrix @ matrix.T).toarray()
+    else:
+        matrix = matrix.sign()
+        shares = divide_rows(matrix, sizes).data
+        scores = ratio.score((matrix @ matrix.T).toarray(), sizes[:, None], sizes)
+    left, right = np.nonzero(scores >= floor - 1e-9)
+    counts = left != right if n_docs is None else (left < n_docs) != (right < n_docs)
+    bar, rows, single = Bar.of(floor, ratio), np.arange(len(sizes)), int(((matrix > 0).sum(axis=0) < 2).sum())
+    prefixes = Prefixes.cut(rows, matrix.indptr, matrix.indices, shares, np.ones(len(rows)), single, bar)
+    return find_groups(prefixes, bar, len(rows), n_docs, Work(threads)), left[counts], right[counts]
+
+
+def check(groups, left, right):
+    assert len(left)
+    assert (groups[left] != ALONE).all()
+    assert (groups[left] == groups[right]).all()
+
+
+@pytest.fixture(autouse=True)
+def never_giving_up(monkeypatch):
+    monkeypatch.setattr(screen, "STEPS_A_TERM", 10**9)
+
+
+@pytest.mark.parametrize("metric", ["cosine", "jaccard", "dice", "containment"])
+@pytest.mark.parametrize("size", [3, 20, 100])
+def test_no_pair_is_parted(metric, size):
+    matrix = corpus(size, size)
+    for floor in (0.55, 0.8, 1.0):
+        check(*screened(matrix, metric, floor))
+        check(*screened(matrix, metric, floor, n_docs=150))
+
+
+def test_long_rows():
+    matrix = corpus(0, 2500, n_rows=60, n_terms=8000)
+    groups, left, right = screened(matrix, "jaccard", 0.6)
+    check(groups, left, right)
+    assert (groups == ALONE).any()
+
+
+@pytest.mark.parametrize("metric", ["cosine", "jaccard"])
+def test_few_rows_without_a_partner_pass(metric):
+    matrix = corpus(1, 60).power(0.3)  # about as skewed as TF-IDF
+    groups, _, _ = screened(matrix, metric, 0.8)
+    _, related, _ = screened(matrix, metric, 0.35)
+    assert np.mean(np.delete(groups, related) == ALONE) > 0.9
+    assert np.bincount(groups[groups != ALONE]).max() < 60
+
+
+@pytest.mark.parametrize(
+    "limits", [{"MEMBERS": 8}, {"STEPS_A_TERM": 0}, {"TERMS_A_ROUND": 500, "ENTRIES_A_TASK": 50, "TERMS_A_STEP": 300}]
+)
+def test_running_out_of_room_or_patience_loses_nothing(monkeypatch, limits):
+    for name, value in limits.items():
+        monkeypatch.setattr(screen, name, value)
+    check(*screened(corpus(2, 20), "cosine", 0.7, threads=3))

@@ -1,0 +1,135 @@
+"""A column that is too large for memory, and lies in a scratch file."""
+
+import pickle
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, starmap
+from typing import Any
+
+import numpy as np
+
+from textsim.runtime.arrays import Positions
+from textsim.runtime.scratch import Scratch
+from textsim.runtime.work import weighed_slices
+
+PAGE_CHARACTERS = 1 << 14
+CHARACTERS_A_CELL = 32
+"""What any cell counts for, so that a page of short ones is still quick to load."""
+BYTES_A_CELL = 64
+_CELLS_A_STEP = 1024
+
+
+class SpooledCells(Sequence[Any]):
+    """Cells of any type, read a page at a time. It is filled by one thread, and then any number may read it.
+
+    Pages are pickled, which is safe here: the file has no name, and nothing but this object writes or reads it.
+    """
+
+    def __init__(self, cells: Iterable[Any] = (), scratch: Scratch | None = None) -> None:
+        self.types: set[type] = set()
+        self.scratch = scratch or Scratch()
+        self.first_rows, self.starts, self.stops = array("q", [0]), array("q"), array("q")
+        self.length_spans: list[tuple[int, int]] = []
+        """Where the cells' lengths lie in the file."""
+        self._latest: tuple[int, list[Any]] = 0, []
+        """The first row and the cells of the page that was read last."""
+        self.extend(cells)
+
+    def extend(self, cells: Iterable[Any]) -> None:
+        """Add cells at the end. Those of a column in the same file are not copied."""
+        if isinstance(cells, SpooledCells) and cells.scratch is self.scratch:
+            self.types |= cells.types
+            self.first_rows += array("q", map(len(self).__add__, cells.first_rows[1:]))
+            self.starts += cells.starts
+            self.stops += cells.stops
+            self.length_spans += cells.length_spans
+            return
+        unread = iter(cells)
+        while some := list(islice(unread, _CELLS_A_STEP)):
+            self._write(some)
+
+    def _write(self, cells: list[Any]) -> None:
+        self.types.update(map(type, cells))
+        lengths = np.array([len(cell) if type(cell) is str else 0 for cell in cells], np.int64)
+        pages, end = [], self.scratch.size
+        for rows in weighed_slices(np.concatenate([[0], np.cumsum(lengths + CHARACTERS_A_CELL)]), PAGE_CHARACTERS):
+            pages.append(pickle.dumps(cells[rows], pickle.HIGHEST_PROTOCOL))
+            self.first_rows.append(len(self) + rows.stop - rows.start)
+            self.starts.append(end)
+            end += len(pages[-1])
+            self.stops.append(end)
+        self.length_spans.append((end, end + lengths.nbytes))
+        self.scratch.append(b"".join([*pages, lengths.data]))
+
+    @property
+    def lengths(self) -> Positions:
+        """The characters of each cell that is a text, and 0 for any other."""
+        return np.frombuffer(b"".join(starmap(self.scratch.read, self.length_spans)), np.int64)
+
+    @property
+    def bytes_in_memory(self) -> int:
+        """About what the cells would take as a list."""
+        return sum(self.stops) - sum(self.starts) + BYTES_A_CELL * len(self)
+
+    def __len__(self) -> int:
+        return self.first_rows[-1]
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain.from_iterable(map(self._page, range(len(self.starts))))
+
+    def __contains__(self, cell: object) -> bool:
+        return (self.types != {str} or isinstance(cell, str)) and super().__contains__(cell)
+
+    def __getitem__(self, place: Any) -> Any:
+        rows = range(len(self))[place]
+        if isinstance(rows, int):
+            first, cells = self._page_with(rows)
+            return cells[rows - first]
+        if rows.step != 1:
+            return list(map(self.__getitem__, rows))
+        taken: list[Any] = []
+        while len(taken) < len(rows):
+            first, cells = self._page_with(rows[len(taken)])
+            taken += cells[rows[len(taken)] - first : rows.stop - first]
+        return taken
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SpooledCells, (list(self),)
+
+    def _page_with(self, row: int) -> tuple[int, list[Any]]:
+        first, cells = latest = self._latest
+        if not first <= row < first + len(cells):
+            page = bisect_right(self.first_rows, row) - 1
+            self._latest = latest = self.first_rows[page], self._page(page)
+        return latest
+
+    def _page(self, page: int) -> list[Any]:
+        cells: list[Any] = pickle.loads(self.scratch.read(self.starts[page], self.stops[page]))
+        return cells
+
+
+def types_in(cells: Sequence[Any]) -> set[type]:
+    """The types of a column's cells."""
+    return cells.types if isinstance(cells, SpooledCells) else set(map(type, cells))
+
+
+def lengths_in(docs: Sequence[Any]) -> Positions:
+    """The length of each text or list of tokens."""
+    if isinstance(docs, SpooledCells) and docs.types <= {str}:
+        return docs.lengths
+    return np.fromiter(map(len, docs), np.int64, len(docs))
+
+
+def stored_like(column: Sequence[Any], cells: Iterable[Any]) -> Sequence[Any]:
+    """New cells, in a scratch file if the column that they are made from is."""
+    return SpooledCells(cells, column.scratch) if isinstance(column, SpooledCells) else list(cells)
+
+
+def end_to_end(columns: Sequence[Iterable[Any]]) -> Sequence[Any]:
+    """Several columns as one, in a scratch file if any of them is."""
+    spooled = next((column for column in columns if isinstance(column, SpooledCells)), None)
+    joined: list[Any] | SpooledCells = [] if spooled is None else SpooledCells((), spooled.scratch)
+    for column in columns:
+        joined.extend(column)
+    return joined
