@@ -11,7 +11,7 @@ from textsim.metrics.formula import Proxy
 from textsim.metrics.space import Space
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices
-from textsim.search.found import NOTHING, Found, joined, rank, top
+from textsim.search.found import NOTHING, Found, joined, outranking, rank, top
 
 Step = tuple[Positions, int, Found]
 """Some left rows, how far along the right rows they are, and their best so far."""
@@ -67,10 +67,10 @@ class BlockSearch(Generic[Scored]):
                 # A later row loses a tie, so it must beat the k-th best outright.
                 counts = np.bincount(np.searchsorted(rows, best.left), minlength=len(rows))
                 full, ends = counts == k, np.cumsum(counts)
-                floors[full] = rank(best.score[ends[full] - 1]) * (1 + 1e-13)
+                floors[full] = outranking(best.score[ends[full] - 1])
                 found = self._tile(rows, right[start:stop], floors)
             else:
-                found = self._leaders(rows, right[:stop], k + 1)
+                found = self._first_best(rows, right[:stop], k + 1)
             best = top(joined([best, found.without_self()]), k)
             return (NOTHING, (rows, stop, best)) if stop < len(right) else (best, None)
 
@@ -85,10 +85,16 @@ class BlockSearch(Generic[Scored]):
         """The pairs that reach their left row's floor."""
         return _above(left, right, self.rows.grid(left, right), floors)
 
-    def _leaders(self, left: Positions, right: Positions, k: int) -> Found:
+    def _first_best(self, left: Positions, right: Positions, k: int) -> Found:
+        """Pairs that include each left row's ``k`` best. Of those that tie for the last place, the first will do."""
         scores = self.rows.grid(left, right)
         kth = np.partition(scores, max(0, len(right) - k), axis=1)[:, max(0, len(right) - k)]
-        return _above(left, right, scores, np.maximum(kth * (1 - 1e-12), self.floor))
+        found = _above(left, right, scores, np.maximum(kth * (1 - 1e-12), self.floor))
+        row_sizes = np.diff(np.searchsorted(found.left, left), append=found.size)
+        is_tied = rank(found.score) == np.repeat(rank(kth), row_sizes)
+        earlier_ties = np.r_[0, np.cumsum(is_tied)]
+        ties_of_earlier_rows = np.repeat(earlier_ties[np.cumsum(row_sizes) - row_sizes], row_sizes)
+        return found.where(~is_tied | (earlier_ties[:-1] - ties_of_earlier_rows < k))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,10 @@
-"""The search for large sparse input: the pruned join or the sweep, whichever is estimated to cost less."""
+"""The search for large sparse input: the pruned join, the sweep or the leaders, by their estimated cost."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from textsim.metrics.space import Space
 from textsim.runtime.arrays import Positions
 from textsim.search.blocks import BlockSearch
 from textsim.search.found import Found, best_of, joined, top
+from textsim.search.leaders import Leaders
 from textsim.search.lists import Plan, Side, plan_lists
 from textsim.search.ranked import RankedRows, Share, rank_columns
 from textsim.search.sweep import Sweep
@@ -21,6 +23,15 @@ LOWEST_PRUNED_FLOOR = 0.2
 """Under this, nearly every term of every row would be listed."""
 SLACK = 1 - 1e-9
 """Keeps a proxy's rounding from losing a pair that the metric itself accepts."""
+LEADERS_WORTH_TRYING = 2.0
+"""How many times the cost of listing the leaders another engine must take, before they are listed."""
+
+
+class Route(NamedTuple):
+    """The pruned joins that find some pairs, or none if the sweep is quicker; and roughly the nanoseconds it takes."""
+
+    plans: list[Plan]
+    cost: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +43,20 @@ class CompiledSearch(BlockSearch[Space]):
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         if len(left) and (right is None or len(right)):
-            yield from self._pairs(left, right, self._plans(left, right))
+            yield from self._pairs(left, right, self._route(left, right).plans)
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
         if not (len(left) and len(right)):
             return joined([])
-        if plans := self._plans(left, right):
-            return best_of(self._pairs(left, right, plans), k)
-        if not self.proxy.ranks:
+        route = self._route(left, right)
+        if leaders := self._leaders_within(route.cost, left, right, k):
+            found = self._scored(leaders.nearest(left))
+        elif route.plans:
+            return best_of(self._pairs(left, right, route.plans), k)
+        elif self.proxy.ranks:
+            found = self._scored(self._sweep.nearest(left, right, k))
+        else:
             return super().nearest(left, right, k)
-        found = self._scored(self._sweep.nearest(left, right, k))
         if self.proxy.exact:
             return found
         # The proxy cannot rank rows that are all but equal, nor those that share nothing yet still have a score.
@@ -80,17 +95,27 @@ class CompiledSearch(BlockSearch[Space]):
         inner, outer = side(1), side(0)
         return floor, [(inner, outer), (outer, inner)] if ratio.smaller else [(inner, outer)]
 
-    def _plans(self, left: Positions, right: Positions | None) -> list[Plan]:
-        """The pruned joins that find the pairs, or none if the sweep is quicker."""
+    def _route(self, left: Positions, right: Positions | None) -> Route:
         if self._proxy_floor < LOWEST_PRUNED_FLOOR:
-            return []
+            return Route([], self._sweep_cost(left, right))
         floor, sides = self._joins
         others = left if right is None and sides[0][0] is not sides[0][1] else right
         plans = [plan_lists(*pair, left, others, floor) for pair in sides]
-        n_right = len(left if right is None else right)
-        pruned = sum(plan.cost() for plan in plans)
-        swept = len(left) * n_right * self._sweep.pair_cost / (2 if others is None else 1)
-        return plans if pruned < swept + 20 * self._ranked.matrix.shape[1] else []
+        pruned, swept = sum(plan.cost() for plan in plans), self._sweep_cost(left, others)
+        return Route(plans, pruned) if pruned < swept else Route([], swept)
+
+    def _sweep_cost(self, left: Positions, right: Positions | None) -> float:
+        n_pairs = len(left) ** 2 / 2 if right is None else len(left) * len(right)
+        return float(n_pairs * self._sweep.pair_cost + 20 * self._ranked.matrix.shape[1])
+
+    def _leaders_within(self, cost: float, left: Positions, right: Positions, k: int) -> Leaders | None:
+        """The search that lists no pairs, if it applies here and costs less."""
+        if not self.proxy.ranks or self._proxy_floor < LOWEST_PRUNED_FLOOR:
+            return None
+        leaders = Leaders(self._ranked, self.proxy.ratio, self._proxy_floor, right, k, self.rows.work)
+        if cost < LEADERS_WORTH_TRYING * leaders.listing_cost or self._ranked.matrix.data.min() <= 0:
+            return None
+        return leaders if leaders.cost(left) < cost else None
 
     def _pairs(self, left: Positions, right: Positions | None, plans: list[Plan]) -> Iterator[Found]:
         if self._proxy_floor <= 0:

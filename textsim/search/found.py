@@ -90,6 +90,11 @@ def rank(scores: Floats) -> Floats:
     return ((scores.view(np.int64) + (1 << 11)) >> 12 << 12).view(np.float64)
 
 
+def outranking(scores: Floats) -> Floats:
+    """For each positive score, the lowest one that has a higher ``rank``."""
+    return (rank(scores).view(np.int64) + (1 << 11)).view(np.float64)
+
+
 def top(found: Found, k: int) -> Found:
     """The ``k`` best pairs of each left row: by ``left``, then best score, then ``right``."""
     ranks = rank(found.score)
