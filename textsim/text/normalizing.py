@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -124,12 +124,20 @@ class Normalizer:
 
     def _conversions(self, text: str) -> Iterator[Edit]:
         """Cut the stretches that may change into the smallest pieces that convert independently."""
+        stays_one = _remembered_alone(self)
         for stretch in _UNSTABLE_STRETCH.finditer(text):
+            if all(map(stays_one, stretch[0])):
+                continue
             start, stop = stretch.span()
             for end in range(start + 1, stop + 1):
                 if end == stop or (not _is_mark(text[end]) and _independent(text[start:end], text[end])):
                     yield Edit(start, end, _converted(self, text[start:end]))
                     start = end
+
+
+@cache
+def _remembered_alone(normalizer: Normalizer) -> Callable[[str], str | None]:
+    return lru_cache(maxsize=1 << 16)(normalizer.alone)
 
 
 @lru_cache(maxsize=1 << 16)
