@@ -85,7 +85,7 @@ class ScreenedScorer(Scorer):
         from textsim.search.screen import ALONE, Bar, find_groups
 
         if (floor, crossed) not in self._groups:
-            proxy = cast(Proxy, _proxy_of(self.formula))
+            proxy = cast(Proxy, proxy_of(self.formula))
             bar = Bar.of(float(proxy.floor(floor)), proxy.ratio)
             if not self.rows.screens(bar, n_pairs):
                 return np.where(self.layout.empty, ALONE, 0)
@@ -122,11 +122,11 @@ def fit_screened(metric: Metric, sides: Sides, settings: Settings) -> Scorer:
 
     texts, recipe = Texts(*cast(list[Sequence[str]], columns)), recipe_for(settings)
     assert recipe is not None  # only a vectorizer has none
-    shingler = _shingler(recipe.tokenizer) if isinstance(formula, SetFormula) else None
+    shingler = shingler_of(recipe.tokenizer) if isinstance(formula, SetFormula) else None
     if texts.lengths.sum() < (COUNT_FROM_CHARACTERS if shingler is None else HASH_FROM_CHARACTERS):
         return fit_vectors(metric, sides, settings)
     formula = formula.fit(Statistics(1, settings.given().get(formula.keyword or "")))
-    if _proxy_of(formula) is None:
+    if proxy_of(formula) is None:
         return fit_vectors(metric, sides, settings)
 
     from textsim.scorers.stored_rows import CountedRows, HashedRows
@@ -140,13 +140,13 @@ def fit_screened(metric: Metric, sides: Sides, settings: Settings) -> Scorer:
     return ScreenedScorer(metric, formula, rows, sides, work)
 
 
-def _shingler(tokenizer: Splitter) -> Tokenizer | None:
+def shingler_of(tokenizer: Splitter) -> Tokenizer | None:
     """The tokenizer, if its tokens are runs of words, of which most occur once."""
     if isinstance(tokenizer, Tokenizer) and has_kernel(tokenizer) and tokenizer.kind != "chars":
         return tokenizer if tokenizer.ngram[1] > 1 else None
     return None
 
 
-def _proxy_of(formula: Formula) -> Proxy | None:
+def proxy_of(formula: Formula) -> Proxy | None:
     """The kind of proxy that a formula has for rows of length 1."""
     return formula.proxy(sparse.csr_array(np.ones((1, 1))))

@@ -194,9 +194,7 @@ class CountedRows(StoredRows):
         work = Work()
         proxy = formula.proxy(formula.prepare_unit_rows(self.load(rows, work), work))
         assert proxy is not None
-        matrix = proxy.matrix
-        shares = row_math.divide_rows(matrix, self.sizes[rows]).data if proxy.ratio else matrix.data**2
-        return Prefixes.cut(rows, matrix.indptr, matrix.indices, shares, np.ones(len(rows)), self._first_shared, bar)
+        return Prefixes.of(rows, proxy, self._first_shared, bar)
 
 
 def _narrowed(offsets: Positions) -> Array:

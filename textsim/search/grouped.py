@@ -102,23 +102,13 @@ class GroupSearch(Search):
         crossed = layout.crossed and not (is_left[layout.others].any() or is_right[layout.docs].any())
         groups = self.stored.groups(self.floor, crossed, len(left) * len(right))
 
-        rows = np.flatnonzero((is_left | is_right) & (groups >= 0))
-        rows = rows[np.argsort(groups[rows], kind="stable")]
-        group_of = groups[rows]
-        n_left, n_right = (np.bincount(group_of, side[rows])[group_of] for side in (is_left, is_right))
-        n_rows = np.bincount(group_of)[group_of]
-        has_pair, is_small = (n_left > 0) & (n_right > 0) & (n_rows > 1), n_rows <= SMALL_GROUP
-        small, large = rows[has_pair & is_small], rows[has_pair & ~is_small]
+        rows = rows_with_pairs(groups, is_left, is_right)
+        is_small = np.bincount(groups[rows])[groups[rows]] <= SMALL_GROUP
+        small, large = rows[is_small], rows[~is_small]
         return _Asked(small, groups, is_left, is_right), _Asked(large, groups, is_left, is_right)
 
     def _batches(self, asked: _Asked, size: int) -> list[Positions]:
-        """Whole groups with about ``size`` terms together. A larger group stands alone."""
-        rows = asked.rows
-        firsts = np.append(np.flatnonzero(np.diff(asked.groups[rows], prepend=-1)), len(rows))
-        offsets = np.concatenate([[0], np.cumsum(self.stored.sizes[rows])])[firsts]
-        large = np.flatnonzero(np.diff(offsets) > size)
-        stops = sorted({0, *large.tolist(), *(part.stop for part in weighed_slices(offsets, size))})
-        return np.split(rows, firsts[stops])[1:-1]
+        return whole_groups(asked.rows, asked.groups, self.stored.sizes, size)
 
     def _scored(self, asked: _Asked, halved: bool) -> Iterator[Found]:
         """Every pair of each small group."""
@@ -172,3 +162,22 @@ class GroupSearch(Search):
             self._held = None  # so that two are never in memory
             self._held = _Part(rows, open_search(self.stored.load(rows, self.stored.work), self.floor))
         return self._held
+
+
+def rows_with_pairs(groups: Positions, is_left: Mask, is_right: Mask) -> Positions:
+    """The left and right rows whose group holds a pair of a left row and another right one, group by group."""
+    rows = np.flatnonzero((is_left | is_right) & (groups >= 0))
+    rows = rows[np.argsort(groups[rows], kind="stable")]
+    group_of = groups[rows]
+    n_left, n_right = (np.bincount(group_of, side[rows])[group_of] for side in (is_left, is_right))
+    n_rows = np.bincount(group_of)[group_of]
+    return np.asarray(rows[(n_left > 0) & (n_right > 0) & (n_rows > 1)])
+
+
+def whole_groups(rows: Positions, groups: Positions, sizes: Positions, size: float) -> list[Positions]:
+    """Rows that stand group by group, in batches of whole groups with about ``size`` terms. A larger group is alone."""
+    firsts = np.append(np.flatnonzero(np.diff(groups[rows], prepend=-1)), len(rows))
+    offsets = np.concatenate([[0], np.cumsum(sizes[rows])])[firsts]
+    large = np.flatnonzero(np.diff(offsets) > size)
+    stops = sorted({0, *large.tolist(), *(part.stop for part in weighed_slices(offsets, size))})
+    return np.split(rows, firsts[stops])[1:-1]

@@ -12,12 +12,13 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from textsim.metrics.formula import SetRatio
+from textsim.metrics.formula import Proxy, SetRatio
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.memory import SMALLER_JOB, Forecast
 from textsim.runtime.work import Work, weighed_slices
 from textsim.search import link_kernels as kernels
+from textsim.vectors.rows import divide_rows, row_sizes
 
 ALONE = -1
 """The group of a row that has no partner."""
@@ -73,6 +74,13 @@ class Prefixes(NamedTuple):
     """The share of each row that is in terms which another row may have."""
 
     @classmethod
+    def of(cls, rows: Positions, proxy: Proxy, first_shared: int, bar: Bar) -> Self:
+        """From the proxy of these rows, whose columns run from rare to common."""
+        matrix = proxy.matrix
+        shares = divide_rows(matrix, row_sizes(matrix).astype(float)).data if proxy.ratio else matrix.data**2
+        return cls.cut(rows, matrix.indptr, matrix.indices, shares, np.ones(len(rows)), first_shared, bar)
+
+    @classmethod
     def cut(
         cls, rows: Positions, offsets: Array, terms: Array, shares: Array, reaches: Floats, first_shared: int, bar: Bar
     ) -> Self:
@@ -102,14 +110,19 @@ class Prefixes(NamedTuple):
         return cls(np.concatenate(rows), np.concatenate(sizes).cumsum(), all_terms, all_shares, np.concatenate(reaches))
 
 
-def find_groups(prefixes: Prefixes, bar: Bar, n_rows: int, n_docs: int | None, work: Work) -> Positions:
-    """Each row's group, or ``ALONE``. Given ``n_docs``, only pairs of a row below it with one that is not count."""
+def find_groups(
+    prefixes: Prefixes, bar: Bar, n_rows: int, n_docs: int | None, work: Work, end_term: int = kernels.REST
+) -> Positions:
+    """Each row's group, or ``ALONE``. Given ``n_docs``, only pairs of a row below it with one that is not count.
+
+    Pairs that share no term before ``end_term`` may be left to another call.
+    """
     n_left = -1 if n_docs is None else int(np.searchsorted(prefixes.rows, n_docs))
     n_held = len(prefixes.rows)
     n_pairs = n_held**2 / 2 if n_docs is None else n_left * (n_held - n_left)
     steps_left = STEPS_A_TERM * len(prefixes.terms) + STEPS_A_PAIR * n_pairs
     linker = _Linker(prefixes, bar, n_left, Work(min(work.threads, MOST_THREADS), work.progress))
-    for steps in linker.run() if n_pairs else ():
+    for steps in linker.run(end_term) if n_pairs else ():
         steps_left -= steps
         if steps_left < 0:
             break
@@ -130,9 +143,9 @@ class _Linker:
         for forest in self.forests:
             self.idle.put((forest, *_workspace()))
 
-    def run(self) -> Iterator[int]:
+    def run(self, end_term: int) -> Iterator[int]:
         """Link the rows, and yield the steps taken as it goes."""
-        for lowest, beyond in pairwise(self._rounds()):
+        for lowest, beyond in pairwise(self._rounds(end_term)):
             yield from self._link(self._entries(lowest, beyond - 1))
 
     def components(self) -> Positions:
@@ -142,13 +155,13 @@ class _Linker:
         links = sparse.coo_array((np.ones(len(parents), bool), (children, parents)), (n_rows, n_rows))
         return np.asarray(connected_components(links, directed=False)[1], np.int64)
 
-    def _rounds(self) -> list[int]:
+    def _rounds(self, end_term: int) -> list[int]:
         """Terms that cut the lists into about equal parts."""
         terms = self.prefixes.terms
         sample = terms[:: 1 + len(terms) // 10_000]
         n_rounds = min(1 + len(terms) // TERMS_A_ROUND, MOST_ROUNDS)
         cuts = np.quantile(sample, np.arange(1, n_rounds) / n_rounds, method="lower")
-        return sorted({0, *cuts.tolist(), kernels.REST})
+        return sorted({0, *cuts[cuts < end_term].tolist(), end_term})
 
     def _entries(self, lowest: int, highest: int) -> Array:
         starts = self.prefixes.starts
