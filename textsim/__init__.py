@@ -20,6 +20,7 @@ from textsim.jobs.passages.api import passages, strip_repeats
 from textsim.jobs.passages.result import Passage, Passages, bind_passages_report
 from textsim.jobs.result import Pair
 from textsim.jobs.scores import distance, explain, similarity
+from textsim.jobs.snippets import Snippet, snippet
 from textsim.jobs.thresholds import best_threshold
 from textsim.metrics.explanation import Contribution, Edit, Evidence, Explanation, ModelPart
 from textsim.metrics.formula import distance_to_similarity
@@ -58,6 +59,7 @@ __all__ = [
     "Passage",
     "Passages",
     "Rejection",
+    "Snippet",
     "TextsimError",
     "Tokenizer",
     "Vectorizer",
@@ -79,6 +81,7 @@ __all__ = [
     "read",
     "similarity",
     "similarity_matrix",
+    "snippet",
     "standardize",
     "strip_repeats",
 ]

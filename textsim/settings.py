@@ -21,7 +21,7 @@ Returned = TypeVar("Returned")
 MetricName: TypeAlias = Literal[
     "cosine", "jaccard", "euclidean", "manhattan", "minkowski", "chebyshev", "seuclidean", "canberra", "mahalanobis",
     "pearson", "dice", "overlap", "containment", "weighted_jaccard", "angular",
-    "levenshtein", "damerau_levenshtein", "indel", "jaro_winkler",
+    "levenshtein", "damerau_levenshtein", "indel", "jaro_winkler", "bm25",
 ]  # fmt: skip
 MetricChoice: TypeAlias = MetricName | str
 """Editors offer the listed names. An alias, or a name in another letter case, is any other string."""
@@ -30,7 +30,7 @@ TokenizerChoice: TypeAlias = (
 )
 OnEmpty: TypeAlias = Literal["zero", "nan", "raise"]
 Linkage: TypeAlias = Literal["keeper", "average", "connected"]
-Purpose: TypeAlias = Literal["pair", "scores", "search", "dedup", "match", "cluster"]
+Purpose: TypeAlias = Literal["pair", "scores", "search", "rank", "dedup", "match", "cluster"]
 
 DocumentLike: TypeAlias = object
 """A text, a list or set of tokens, a vector, or None."""
@@ -81,6 +81,8 @@ class Settings:
     p: float | None = None
     variances: ArrayLike | None = None
     covariance: ArrayLike | None = None
+    k1: float | None = None
+    b: float | None = None
 
     def __post_init__(self) -> None:
         check_choice("on_empty", self.on_empty, OnEmpty)
@@ -95,7 +97,8 @@ class Settings:
     def among(cls, arguments: Mapping[str, Any], purpose: Purpose) -> Self:
         """Pick the settings out of a public function's ``locals()``, and check them."""
         work = Work.of(arguments.get("n_jobs"), arguments.get("progress"))
-        return cls(purpose, work, **{name: arguments[name] for name in ("metric", *_OWN) if name in arguments})
+        names = {"metric", *_OWN} - ({"b"} if purpose == "pair" else set())  # there, b is the second document
+        return cls(purpose, work, **{name: arguments[name] for name in names if name in arguments})
 
     def given(self) -> dict[str, object]:
         """The settings that differ from their defaults, the metric aside."""
@@ -119,6 +122,8 @@ _DESCRIPTIONS = {
     "p": "The order of ``minkowski``, from 1 to infinity; 2 if left out.",
     "variances": "Each column's variance, for ``seuclidean``.",
     "covariance": "The covariance matrix of the columns, for ``mahalanobis``.",
+    "k1": 'With ``metric="bm25"``, how long the repeats of a word go on counting; 1.5 if left out.',
+    "b": 'With ``metric="bm25"``, how much a long document is discounted, from 0 to 1; 0.75 if left out.',
     "metric": 'A name in ``METRICS``, or one that compares strings: "levenshtein", "damerau_levenshtein", "indel" or'
     ' "jaro_winkler".',
     "columns": "The columns to compare, if ``docs`` is a table; all but its id if left out.",

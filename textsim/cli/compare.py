@@ -62,7 +62,8 @@ def compare(
     if screen.as_json:
         terms = {"shared": dict(why.shared), "only_a": dict(why.only_a), "only_b": dict(why.only_b)}
         edits = {"edits": [edit._asdict() for edit in why.edits]} if why.metric in STRING_METRICS else {}
-        screen.json({"metric": why.metric, "score": why.score, "distance": why.distance, **terms, **edits})
+        model = {} if why.model is None else {"model": why.model._asdict()}
+        screen.json({"metric": why.metric, "score": why.score, "distance": why.distance, **terms, **edits, **model})
     else:
         show(str(why))
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from textsim import Index, Tokenizer
+from textsim import Index, Snippet, Tokenizer, snippet
 from textsim.cli.options import Output, with_option_groups
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen, show
@@ -20,10 +22,16 @@ from textsim.files.output import Outputs
 from textsim.files.records import Records, join_parts, read
 from textsim.index.results import Id, Intake
 from textsim.runtime.atomic import real_path
+from textsim.scorers.table import ranking_floor
 from textsim.search.floors import floor_or_positive
 from textsim.tables.cells import Columns, cell_text
 from textsim.tables.names import find_column
 from textsim.text.display import count, printable
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+HITS_SHOWN = 50
 
 IndexPath = Annotated[Path, Argument(metavar="INDEX", help="The index's file.")]
 
@@ -120,7 +128,13 @@ def query(
     output: Output = None,
     k: Annotated[int, Option("-k", min=0, metavar="N", help="Hits for each query; 0 for all.")] = 5,
     threshold: Annotated[
-        float | None, Option("--threshold", "-t", metavar="0..1", help="The lowest score that counts.")
+        float | None, Option("--threshold", "-t", metavar="SCORE", help="The lowest score that counts.")
+    ] = None,
+    k1: Annotated[
+        float | None, Option("--k1", metavar="K1", help="With bm25, how long a word's repeats count. [default: 1.5]")
+    ] = None,
+    b: Annotated[
+        float | None, Option("--b", metavar="0..1", help="With bm25, the discount for length. [default: 0.75]")
     ] = None,
     *,
     source: Source,
@@ -129,14 +143,18 @@ def query(
 ) -> None:
     """Find the stored documents most like each query.
 
+    For a few words to look up, --metric bm25 ranks as a search engine does, and adds a snippet to each row.
+
     \b
     Examples:
-      textsim index query notices.db "water pump"
+      textsim index query notices.db "water pump" --metric bm25
       textsim index query notices.db --input today.jsonl -k 1 -o hits.csv
     """
     if bool(texts) == bool(input):
         raise InputError("Give either the text to look for, in quotes, or --input FILE.")
-    floor_or_positive(threshold)
+    if (k1, b) != (None, None) and scoring.metric != "bm25":
+        raise InputError("--k1 and --b go with --metric bm25.")
+    ranking_floor(scoring.metric_name, threshold)
     with Outputs([path, input, *scoring.files]) as outputs:
         outputs.claim_table(output)
         with _existing(path, scoring.keywords().get("tokenizer")) as index:
@@ -144,7 +162,7 @@ def query(
             records = source.read([input], screen) if input else None
             docs = texts or [] if records is None else records.texts(tags=scoring.tags)
             with screen.working("Searching") as progress:
-                found = index.query_many(docs, k or None, threshold, progress=progress, **options)
+                found = index.query_many(docs, k or None, threshold, k1=k1, b=b, progress=progress, **options)
             names = docs if records is None else records.ids
             rows = [(name, *hit) for name, hits in zip(names, found, strict=True) for hit in hits]
             table: Columns = {
@@ -153,12 +171,19 @@ def query(
                 "score": [round(score, 6) for _, _, score in rows],
                 "text": _texts(index, [id for _, id, _ in rows]),
             }
+            on_screen = not (output or screen.pipes_data or screen.as_json)
+            queries = [doc for doc, hits in zip(docs, found, strict=True) for _ in hits]
+            snippets = map(partial(snippet, tokenizer=index.tokenizer), table["text"], queries)
+            if on_screen:
+                table = {**table, "text": list(map(_highlighted, islice(snippets, HITS_SHOWN)))}
+            elif scoring.metric == "bm25":
+                table = {**table, "snippet": list(map(str, snippets))}
         if output:
             outputs.table(output, table)
 
     screen.say(f"{count(len(rows), 'hit')} by {scoring.metric_name}.")
-    if rows and not (output or screen.pipes_data or screen.as_json):
-        screen.table(list(table), list(zip(*table.values(), strict=True))[:50])
+    if rows and on_screen:
+        screen.table(list(table), zip(*table.values(), strict=False))
     screen.deliver({"queries": len(docs), "hits": len(rows), "metric": scoring.metric_name}, None if output else table)
 
 
@@ -248,6 +273,12 @@ def _stored_id(index: Index, typed: str, id_type: IdType | None) -> Id:
             raise InputError(f"The index holds {typed} both as text and as an integer. Choose with --id-type.")
         return typed
     return int(typed)
+
+
+def _highlighted(found: Snippet) -> "Text":
+    from rich.text import Text
+
+    return Text.assemble(*((printable(part), "bold underline" if marked else "") for part, marked in found.parts()))
 
 
 def _texts(index: Index, ids: list[Id]) -> list[str]:

@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import compress
+from itertools import compress, pairwise
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, Self
@@ -17,16 +17,18 @@ from textsim.index import tables
 from textsim.index.arguments import as_id, named, read_ids, without_vectors
 from textsim.index.database import APPLICATION_ID, Database
 from textsim.index.meanings import HeldModel, read_comparison
+from textsim.index.ranking import Ranking, stored_terms_only
 from textsim.index.results import Hit, Hits, Id, Intake, Rejection
 from textsim.index.searches import Batch
 from textsim.index.snapshot import Snapshot
 from textsim.jobs.driver import find_keepers
-from textsim.jobs.pairs import find_nearest
+from textsim.jobs.snippets import Snippet, snippet
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Progress, Work
-from textsim.scorers.table import checked_name
-from textsim.search.floors import check_threshold, floor_or_positive
-from textsim.search.found import best_of
+from textsim.scorers.bm25 import Bm25
+from textsim.scorers.table import checked_name, ranking_floor
+from textsim.search.floors import check_threshold
+from textsim.search.found import Found
 from textsim.settings import (
     CollectionLike,
     DocumentLike,
@@ -71,6 +73,7 @@ class Index:
         settings = None if path is None else settings_of(self._tokenizer)
         self._snapshot = Snapshot.empty()
         self._held_model: HeldModel | None = None
+        self._ranking: Ranking | None = None
         self._database = Database(None if path is None else Path(path))
         try:
             self._open(settings, insist=tokenizer is not None)
@@ -190,18 +193,21 @@ class Index:
         model: ModelChoice | None = None,
         blend: float | None = None,
         p: float | None = None,
+        k1: float | None = None,
+        b: float | None = None,
         n_jobs: int | None = None,
         progress: Progress | bool | None = None,
     ) -> Hits:
         """The ``k`` stored documents most like ``doc``, best first.
 
-        A score is ``similarity(doc, stored, metric, corpus=all_stored)``. Ties come in order of adding.
+        A score is ``similarity(doc, stored, metric, corpus=all_stored)``, or with ``metric="bm25"`` what ``nearest``
+        gives. Ties come in order of adding.
 
         Args:
             doc: A text, or a list or set of tokens.
             k: How many hits at most; None for all that meet ``threshold``.
             threshold: The lowest similarity that counts; any above 0 if left out.
-            metric, model, blend, p, n_jobs, progress: Shared settings.
+            metric, model, blend, p, k1, b, n_jobs, progress: Shared settings.
 
         >>> index = Index(tokenizer="tags")
         >>> index.add(["python, images", "rust"], ids=[7, 8])
@@ -209,7 +215,7 @@ class Index:
         >>> index.query("Python", metric="jaccard")
         [Hit(id=7, score=0.5)]
         """
-        settings = Settings.among(locals(), "search")
+        settings = Settings.among(locals(), "rank")
         return self._search(without_vectors(read_document(doc, "doc")), k, threshold, settings)[0]
 
     @takes_settings
@@ -223,6 +229,8 @@ class Index:
         model: ModelChoice | None = None,
         blend: float | None = None,
         p: float | None = None,
+        k1: float | None = None,
+        b: float | None = None,
         n_jobs: int | None = None,
         progress: Progress | bool | None = None,
     ) -> list[Hits]:
@@ -232,13 +240,29 @@ class Index:
             docs: The queries.
             k: How many hits at most; None for all that meet ``threshold``.
             threshold: The lowest similarity that counts; any above 0 if left out.
-            metric, model, blend, p, n_jobs, progress: Shared settings.
+            metric, model, blend, p, k1, b, n_jobs, progress: Shared settings.
 
         >>> Index().query_many(["plum jam", "engine oil"])
         [[], []]
         """
-        settings = Settings.among(locals(), "search")
+        settings = Settings.among(locals(), "rank")
         return self._search(without_vectors(read_collection(docs)), k, threshold, settings)
+
+    def snippet(self, id: Id, query: DocumentLike, *, width: int = 160) -> Snippet:
+        """The stretch of a stored document that has the most of a query's words, with those words marked.
+
+        Args:
+            id: The id of a hit.
+            query: What was searched for.
+            width: The most characters to take from the document.
+
+        >>> index = Index()
+        >>> print(index.snippet(*index.add(["Plum jam!"]), "jam"))
+        Plum **jam**!
+        """
+        if (doc := self.get(id)) is None:
+            raise InputError(f"The id {id!r} is not stored.")
+        return snippet(doc, query, tokenizer=self._tokenizer, width=width)
 
     def get(self, id: Id) -> Any:
         """The text or tokens stored under an id, or None if there is no such id.
@@ -280,7 +304,7 @@ class Index:
     def close(self) -> None:
         """Let go of the file and the memory. Nothing is left to save."""
         self._database.close()
-        self._snapshot, self._held_model = Snapshot.empty(), None
+        self._snapshot, self._held_model, self._ranking = Snapshot.empty(), None, None
 
     def __len__(self) -> int:
         with self._database.transaction() as sql:
@@ -340,23 +364,27 @@ class Index:
         return held.model
 
     def _search(self, docs: list[Document], k: int | None, threshold: float | None, settings: Settings) -> list[Hits]:
-        floor = floor_or_positive(threshold)
+        floor = ranking_floor(settings.metric, threshold)
         k = None if k is None else whole_number("k", k)
-        batch = self._batch(docs, settings)
+        search = self._rank if checked_name(settings) == "bm25" else self._compare
+        stored, found = search(self._batch(docs, settings), floor, k)
+        hits = list(map(Hit, [stored.ids[row] for row in found.right.tolist()], found.score.tolist()))
+        starts = np.searchsorted(found.left, np.arange(len(docs) + 1)).tolist()
+        return [Hits(hits[start:stop]) for start, stop in pairwise(starts)]
+
+    def _compare(self, batch: Batch, floor: float, k: int | None) -> tuple[Snapshot, Found]:
         with self._database.transaction() as sql:
             stored = self._current(sql)
             comparison = read_comparison(sql, batch, stored)
-        lineup = comparison.for_queries(floor, k)
-        if k is None:
-            layout = lineup.scorer.layout
-            found = best_of(lineup.scorer.search(floor).pairs(layout.left_rows, layout.right_rows), len(layout))
-        else:
-            found = find_nearest(lineup.scorer, floor, k)
-        hit_rows = lineup.stored_rows[found.right - len(docs)]
-        hits = [Hits() for _ in docs]
-        for query, row, score in zip(found.left.tolist(), hit_rows.tolist(), found.score.tolist(), strict=True):
-            hits[query].append(Hit(stored.ids[row], score))
-        return hits
+        return stored, comparison.for_queries(floor, k).search(floor, k)
+
+    def _rank(self, batch: Batch, floor: float, k: int | None) -> tuple[Snapshot, Found]:
+        formula, work = Bm25.of(batch.settings), batch.settings.work
+        with self._database.transaction() as sql:
+            stored = self._current(sql)
+            queries = stored_terms_only(sql, stored, batch.counts)
+        ranking = self._ranking = Ranking.of(stored, formula, work, last=self._ranking)
+        return stored, ranking.search(queries, floor, k, work)
 
     def _current(self, sql: Connection) -> Snapshot:
         """Call it before a transaction changes anything, or a rollback would leave the snapshot wrong."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from textsim.index import tables
 from textsim.index.snapshot import Snapshot
+from textsim.jobs.pairs import find_nearest
 from textsim.metrics.formula import Statistics
 from textsim.metrics.space import Space
 from textsim.metrics.table import METRICS, Metric, formula_of
@@ -15,6 +16,7 @@ from textsim.scorers.fitting import fit_scorer
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.table import checked_name
 from textsim.scorers.vectors import VectorScorer
+from textsim.search.found import Found, best_of
 from textsim.settings import Settings
 from textsim.vectors import rows
 from textsim.vectors.collection import Document, Matrix, stack
@@ -34,6 +36,15 @@ class Lineup:
 
     scorer: Scorer
     stored_rows: Positions
+
+    def search(self, floor: float, k: int | None) -> Found:
+        """The batch's best stored rows, in order; all that reach the floor if ``k`` is None."""
+        layout = self.scorer.layout
+        if k is None:
+            found = best_of(self.scorer.search(floor).pairs(layout.left_rows, layout.right_rows), len(layout))
+        else:
+            found = find_nearest(self.scorer, floor, k)
+        return found._replace(right=self.stored_rows[found.right - layout.n_docs])
 
 
 @dataclass(frozen=True)

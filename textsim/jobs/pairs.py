@@ -14,7 +14,8 @@ from textsim.runtime.work import Progress
 from textsim.scorers.fitting import Fitted, fit_scorer
 from textsim.scorers.inputs import ColumnNames, read_inputs
 from textsim.scorers.scorer import Searchable
-from textsim.search.floors import check_threshold, floor_or_positive
+from textsim.scorers.table import ranking_floor
+from textsim.search.floors import check_threshold
 from textsim.search.found import Found, at_most, in_order
 from textsim.settings import (
     USUAL_METRIC,
@@ -175,8 +176,12 @@ def nearest(
     p: float | None = None,
     variances: ArrayLike | None = None,
     covariance: ArrayLike | None = None,
+    k1: float | None = None,
+    b: float | None = None,
 ) -> Pairs:
     """For each document its ``k`` most similar ones, best first.
+
+    With ``metric="bm25"``, ``docs`` are queries, and only ``others`` give the statistics. Scores may then pass 1.
 
     Args:
         docs: The documents, or a table whose ``columns`` are joined.
@@ -185,13 +190,13 @@ def nearest(
         threshold: The lowest similarity that counts; any above 0 if left out.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
-        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        on_empty, n_jobs, progress, p, variances, covariance, k1, b: Shared settings.
 
     >>> nearest(["plum jam"], ["engine oil", "plum tart", "plum jam recipe"], k=3).right.tolist()
     [2, 1]
     """
-    settings = Settings.among(locals(), "search")
-    floor, k = floor_or_positive(threshold), whole_number("k", k)
+    settings = Settings.among(locals(), "rank")
+    floor, k = ranking_floor(metric, threshold), whole_number("k", k)
     inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns)
     fitted = fit_scorer(inputs.sides, inputs.settings)
     found = find_nearest(fitted.scorer, floor, k)

@@ -116,6 +116,8 @@ class Explanation(Tabular):
 
     def _caption(self) -> str:
         headline = f"{self.metric} similarity {self.score:.4f}, distance {self.distance:.4f}"
+        if self.metric == "bm25":  # which has no distance
+            headline = f"{self.metric} score {self.score:.4f}"
         return headline + "".join(f"; {name} is empty" for name in self.empty)
 
     def _sections(self) -> list[Section]:

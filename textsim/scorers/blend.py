@@ -35,6 +35,7 @@ USUAL: dict[Purpose, Usual] = {
     "pair": Usual(0.7, "chars"),
     "scores": Usual(0.7, "chars"),
     "search": Usual(0.4, "chars"),
+    "rank": Usual(0.4, "chars"),
     "dedup": Usual(0.3, "chars"),
     "match": Usual(0.3, "chars"),
     "cluster": Usual(0.7, "auto"),

@@ -7,9 +7,11 @@ from typing import NamedTuple, TypeVar
 from textsim.errors import InputError
 from textsim.metrics.table import METRICS, Metric, formula_of
 from textsim.scorers.blend import fit_blend
+from textsim.scorers.bm25 import fit_bm25
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.screened import fit_screened
 from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
+from textsim.search.floors import any_positive_floor, floor_or_positive
 from textsim.settings import Linkage, Settings, UsualThreshold
 from textsim.vectors.sides import Sides
 
@@ -26,6 +28,8 @@ class ScorerEntry(NamedTuple):
     """The threshold that suits its scores, where the user gives none; None leaves that to the call."""
     linkage: Linkage = "keeper"
     """How ``dedup`` groups by its scores, unless told."""
+    only_ranks: bool = False
+    """Whether its scores have no upper end, and so serve only to order the hits of one query."""
 
 
 def _vector_entry(metric: Metric) -> ScorerEntry:
@@ -45,6 +49,7 @@ def _with_model(entry: ScorerEntry) -> ScorerEntry:
 SCORERS: dict[str, ScorerEntry] = {
     **{name: _vector_entry(metric) for name, metric in METRICS.items()},
     **{name: _string_entry(metric) for name, metric in STRING_METRICS.items()},
+    "bm25": ScorerEntry(fit_bm25, ("tokenizer", "k1", "b"), only_ranks=True),
 }
 
 _ALIASES = {alias: metric.name for metric in METRICS.values() for alias in metric.aliases}
@@ -65,9 +70,19 @@ def threshold_for(metric: str, given: Threshold) -> Threshold | float:
     return own if own is not None and isinstance(given, UsualThreshold) else given
 
 
+def ranking_floor(metric: object, threshold: float | None) -> float:
+    """The lowest score that a query's hit may have."""
+    return any_positive_floor(threshold) if SCORERS[scorer_name(metric)].only_ranks else floor_or_positive(threshold)
+
+
 def checked_name(settings: Settings) -> str:
     """The name of the scorer that the settings ask for, unless it would ignore one of them."""
     name = scorer_name(settings.metric)
+    if SCORERS[name].only_ranks and settings.purpose != "rank":
+        raise InputError(
+            f"{name} ranks documents for a query, and does not say how alike two are. Use it with nearest, Index.query"
+            " or textsim index query, or choose another metric."
+        )
     for setting in sorted(settings.given().keys() - {"on_empty", *SCORERS[name].takes}, reverse=True):
         owners = [other for other, entry in SCORERS.items() if setting in entry.takes]
         if len(owners) == 1:

@@ -21,3 +21,12 @@ def check_threshold(threshold: object) -> float:
 def floor_or_positive(threshold: float | None) -> float:
     """As ``check_threshold``, where None admits any positive score."""
     return 5e-324 if threshold is None else check_threshold(threshold)
+
+
+def any_positive_floor(threshold: float | None) -> float:
+    """As ``floor_or_positive``, for scores that may pass 1."""
+    if threshold is None:
+        return floor_or_positive(None)
+    if isinstance(threshold, bool) or not isinstance(threshold, Real) or not float(threshold) > 0:
+        raise InputError(f"threshold must be a score above 0, not {threshold!r}.")
+    return float(threshold) * (1 - ALLOWANCE)
