@@ -39,6 +39,12 @@ def test_a_counter_on_every_page_says_nothing():
     assert (len(result), [doubt.removed for doubt in result.doubts]) == (9, [17])
 
 
+@pytest.mark.parametrize(("numbers", "doubted"), [("804|805", 0), ("1학기|2학기", 25)])
+def test_a_serial_number_on_every_record_says_nothing(numbers, doubted):
+    result = textsim.dedup(paired(*[("{body} {}", numbers)] * 25), threshold=0.75)
+    assert (len(result), len(result.doubts)) == (25, doubted)
+
+
 @pytest.mark.parametrize(("ignore", "doubted"), [((), 1), ("quotes", 0)])
 def test_what_the_run_ignores_raises_no_doubt(ignore, doubted):
     docs = paired(("> It costs ${}.\n{body}", "3|8"))
@@ -52,7 +58,7 @@ def test_against_counts_keepers_in_their_own_collection():
 
 
 def test_a_table_names_the_column_and_passes_over_a_noisy_one(monkeypatch):
-    monkeypatch.setattr(doubts, "NOISY_COUNT", 2)
+    monkeypatch.setattr(doubts, "MANY", 2)
     notes = paired(*[("{body} batch {}", "1|2")] * 4)
     names = paired(*[("{body} size {}", sizes) for sizes in ("1|1", "1|1", "1|3", "1|1")])
     result = textsim.dedup(

@@ -48,7 +48,7 @@ def test_small_input_is_counted_exactly(run, pairs_held, monkeypatch):
     monkeypatch.setattr(replay, "PAIRS_HELD", pairs_held)
     columns, keywords = RUNS[run]
     outcomes = surveyed(columns, **keywords)[1].outcomes
-    assert len({outcome.removed for outcome in outcomes}) > 2
+    assert len({outcome.documents for outcome in outcomes}) > 2
     assert outcomes == [(step, true_count(columns, keywords, step), True) for step, *_ in outcomes]
 
 

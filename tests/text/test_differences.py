@@ -30,7 +30,7 @@ def kind(text, keeper, column=""):
         ("2025년 2학기 국가장학금 신청 안내", "2025년 1학기 국가장학금 신청 안내", "number"),
         ("It will be -5 tonight", "It will be 5 tonight", "number"),
         ("keep rows where age < 18", "keep rows where age > 18", "number"),
-        ("Send 10 to the north and 20 to the south", "Send 20 to the north and 10 to the south", "number"),
+        ("Send 10 to the north and 20 to the south", "Send 20 to the north and 10 to the south", "bare number"),
         ("Wait three days", "Wait two days", "number"),
         ("Harbour Growth Fund III", "Harbour Growth Fund II", "number"),
         ("会议五点开始，请准时参加。", "会议三点开始，请准时参加。", "number"),
@@ -119,6 +119,6 @@ def test_the_whole_of_both_texts_is_read():
 def test_a_column_says_what_its_numbers_are():
     assert [kind("12", "15", column) for column in ("unit_price", "floor", "views")] == [
         "amount",
-        "number",
+        "bare number",
         "incidental",
     ]

@@ -89,9 +89,9 @@ def dedup(
         check_choice("linkage", linkage, Linkage)
     answers = as_decisions(decisions)
     inputs = read_inputs({"docs": docs, "against": against}, settings, columns, other_columns)
-    inputs, keys = read_keys(inputs, same, same_numbers, columns_are_chosen=columns is not None)
+    inputs, keys, key_names = read_keys(inputs, same, same_numbers, columns_are_chosen=columns is not None)
     turns = keep_turns(keep, lengths_of(inputs.sides.docs))
     fitted = fit_scorer(inputs.sides, inputs.settings)
     linkage = linkage or SCORERS[fitted.metric].linkage
-    rule = Rule(threshold_for(fitted.metric, threshold), keep_name(keep), turns, linkage, keys, answers)
+    rule = Rule(threshold_for(fitted.metric, threshold), keep_name(keep), turns, linkage, keys, answers, key_names)
     return deduplicate(fitted, rule)

@@ -10,8 +10,11 @@ import numpy as np
 
 from textsim.jobs.decisions import NO_DECISIONS, Decisions
 from textsim.jobs.doubts import Doubt, Finding, Tally, find_doubts, tally_doubts
+from textsim.jobs.keys import KeyNames
 from textsim.jobs.marks import marks
+from textsim.jobs.pairs import Pairs
 from textsim.jobs.result import Pair, PairedResult, each_pair, fitted_of
+from textsim.jobs.undecided import Undecided
 from textsim.jobs.walk import Keepers
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
@@ -33,6 +36,7 @@ class Rule(NamedTuple):
     linkage: Linkage = "keeper"
     keys: Keys | None = None
     decisions: Decisions = NO_DECISIONS
+    key_names: KeyNames = KeyNames()
 
 
 class PageWriter(Protocol):
@@ -117,6 +121,23 @@ class Deduplication(PairedResult):
     def _findings(self) -> list[Finding]:
         return find_doubts(fitted_of(self, "look for doubts"), open_removals(self))
 
+    def questions(self, n: int = 10) -> Pairs:
+        """The undecided pairs whose answers, passed as ``decisions=``, would help most; the most helpful first.
+
+        Under a plain metric these are the doubts, and then the pairs nearest the threshold, on either side of it.
+
+        Args:
+            n: How many, at most.
+
+        >>> import textsim
+        >>> result = textsim.dedup([[*"abcd"], [*"abc"], [*"wxyz"], [*"wxyz"]], metric="jaccard")
+        >>> list(result.questions(1))
+        [Pair(left=1, right=0, score=0.75)]
+        """
+        from textsim.jobs.questions import dedup_questions  # it needs this module
+
+        return dedup_questions(self, n)
+
     def marks(
         self, ids: Iterable[object] | None = None, against_ids: Iterable[object] | None = None
     ) -> dict[str, list[object]]:
@@ -190,8 +211,12 @@ def run_of(result: Deduplication, in_order_to: str) -> tuple[Fitted, Rule]:
 
 
 def open_removals(result: Deduplication) -> Found:
-    """The removals that may be doubted."""
-    return Found(result.removed, result.duplicate_of, result.score)
+    """The removals that no decision of the user's has settled."""
+    fitted, rule = run_of(result, "look for doubts")
+    removals = Found(result.removed, result.duplicate_of, result.score)
+    if not len(rule.decisions):
+        return removals
+    return removals.where(Undecided.in_dedup(fitted, rule.keys, rule.decisions).is_open(removals))
 
 
 def findings_of(result: Deduplication) -> list[Finding]:

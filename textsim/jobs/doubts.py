@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,14 +13,21 @@ from textsim.scorers.reading import ColumnPair, column_pairs, tokenizer_of
 from textsim.search.found import Found
 from textsim.text.words import normalized_text, without_ignored
 from textsim.vectors.collection import Vectors
+from textsim.vectors.sides import Sides
 
 if TYPE_CHECKING:
-    from textsim.text.differences import Difference
+    from textsim.text.differences import Difference, Kind
 
 FEW = 5
-"""If more removals than this differ only in a time stamp or a counter, that is how the collection is served."""
-NOISY_SHARE, NOISY_COUNT = 0.1, 20
-"""A table's column whose numbers differ in this many of the removals is too noisy to raise a doubt."""
+"""If more removals than this differ only in a time stamp, a counter or a notice, that is the collection's habit."""
+MANY = 20
+SERIAL_SHARE = 0.5
+"""A bare number that changes in many of the removals, and in this share of them, is a serial number."""
+NOISY_SHARE = 0.1
+"""A table's column whose numbers change in many of the removals, and in this share of them, is noisy."""
+
+_known: WeakKeyDictionary[Sides, dict[tuple[str, int, int], "Difference | None"]] = WeakKeyDictionary()
+"""The cells that have been compared, for a result that is given again with more decisions."""
 
 
 class Doubt(NamedTuple):
@@ -68,8 +76,13 @@ def find_doubts(fitted: Fitted, pairs: Found) -> list[Finding]:
     columns = column_pairs(fitted.sides)
     findings = []
     for column in columns:
-        in_column = list(_findings(column, pairs, _reader(fitted), named=len(columns) > 1))
-        findings += _without_noise(in_column, pairs.size) if len(columns) > 1 else in_column
+        in_column = list(_findings(fitted, column, pairs, named=len(columns) > 1))
+        in_column = _unless_habitual(in_column, ("bare number",), SERIAL_SHARE * pairs.size)
+        if len(columns) > 1:
+            in_column = _unless_habitual(
+                in_column, ("number", "date", "bare number", "extra"), NOISY_SHARE * pairs.size
+            )
+        findings += in_column
     findings.sort(key=lambda finding: (finding.difference.rank, finding.score, finding.removed))
     gravest: dict[tuple[int, int], Finding] = {}
     for finding in findings:
@@ -86,15 +99,20 @@ def _reader(fitted: Fitted) -> Callable[[str], str]:
     return partial(normalized_text if tokenizer.fold else without_ignored, tokenizer=tokenizer)
 
 
-def _findings(column: ColumnPair, pairs: Found, read: Callable[[str], str], named: bool) -> Iterator[Finding]:
+def _findings(fitted: Fitted, column: ColumnPair, pairs: Found, named: bool) -> Iterator[Finding]:
     from textsim.text.differences import gravest_difference  # only now, as it compiles many patterns
+
+    read, known = _reader(fitted), _known.setdefault(fitted.sides, {})
 
     @lru_cache(maxsize=1 << 12)  # copies of one text come in crowds
     def compare(text: str, keeper_text: str) -> "Difference | None":
         return gravest_difference(read(text), read(keeper_text), column.name)
 
     for row, keeper, score, text, keeper_text in _unequal_texts(column, pairs):
-        if difference := compare(text, keeper_text):
+        cells = column.name, row, keeper
+        if cells not in known:
+            known[cells] = compare(text, keeper_text)
+        if difference := known[cells]:
             yield Finding(row, keeper, score, column.name if named else "", difference)
 
 
@@ -108,10 +126,10 @@ def _unequal_texts(column: ColumnPair, pairs: Found) -> Iterator[tuple[int, int,
             yield row, keeper, score, text, keeper_text
 
 
-def _without_noise(findings: list[Finding], n_pairs: int) -> list[Finding]:
-    grave = [finding for finding in findings if finding.difference.kind in ("amount", "negation", "reply", "passage")]
-    is_noisy = len(findings) - len(grave) > max(NOISY_COUNT, NOISY_SHARE * n_pairs)
-    return grave if is_noisy else findings
+def _unless_habitual(findings: list[Finding], kinds: tuple["Kind", ...], most: float) -> list[Finding]:
+    """A doubt that is raised on most pairs says nothing."""
+    others = [finding for finding in findings if finding.difference.kind not in kinds]
+    return others if len(findings) - len(others) > max(MANY, most) else findings
 
 
 READ_IN_FULL, SAMPLE_SIZE = 8_000_000, 1_000_000

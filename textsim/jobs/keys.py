@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, Sized
 from dataclasses import dataclass, replace
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -63,22 +63,33 @@ class Spelling:
         return " ".join([number for text in texts for number in numbers_in(rewritten(text, ignoring))])
 
 
-def read_keys(inputs: Inputs, same: Same, same_numbers: bool, columns_are_chosen: bool) -> tuple[Inputs, Keys | None]:
+class KeyNames(NamedTuple):
+    """What the keys were made from, for people to read."""
+
+    same: tuple[str, ...] = ()
+    same_numbers: bool = False
+
+
+def read_keys(
+    inputs: Inputs, same: Same, same_numbers: bool, columns_are_chosen: bool
+) -> tuple[Inputs, Keys | None, KeyNames]:
     """The keys of all rows, if any are asked for, and the inputs without the columns that serve as keys alone."""
     spelling, same = Spelling.of(inputs.settings), list(same) if isinstance(same, Iterator) else same
     columns_are_chosen = columns_are_chosen or any(table is not None and table.is_text for table in inputs.tables[:1])
     if same is None or (isinstance(same, Sized) and not len(same)):
-        columns = []
+        columns, sources = [], []
     elif (names := _column_names(inputs, same, columns_are_chosen)) is None:
         columns = [key_numbers(given_keys(same, {side.name: len(side) for side in inputs.sides}), spelling.key)]
+        sources = ["the keys given"]
     else:
         tables = [table for table in inputs.tables if table is not None]
         columns = [key_numbers(_cells(tables, column), spelling.key) for column in names]
+        sources = [column[0] for column in names]
         if not columns_are_chosen:
             inputs = _without(inputs, names)
     if check_same_numbers(same_numbers):
         columns.append(numbered(numbers for side in inputs.sides for numbers in _numbers(side, spelling)))
-    return inputs, np.column_stack(columns) if columns else None
+    return inputs, np.column_stack(columns) if columns else None, KeyNames(tuple(sources), bool(same_numbers))
 
 
 def check_same_numbers(same_numbers: object) -> bool:

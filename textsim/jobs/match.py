@@ -51,6 +51,21 @@ class Matches(Pairs):
     def __repr__(self) -> str:
         return f"<Matches: {len(np.unique(self.left)):,} matched, {len(self.unmatched):,} unmatched>"
 
+    def questions(self, n: int = 10) -> Pairs:
+        """The undecided pairs whose answers, passed as ``decisions=``, would help most; the most helpful first.
+
+        Under a plain metric these are matches whose numbers differ, narrow wins, and the pairs nearest the threshold.
+
+        Args:
+            n: How many, at most.
+
+        >>> match(["plum jam", "pear tart"], ["pear tarts", "plum jam"]).questions(1).left.tolist()
+        [1]
+        """
+        from textsim.jobs.questions import match_questions  # it needs this module
+
+        return match_questions(self, n)
+
     def _columns(self, rows: slice) -> Values:
         arrays = self._named_positions() | {"score": self.score, "margin": self.margin}
         return self._with_labels(arrays, rows)
@@ -112,9 +127,10 @@ def match(
         raise InputError("A one-to-one match gives each document one partner. Leave out either that or k.")
     answers = as_decisions(decisions)
     inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns, needs_both=True)
-    inputs, keys = read_keys(inputs, same, same_numbers, columns_are_chosen=columns is not None)
+    inputs, keys, key_names = read_keys(inputs, same, same_numbers, columns_are_chosen=columns is not None)
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    return find_matches(fitted, MatchRule(threshold_for(fitted.metric, threshold), int(k), one_to_one, keys, answers))
+    rule = MatchRule(threshold_for(fitted.metric, threshold), int(k), one_to_one, keys, answers, key_names)
+    return find_matches(fitted, rule)
 
 
 def find_matches(untaught: Fitted, rule: MatchRule) -> Matches:

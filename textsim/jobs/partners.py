@@ -10,6 +10,7 @@ from textsim.errors import InputError
 from textsim.jobs.assignment import assign
 from textsim.jobs.decisions import Decisions, check_positions, row_name
 from textsim.jobs.keyed_rows import with_keys
+from textsim.jobs.keys import KeyNames
 from textsim.jobs.twins import Twins
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
@@ -28,6 +29,7 @@ class MatchRule(NamedTuple):
     one_to_one: bool
     keys: Keys | None
     decisions: Decisions
+    key_names: KeyNames
 
 
 @dataclass(frozen=True, eq=False)

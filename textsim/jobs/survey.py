@@ -19,10 +19,10 @@ FAR_PAIRS = 3
 
 
 class Outcome(NamedTuple):
-    """How many documents one threshold removes."""
+    """How many documents one threshold removes, or matches."""
 
     threshold: float
-    removed: int
+    documents: int
     exact: bool
 
 
@@ -121,16 +121,17 @@ def _affordable(
     replay: Replay, kept: Positions, keepers: Positions, lower: list[float]
 ) -> tuple[list[float], Positions]:
     """The thresholds and the sample to search. Where most pairs pass, there are fewer rows, then fewer thresholds."""
-    few, some = _sample(kept, FEWEST_SAMPLE_ROWS), _sample(keepers, 2000)
+    few, some = sample_of(kept, FEWEST_SAMPLE_ROWS), sample_of(keepers, 2000)
     passed = np.zeros(len(lower))
     for found in replay.search(lower[0]).pairs(few, some):
         passed += reaching(found.score, lower)
     pairs_a_row = passed / max(1, len(few) * len(some)) * len(keepers)
     for at, size in enumerate(PAIRS_HELD / np.maximum(pairs_a_row, 1)):
         if size >= FEWEST_SAMPLE_ROWS:
-            return lower[at:], _sample(kept, min(int(size), SAMPLE_ROWS))
+            return lower[at:], sample_of(kept, min(int(size), SAMPLE_ROWS))
     return [], kept[:0]
 
 
-def _sample(rows: Positions, size: int) -> Positions:
+def sample_of(rows: Positions, size: int) -> Positions:
+    """At most ``size`` of some ascending rows, the same ones every time."""
     return rows if len(rows) <= size else np.sort(np.random.default_rng(size).choice(rows, size, replace=False))

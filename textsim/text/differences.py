@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from rapidfuzz.distance import Indel
 
@@ -14,9 +14,9 @@ from textsim.text.negation import negated_by_prefix, negations_in
 from textsim.text.quantities import Quantity, changed_name, is_stamp, quantities_in, role_of
 from textsim.text.quotes import DropQuotes
 
-Kind = Literal["amount", "negation", "reply", "passage", "number", "date", "extra", "incidental"]
-
-GRAVEST_FIRST: tuple[Kind, ...] = ("amount", "negation", "reply", "passage", "number", "date", "extra", "incidental")
+Kind = Literal["amount", "negation", "reply", "passage", "number", "date", "bare number", "extra", "incidental"]
+"""The gravest first. A bare number may be a serial one, and an extra number stands on one side only."""
+_RANKS = {kind: rank for rank, kind in enumerate(get_args(Kind))}
 
 # Sizes are in letters and digits. A Korean, Chinese or Japanese character counts as two.
 SMALL_EDIT = 16
@@ -30,6 +30,7 @@ MOST_PROBES = 24
 PASSAGES_TRIED = 8
 LEAST_PASSAGE_WORDS = 5
 """Fewer words of that length are a path or an address."""
+LONGEST_NOTICE = 200
 SHORT_TEXT = 80
 """In a name or a title, even a number that only one side has can set two things apart."""
 
@@ -40,6 +41,8 @@ _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u
 _DIGIT = re.compile(r"\d")
 _WORD_END = re.compile(r"[A-Za-z가-힣]{0,8}")
 _SIGN_OF_QUOTING = re.compile(r"\n[ \t]*+(?:\w{0,4}>|[|:#] |[-_]{2}|From:|보낸)|(?:wrote|writes|작성):")
+_COPYRIGHT = re.compile(r"©|copyright|all rights reserved|무단 ?전재")
+_BARE_NUMBER = re.compile(r"[0-9]{2,}")
 _REMARKS = {"date": " (a date)", "incidental": " (a time stamp or counter)"}
 
 
@@ -56,7 +59,7 @@ class Difference(NamedTuple):
     @property
     def rank(self) -> int:
         """0 for the gravest kind."""
-        return GRAVEST_FIRST.index(self.kind)
+        return _RANKS[self.kind]
 
 
 def gravest_difference(text: str, keeper: str, column: str = "") -> Difference | None:
@@ -156,9 +159,12 @@ class _Pair:
             role = role_of(our, self.text, self.column)
             if role == "date":  # 2000 may be a year, but not if it replaces 1000
                 role = role_of(their, self.keeper, self.column)
-            both = f"{_in_its_word(our, self.text)}, where the keeper has {_in_its_word(their, self.keeper)}"
-            reason = f"a number changed{_REMARKS.get(role, '')}: {both}"
-            yield Difference(role, reason, numbers.stretch.change, in_digits=our.value != their.value)
+            ours, theirs = _in_its_word(our, self.text), _in_its_word(their, self.keeper)
+            is_bare = role == "number" and _BARE_NUMBER.fullmatch(ours) and _BARE_NUMBER.fullmatch(theirs)
+            reason = f"a number changed{_REMARKS.get(role, '')}: {ours}, where the keeper has {theirs}"
+            yield Difference(
+                "bare number" if is_bare else role, reason, numbers.stretch.change, our.value != their.value
+            )
 
     def _one_sided(self, numbers: _Numbers) -> Iterator[Difference]:
         """An amount that would be lost; or the number that is all that sets two names apart."""
@@ -214,11 +220,9 @@ class _Pair:
                 return
             is_prose = len(stretch.ours.split()) >= LEAST_PASSAGE_WORDS or _UNSPACED.search(stretch.ours)
             if is_prose and self._new_letters(stretch.our_letters) >= LEAST_PASSAGE:
-                passage = self.text[slice(*stretch.change.a)]
-                yield Difference(
-                    "passage", f"a passage of its own that the keeper lacks: {_short(passage)}", stretch.change
-                )
-                return
+                is_notice = len(stretch.our_letters) <= LONGEST_NOTICE and _COPYRIGHT.search(stretch.ours)
+                reason = f"a passage of its own that the keeper lacks: {_short(self.text[slice(*stretch.change.a)])}"
+                yield Difference("incidental" if is_notice else "passage", reason, stretch.change)
 
     def _reply(self, stretches: list[_Stretch]) -> str:
         """The text's own lines, if it mostly quotes and these are new."""
