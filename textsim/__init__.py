@@ -30,6 +30,7 @@ from textsim.vectors.scaling import l2_normalize, min_max, standardize
 
 if TYPE_CHECKING:
     from textsim.files.api import read
+    from textsim.scorers.judge.judge import Judge
     from textsim.vectors.vectorizer import Vectorizer
 
 __version__ = "0.1.0"
@@ -49,6 +50,7 @@ __all__ = [
     "InputError",
     "InputTypeError",
     "Intake",
+    "Judge",
     "LimitError",
     "Matches",
     "Metric",
@@ -109,6 +111,8 @@ def __getattr__(name: str) -> Any:
         return import_module("textsim.vectors.vectorizer").Vectorizer
     if name == "read":
         return import_module("textsim.files.api").read
+    if name == "Judge":
+        return import_module("textsim.scorers.judge.judge").Judge
     if name == "distributed":
         return import_module("textsim.distributed")
     raise AttributeError(f"module 'textsim' has no attribute {name!r}")

@@ -21,9 +21,16 @@ Returned = TypeVar("Returned")
 MetricName: TypeAlias = Literal[
     "cosine", "jaccard", "euclidean", "manhattan", "minkowski", "chebyshev", "seuclidean", "canberra", "mahalanobis",
     "pearson", "dice", "overlap", "containment", "weighted_jaccard", "angular",
-    "levenshtein", "damerau_levenshtein", "indel", "jaro_winkler", "bm25",
+    "levenshtein", "damerau_levenshtein", "indel", "jaro_winkler", "auto", "bm25",
 ]  # fmt: skip
-MetricChoice: TypeAlias = MetricName | str
+AUTO = "auto"
+
+
+class FittedMetric:
+    """The base of ``Judge``, which may stand for the metric ``"auto"``."""
+
+
+MetricChoice: TypeAlias = MetricName | str | FittedMetric
 """Editors offer the listed names. An alias, or a name in another letter case, is any other string."""
 TokenizerChoice: TypeAlias = (
     Literal["auto", "words", "chars", "shingles", "tags", "kiwi"] | str | Callable[[str], Iterable[str]]
@@ -124,8 +131,9 @@ _DESCRIPTIONS = {
     "covariance": "The covariance matrix of the columns, for ``mahalanobis``.",
     "k1": 'With ``metric="bm25"``, how long the repeats of a word go on counting; 1.5 if left out.',
     "b": 'With ``metric="bm25"``, how much a long document is discounted, from 0 to 1; 0.75 if left out.',
-    "metric": 'A name in ``METRICS``, or one that compares strings: "levenshtein", "damerau_levenshtein", "indel" or'
-    ' "jaro_winkler".',
+    "metric": 'A name in ``METRICS``; one that compares strings ("levenshtein", "damerau_levenshtein", "indel" or'
+    ' "jaro_winkler"); or "auto", the probability that two records or names are the same thing, for which a ``Judge``'
+    ' may stand. ``dedup`` and ``match`` take "auto" for a table unless told otherwise. ``nearest`` also takes "bm25".',
     "columns": "The columns to compare, if ``docs`` is a table; all but its id if left out.",
     "other_columns": "The same for the second table, if its names differ.",
     "n_jobs": "The number of threads; all usable cores if left out. Results do not depend on it.",

@@ -9,8 +9,8 @@ from typer import Argument, Option
 import textsim
 from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.failing import FailAbove
+from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
-from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError
@@ -58,7 +58,7 @@ def dedup(
     ] = None,
     *,
     source: Source,
-    scoring: Scoring,
+    scoring: Judging,
     screen: Screen,
 ) -> None:
     """Remove near-duplicates; kept rows come out as they went in.
@@ -68,6 +68,7 @@ def dedup(
     \b
     Examples:
       textsim dedup notices.csv -o clean.csv --removed removed.csv --report report.html
+      textsim dedup customers.csv --metric auto --mark -o grouped.csv
       textsim dedup articles/ -o clean-articles/
       textsim dedup 'shards/*.parquet' -o clean/ --scheduler local
       textsim dedup test.jsonl --against train.jsonl -m containment --tokenizer shingles --fail-above 1%
@@ -86,13 +87,15 @@ def dedup(
         result = job.run(inputs, against or (), other_column or (), output, removed)
         limit.check(len(result), len(result.kept) + len(result), "removed")
         return
+    source.take_rows(scoring.takes_rows)
     with Outputs([*inputs, *(against or ()), *scoring.files]) as outputs:
+        outputs.claim(scoring.save_judge)
         outputs.claim_table(removed)
         outputs.claim_page(report)
         format = claim_kept(outputs, output, inputs, source.reading) if output else None
         records = source.read(inputs, screen)
         others = source.read_second(against, other_column, screen) if against else None
-        if others is not None and len(others.compared) != len(records.compared):
+        if others is not None and not scoring.takes_rows and len(others.compared) != len(records.compared):
             raise InputError(f"Name as many columns of {others.name}, with --other-column, as of {records.name}.")
         scoring.suit(records, screen)
 
@@ -112,6 +115,7 @@ def dedup(
         with screen.working("Writing"):
             if output:
                 write_kept(outputs, output, format, records, Edit(gone))
+            scoring.write_judge(outputs, result)
             if removed:
                 outputs.table(removed, removals_table(result, records, keepers, texts=True))
             if report:
@@ -121,6 +125,7 @@ def dedup(
         screen.pipe(lambda file: write_without(records, file, records.piped_format, gone))
     written = {"the kept documents": output, "the removals": removed, "the report": report}
     summarize(result, records, keepers, scoring, screen, written)
+    scoring.advise(records, result, screen)
     limit.check(len(result), len(records), "removed")
 
 

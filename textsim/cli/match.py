@@ -8,8 +8,8 @@ import numpy as np
 from typer import Argument, Option
 
 import textsim
+from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
-from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.files.output import Outputs
@@ -38,7 +38,7 @@ def match(
     other_column: OtherColumns = None,
     *,
     source: Source,
-    scoring: Scoring,
+    scoring: Judging,
     screen: Screen,
 ) -> None:
     """Find each row's best partner in another list.
@@ -53,7 +53,9 @@ def match(
     """
     if threshold:
         check_threshold(threshold)
+    source.take_rows(scoring.takes_rows)
     with Outputs([left, right, *scoring.files]) as outputs:
+        outputs.claim(scoring.save_judge)
         outputs.claim_table(output)
         ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
         scoring.suit(ours, screen)
@@ -68,6 +70,7 @@ def match(
                 progress=progress,
                 **scoring.keywords(default_tokenizer="chars"),
             )
+        scoring.write_judge(outputs, found)
         table = _table(found, ours, theirs)
         if output:
             outputs.table(output, table)
@@ -86,6 +89,7 @@ def match(
         texts = ours.shown(found.left[doubtful]), theirs.shown(found.right[doubtful])
         rows = [*zip(found.score[doubtful], found.margin[doubtful], *texts, strict=True)]
         screen.table(["score", "margin", "left", "right"], [*rows, *(("-", "-", text) for text in ours.shown(alone))])
+    scoring.advise(ours, found, screen)
     counts = {"documents": len(ours), "matched": matched, "unmatched": len(found.unmatched)}
     screen.deliver({**counts, "metric": fitted.metric, "threshold": threshold}, None if output else table)
 

@@ -40,6 +40,7 @@ def pairs(
       textsim pairs reviews.txt --threshold 0.7 -o pairs.csv
       textsim pairs projects.jsonl --column tags --aliases aliases.csv
     """
+    source.take_rows(scoring.takes_rows)
     with Outputs([input, other, *scoring.files]) as outputs:
         outputs.claim_table(output)
         left = source.read([input], screen)

@@ -10,6 +10,7 @@ from textsim.cli.tokenizing import Tokenizing
 from textsim.errors import InputError
 from textsim.scorers.strings import STRING_METRICS
 from textsim.scorers.table import SCORERS, scorer_name
+from textsim.settings import AUTO
 
 
 class Input(Protocol):
@@ -31,7 +32,7 @@ class Scoring(Tokenizing):
             "--metric",
             "-m",
             metavar="NAME",
-            help="cosine, jaccard, containment, levenshtein and more. [default: cosine; jaccard for tags]",
+            help="auto for records; cosine, jaccard, levenshtein and more. [default: cosine; jaccard for tags]",
         ),
     ] = None
     p: Annotated[float | None, Option("--p", metavar="P", help="The order of minkowski: 1 or more, or inf.")] = None
@@ -61,16 +62,21 @@ class Scoring(Tokenizing):
         """The metric asked for, or the default for these documents."""
         return self.metric or ("jaccard" if self.tags else "cosine")
 
+    @property
+    def takes_rows(self) -> bool:
+        """Whether the metric compares every column of a table, unless some are named."""
+        return self.metric in SCORERS and SCORERS[self.metric].takes_rows
+
     def suit(self, records: Input, screen: Screen) -> None:
         """Take the input as tags if it holds tags and no tokenizer was named."""
-        if self.tokenizer is None and records.holds_tags and self.metric not in STRING_METRICS:
+        if self.tokenizer is None and records.holds_tags and self.metric not in (*STRING_METRICS, AUTO):
             self.tokenizer = "tags"
             screen.say(f"Comparing as tags, by {self.metric_name}; see --tokenizer and --metric.")
 
     def keywords(self, metric: str | None = None, *, default_tokenizer: str = "auto") -> dict[str, Any]:
         """The library's options for the metric, the tokenizer and the model."""
         keywords: dict[str, Any] = {"metric": metric or self.metric_name}
-        if tokenizer := self.chosen_tokenizer(default_tokenizer):
+        if tokenizer := self.chosen_tokenizer("auto" if self.takes_rows else default_tokenizer):
             keywords["tokenizer"] = tokenizer
         if self.p is not None and keywords["metric"] == "minkowski":
             keywords["p"] = self.p

@@ -54,6 +54,10 @@ class Source:
         """These options, checked, as readers take them."""
         self._has_read_stdin = False
 
+    def take_rows(self, whole: bool) -> None:
+        """If ``whole``, compare every column but the id where none is named, and guess no text column."""
+        self.reading = replace(self.reading, every_column=whole)
+
     def read(self, paths: Sequence[Path], screen: Screen) -> Records:
         """Read an input, and tell the user of each choice made for them."""
         return self._read(paths, self.reading, screen)

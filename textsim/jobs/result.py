@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from textsim.settings import Encoder, Transformer
 from textsim.tables.tabular import Tabular, Values
 from textsim.vectors.model import TermModel
 from textsim.vectors.sides import Side
+
+if TYPE_CHECKING:
+    from textsim.scorers.judge.judge import Judge
 
 
 class Pair(NamedTuple):
@@ -76,6 +79,16 @@ class PairedResult(Result):
         fitted = fitted_of(self, "explain a pair")
         left, right = _position("i", i, fitted.sides.docs), _position("j", j, fitted.sides.partners)
         return fitted.explain(left, fitted.scorer.layout.others.start + right)
+
+    @property
+    def judge(self) -> "Judge | None":
+        """What the metric "auto" learnt here, to save or to pass as ``metric=``; None under any other metric.
+
+        >>> import textsim
+        >>> textsim.dedup(["Harbour Cafe", "Harbor Cafe"], metric="auto").judge
+        <Judge: texts>
+        """
+        return None if self._fitted is None else self._fitted.scorer.judge
 
     def _named_positions(self) -> dict[str, Positions]:
         """The left positions and the right ones, by the names of their columns."""

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from textsim.metrics.bars import Line, Section, as_html, as_text, label
 from textsim.metrics.table import METRICS, formula_of
+from textsim.settings import AUTO
 from textsim.tables.tabular import Tabular, Values
 from textsim.vectors.collection import Term
 
@@ -35,7 +36,8 @@ class Edit(NamedTuple):
 class Evidence(NamedTuple):
     """What one column says about a pair of rows: its two cells, a ``weight``, and the same in words.
 
-    Under a plain metric the weight is the column's own score.
+    Under a plain metric the weight is the column's own score. Under "auto" it is the log of how much likelier such
+    agreement is between duplicates than between unrelated rows: positive for, and negative against.
     """
 
     column: str
@@ -118,6 +120,9 @@ class Explanation(Tabular):
         headline = f"{self.metric} similarity {self.score:.4f}, distance {self.distance:.4f}"
         if self.metric == "bm25":  # which has no distance
             headline = f"{self.metric} score {self.score:.4f}"
+        if self.metric == AUTO:
+            headline = f"probability {self.score:.4f} that both are the same thing"
+            headline += "" if self.score or self.empty else "; neither is among the other's candidates"
         return headline + "".join(f"; {name} is empty" for name in self.empty)
 
     def _sections(self) -> list[Section]:
@@ -154,6 +159,8 @@ class Explanation(Tabular):
 
     def _column_section(self) -> Section:
         lines = [Line(label(part.column), part.weight, note=part.note) for part in self.columns]
+        if self.metric == AUTO:
+            return Section("By column (evidence for and against, in log-odds)", lines, digits=1)
         return Section("By column (the lowest counts)", lines)
 
 

@@ -71,7 +71,7 @@ def fit_scorer(sides: Sides, settings: Settings) -> Fitted:
     fit = SCORERS[name].fit
     if isinstance(settings.corpus, Iterator):  # each column needs it
         settings = replace(settings, corpus=list(settings.corpus))
-    if len(sides.docs.columns) == 1:
+    if len(sides.docs.columns) == 1 or SCORERS[name].takes_rows:
         return Fitted(name, fit(sides, settings), sides, settings)
     for_columns = with_loaded_model(settings)
     scorers = [fit(column, for_columns) for column in sides.by_column()]

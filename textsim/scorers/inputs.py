@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from textsim.errors import InputError, InputTypeError
+from textsim.errors import InputError, InputTypeError, warn
 from textsim.metrics.table import METRICS
-from textsim.scorers.table import scorer_name
-from textsim.settings import CollectionLike, Settings, UsualMetric
-from textsim.tables.frames import as_table, index_labels, may_be_numbers, with_columns
+from textsim.scorers.judge.entry import heeds
+from textsim.scorers.table import SCORERS, scorer_name
+from textsim.settings import AUTO, CollectionLike, Settings, UsualMetric
+from textsim.tables.cells import cell_text
+from textsim.tables.frames import as_table, has_only_integers, index_labels, may_be_numbers, with_columns
 from textsim.tables.names import find_column, listed
 from textsim.tables.table import Table
 from textsim.text.tokenizer import Tokenizer, as_tokenizer
-from textsim.vectors.collection import numbers_of_frame, read_collection
+from textsim.vectors.collection import Collection, numbers_of_frame, read_collection
 from textsim.vectors.sides import UNNAMED, Side, Sides
 
 ColumnNames: TypeAlias = str | Sequence[str] | None
@@ -40,7 +42,7 @@ def read_inputs(
     given = {name: _listed(docs) for name, docs in named.items() if docs is not None or needs_both or name == "docs"}
     if other_columns is not None and len(given) == 1:
         raise InputError("other_columns names the columns of a second table, and there is none. Leave it out.")
-    asked_for = columns is not None or other_columns is not None
+    asked_for = columns is not None or other_columns is not None or is_judged(settings)
     tables = [_table(docs, name, settings, asked_for) for name, docs in given.items()]
     for table, docs, keyword, wanted in zip(
         tables, given.values(), ("columns", "other_columns"), (columns, other_columns), strict=False
@@ -49,12 +51,17 @@ def read_inputs(
         if wanted is not None and table is None and not is_empty_list:
             raise InputTypeError(f"{keyword}= goes with a table: a data frame, an Arrow table or a list of dicts.")
     tables = _with_chosen_columns(tables, columns, other_columns)
-    settings = _suited(settings, tables[0])
+    settings = _suited(settings, tables)
     sides = [
         _plain_side(name, docs) if table is None else _table_side(name, table, settings)
         for (name, docs), table in zip(given.items(), tables, strict=True)
     ]
-    return Inputs(_in_step(*sides), settings, tables)
+    return Inputs(Sides(*sides) if is_judged(settings) else _in_step(*sides), settings, tables)
+
+
+def is_judged(settings: Settings) -> bool:
+    """Whether the metric takes each row whole, column by column."""
+    return SCORERS[scorer_name(settings.metric)].takes_rows
 
 
 def _listed(docs: CollectionLike) -> CollectionLike:
@@ -68,6 +75,8 @@ def _table(docs: CollectionLike, name: str, settings: Settings, asked_for: bool)
     if settings.purpose not in ("dedup", "match"):
         return None
     if may_be_numbers(docs) and numbers_of_frame(docs) is not None:
+        if has_only_integers(docs):
+            warn(f'{name} holds only integers, and is read as vectors. For ids or phone numbers, pass metric="{AUTO}".')
         return None
     return as_table(docs, name)
 
@@ -92,14 +101,22 @@ def _in_order_of(first: Table | None, second: Table) -> Table:
     return replace(with_columns(second, first.compared, "columns"), fields=second.fields)
 
 
-def _suited(settings: Settings, table: Table | None) -> Settings:
-    """The settings, with the defaults that a table calls for: its lists of tags are compared as tags."""
-    if table is None or settings.vectorizer is not None:
+def _suited(settings: Settings, tables: Sequence[Table | None]) -> Settings:
+    """The settings, with the defaults that tables call for: tags are compared as tags, and records are judged."""
+    first = tables[0]
+    if settings.vectorizer is not None:
         return settings
-    if settings.tokenizer is None and table.holds_tags and scorer_name(settings.metric) in METRICS:
+    tokenizer_is_open = settings.tokenizer is None and scorer_name(settings.metric) in METRICS
+    if first is not None and tokenizer_is_open and first.holds_tags:
         settings = replace(settings, tokenizer="tags")
-    if isinstance(settings.metric, UsualMetric) and takes_tags(settings):
+    if not isinstance(settings.metric, UsualMetric):
+        return settings
+    if first is not None and takes_tags(settings):
         return replace(settings, metric="jaccard")
+    holds_records = any(table is not None and not (table.is_text or table.holds_vectors) for table in tables)
+    wants_vectors = settings.corpus is not None or not heeds(settings.tokenizer)
+    if holds_records and settings.purpose in ("dedup", "match") and not wants_vectors:
+        return replace(settings, metric=AUTO)
     return settings
 
 
@@ -114,7 +131,10 @@ def _plain_side(name: str, docs: CollectionLike) -> Side:
 
 
 def _table_side(name: str, table: Table, settings: Settings) -> Side:
-    """``dedup`` checks each column apart, and the other calls join them."""
+    """The judge takes every field. Under a plain metric ``dedup`` checks each column, and other calls join them."""
+    if is_judged(settings):
+        texts: dict[str, Collection] = {field: list(map(cell_text, table.columns[field])) for field in table.fields}
+        return Side(name, texts, table.labels)
     tags = takes_tags(settings)
     if settings.purpose == "dedup":
         columns = dict(zip(table.compared, table.documents(tags=tags), strict=True))

@@ -1,15 +1,18 @@
 """The one thing that stands between a call's input and its job."""
 
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from textsim.metrics.explanation import Explanation
 from textsim.runtime.arrays import Floats, Mask, Positions, every_pair
 from textsim.runtime.work import Work
 from textsim.search.blocks import BlockSearch
-from textsim.search.found import Search
+from textsim.search.found import Found, Search
 from textsim.search.keyed import KeyedSearch, Keys, SiftedSearch
 from textsim.vectors.sides import Layout
 from textsim.vectors.vectorising import Vocabulary
+
+if TYPE_CHECKING:
+    from textsim.scorers.judge.judge import Judge
 
 
 class Searchable(Protocol):
@@ -71,6 +74,15 @@ class Scorer(Searchable, Protocol):
         It is given all the decisions at once, and need not obey them: the jobs see to that.
         """
         return self
+
+    def questions(self, floor: float, n: int) -> Found | None:
+        """For a scorer that learns, the ``n`` pairs whose answers would teach it most, the best first."""
+        return None
+
+    @property
+    def judge(self) -> "Judge | None":
+        """What it has learnt, if that can be kept."""
+        return None
 
     @property
     def tile_size(self) -> int:

@@ -8,11 +8,12 @@ from textsim.errors import InputError
 from textsim.metrics.table import METRICS, Metric, formula_of
 from textsim.scorers.blend import fit_blend
 from textsim.scorers.bm25 import fit_bm25
+from textsim.scorers.judge import entry as judge
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.screened import fit_screened
 from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
 from textsim.search.floors import any_positive_floor, floor_or_positive
-from textsim.settings import Linkage, Settings, UsualThreshold
+from textsim.settings import AUTO, FittedMetric, Linkage, Settings, UsualThreshold
 from textsim.vectors.sides import Sides
 
 Threshold = TypeVar("Threshold", bound=float | None)
@@ -28,6 +29,8 @@ class ScorerEntry(NamedTuple):
     """The threshold that suits its scores, where the user gives none; None leaves that to the call."""
     linkage: Linkage = "keeper"
     """How ``dedup`` groups by its scores, unless told."""
+    takes_rows: bool = False
+    """Whether one scorer takes all the columns of a table. Otherwise they are joined, or get one each."""
     only_ranks: bool = False
     """Whether its scores have no upper end, and so serve only to order the hits of one query."""
 
@@ -49,6 +52,7 @@ def _with_model(entry: ScorerEntry) -> ScorerEntry:
 SCORERS: dict[str, ScorerEntry] = {
     **{name: _vector_entry(metric) for name, metric in METRICS.items()},
     **{name: _string_entry(metric) for name, metric in STRING_METRICS.items()},
+    AUTO: ScorerEntry(judge.fit_judge, ("tokenizer",), judge.THRESHOLD, linkage="average", takes_rows=True),
     "bm25": ScorerEntry(fit_bm25, ("tokenizer", "k1", "b"), only_ranks=True),
 }
 
@@ -57,7 +61,7 @@ _ALIASES = {alias: metric.name for metric in METRICS.values() for alias in metri
 
 def scorer_name(metric: object) -> str:
     """The table's name for a value of ``metric=``, which may be an alias or in any letter case."""
-    name = str(metric).lower().replace("-", "_")
+    name = AUTO if isinstance(metric, FittedMetric) else str(metric).lower().replace("-", "_")
     name = _ALIASES.get(name, name)
     if name not in SCORERS:
         raise InputError(f"Unknown metric {metric!r}. Choose from: {', '.join(SCORERS)}.")

@@ -80,6 +80,16 @@ def may_be_numbers(given: Any) -> bool:
     return all(dtype.is_numeric() or dtype in open_types for dtype in frame.schema.values())
 
 
+def has_only_integers(frame: Any) -> bool:
+    """Whether every column of a frame of numbers has a type of integer."""
+    import narwhals
+
+    try:
+        return all(dtype.is_integer() for dtype in narwhals.from_native(frame).collect_schema().values())
+    except (TypeError, narwhals.exceptions.DuplicateError):
+        return False
+
+
 def index_labels(given: Any) -> Sequence[Any] | None:
     """The labels of a pandas series or frame, unless they are only its positions."""
     if not hasattr(type(given), "iloc"):

@@ -48,6 +48,12 @@ class Table:
         """Whether every compared column has lists of text, or is named like tags and has separators."""
         return self.size > 0 and all(map(self._has_tags, self.compared))
 
+    @cached_property
+    def holds_vectors(self) -> bool:
+        """Whether every compared column has lists of numbers."""
+        firsts = [self._first_filled(name) for name in self.compared]
+        return all(isinstance(first, list) and _is_vector(first) for first in firsts)
+
     def documents(self, *, tags: bool = False) -> list[list[Any]]:
         """One list of documents for each compared column. Lists of numbers are vectors, unless they are ``tags``."""
         return [self._documents(name, tags) for name in self.compared]
@@ -66,9 +72,12 @@ class Table:
         columns = [self.columns.get(name, ()) for name in self.compared]
         return [" | ".join(filter(None, (cell_text(cells[row]) for cells in columns))) for row in rows]
 
+    def _first_filled(self, name: str) -> Any:
+        return next((cell for cell in self.columns[name] if not is_blank(cell) and cell != []), None)
+
     def _has_tags(self, name: str) -> bool:
         cells, named_so = self.columns[name], plain_name(name) in TAG_NAMES
-        first = next((cell for cell in cells if not is_blank(cell) and cell != []), None)
+        first = self._first_filled(name)
         if isinstance(first, list):
             return named_so or not _is_vector(first)
         return named_so and any(_TAG_SEPARATOR.search(cell_text(cell)) for cell in cells)

@@ -1,0 +1,1 @@
+"""Fits the judge behind ``metric="auto"``, and measures it."""

@@ -1,0 +1,153 @@
+"""Labelled tables, and the variants of them that the judge is fitted on."""
+
+import csv
+import gzip
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from textsim.files.json_records import records_of
+
+DEDUP_SETS = (
+    "bib-stroke", "bib-respiratory", "cora", "restaurants", "cds", "patent-applicants", "febrl2", "historical-people",
+)  # fmt: skip
+MATCH_SETS = ("abt-buy", "amazon-google", "dblp-acm", "imdb-tmdb")
+LARGEST_VARIANT = 5000
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """One table or two, by column, and for each of their rows the number of the thing that it stands for."""
+
+    name: str
+    tables: tuple[dict[str, list[str]], ...]
+    things: tuple[np.ndarray, ...]
+
+    @property
+    def family(self) -> str:
+        return "bib" if self.name.startswith("bib-") else self.name.partition("/")[0]
+
+    @property
+    def crossed(self) -> bool:
+        return len(self.tables) > 1
+
+    def take(self, *rows: np.ndarray) -> "Labelled":
+        """Some rows of each table. A lone table may be taken from twice, to make two."""
+        tables, things = (each * len(rows) if not self.crossed else each for each in (self.tables, self.things))
+        taken = tuple(map(_some_rows, tables, rows))
+        return Labelled(self.name, taken, tuple(each[some] for each, some in zip(things, rows, strict=True)))
+
+    def records(self) -> list[list[dict[str, str]]]:
+        """Each table as a list of dicts."""
+        return [list(records_of(table)) for table in self.tables]
+
+
+def _some_rows(table: dict[str, list[str]], rows: np.ndarray) -> dict[str, list[str]]:
+    return {name: [cells[row] for row in rows] for name, cells in table.items()}
+
+
+def set_names(folder: Path) -> list[str]:
+    return [*DEDUP_SETS, *MATCH_SETS, *sorted(f"names/{path.name}" for path in (folder / "names").iterdir())]
+
+
+def read_set(folder: Path, name: str) -> Labelled:
+    truth = {column: np.array(cells, int) for column, cells in _read(folder / name / "truth.csv.gz").items()}
+    if "cluster" in truth:
+        return Labelled(name, (_read(folder / name / "records.csv.gz"),), (truth["cluster"],))
+    left, right = (_read(folder / name / f"{side}.csv.gz") for side in ("left", "right"))
+    n_left, n_right = (len(next(iter(table.values()))) for table in (left, right))
+    left_things = n_right + np.arange(n_left)
+    left_things[truth["left"]] = truth["right"]
+    return Labelled(name, (left, right), (left_things, np.arange(n_right)))
+
+
+def _read(path: Path) -> dict[str, list[str]]:
+    with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def without_duplicates(labelled: Labelled) -> Labelled:
+    """The first row of each thing."""
+    return labelled.take(np.sort(np.unique(labelled.things[0], return_index=True)[1]))
+
+
+def some_things(labelled: Labelled, n_rows: int, random: np.random.Generator) -> Labelled:
+    """All the rows of some things, about ``n_rows`` in all."""
+    every_thing = np.concatenate(labelled.things)
+    in_turn = random.permutation(np.unique(every_thing))
+    n_things = 1 + np.searchsorted(np.cumsum(np.bincount(every_thing)[in_turn]), n_rows)
+    return labelled.take(*(np.flatnonzero(np.isin(things, in_turn[:n_things])) for things in labelled.things))
+
+
+def variants(labelled: Labelled, random: np.random.Generator) -> Iterator[Labelled]:
+    """The set as one table and as two, with duplicates from none to all, small, and with fewer columns.
+
+    These keep the forests from taking a set's size or its share of duplicates for a rule.
+    """
+    is_one_of_many = labelled.family == "names"
+    base = some_things(labelled, 1200 if is_one_of_many else 2 * LARGEST_VARIANT, random)
+    yield labelled if labelled.crossed else base
+    base = some_things(base, LARGEST_VARIANT, random)
+    if base.crossed:
+        yield _with_fewer_partners(labelled if not is_one_of_many else base, random.uniform(0.05, 0.6), random)
+        if is_one_of_many or list(base.tables[0]) == list(base.tables[1]):
+            base = _stacked(base)
+            yield base
+        else:
+            return
+    if is_one_of_many:
+        yield _thinned(base, random.choice([0, 0.1]), random)
+        return
+    yield without_duplicates(base)
+    yield _thinned(base, 0.1, random)
+    yield _thinned(_with_fewer_columns(base, random), random.choice([0.3, 1]), random)
+    yield split(base, 1, random)
+    yield _with_fewer_partners(split(base, 3, random), 0.5, random)
+    for n_rows in (5, 15, 60, 250):
+        small = some_things(_thinned(base, random.choice([0.3, 1]), random), n_rows, random)
+        yield small
+        yield split(small, 1, random)
+
+
+def split(labelled: Labelled, most_partners: int, random: np.random.Generator) -> Labelled:
+    """A table as two: up to ``most_partners`` rows of each thing on the right, and up to three others on the left."""
+    things = labelled.things[0]
+    turns = _turns_within(things, random) - (random.random(things.max() + 1) < 0.3)[things]
+    right = (turns >= 0) & (turns < most_partners)
+    return labelled.take(np.flatnonzero(~right & (turns < most_partners + 3)), np.flatnonzero(right))
+
+
+def _turns_within(things: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    order = np.lexsort((random.random(len(things)), things))
+    turns = np.empty(len(things), int)
+    turns[order] = np.arange(len(things)) - np.searchsorted(things[order], things[order])
+    return turns
+
+
+def _thinned(labelled: Labelled, share: float, random: np.random.Generator) -> Labelled:
+    """Only a share of the things keep their duplicates."""
+    things = labelled.things[0]
+    keeps_all = (random.random(things.max() + 1) < share)[things]
+    return labelled.take(np.flatnonzero(keeps_all | (_turns_within(things, random) == 0)))
+
+
+def _with_fewer_partners(labelled: Labelled, share: float, random: np.random.Generator) -> Labelled:
+    left, right = labelled.things
+    stays = ~np.isin(right, left) | (random.random(len(right)) < share)
+    return labelled.take(np.arange(len(left)), np.flatnonzero(stays))
+
+
+def _with_fewer_columns(labelled: Labelled, random: np.random.Generator) -> Labelled:
+    (table,) = labelled.tables
+    first, *others = table
+    chosen = [first, *(name for name in others if random.random() < 0.6)]
+    return replace(labelled, tables=({name: table[name] for name in chosen},))
+
+
+def _stacked(labelled: Labelled) -> Labelled:
+    left, right = labelled.tables
+    table = {name: left[name] + right[name] for name in left}
+    return Labelled(labelled.name, (table,), (np.concatenate(labelled.things),))

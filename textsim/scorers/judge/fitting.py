@@ -1,0 +1,71 @@
+"""Fits the judge to the tables of one call."""
+
+from collections.abc import Sequence
+
+from textsim.errors import InputError
+from textsim.scorers.judge.docket import Docket, Texts
+from textsim.scorers.judge.entry import heeds
+from textsim.scorers.judge.fields import Field
+from textsim.scorers.judge.hearing import Hearing
+from textsim.scorers.judge.judge import Judge, knowledge_of
+from textsim.scorers.judge.knowledge import Knowledge, shipped
+from textsim.scorers.judge.opinion import Opinion
+from textsim.scorers.judge.scorer import JudgeScorer
+from textsim.settings import AUTO, Settings
+from textsim.tables.names import find_column, listed
+from textsim.text.tokenizer import Tokenizer
+from textsim.vectors.sides import UNNAMED, Side, Sides
+
+
+def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
+    """Judge the candidates. A judge given as the metric brings its fields and habits; otherwise they are learnt."""
+    crossed = sides.others is not None
+    known = knowledge_of(settings.metric) if isinstance(settings.metric, Judge) else shipped(crossed)
+    if known.crossed != crossed:
+        known = _for_other_kind_of_call(known)
+    tables = [_texts(side) for side in sides]
+    docket = Docket.of(tables, _tokenizer(settings), settings.work, _found_in(sides, known.fields))
+
+    hearing = Hearing.of(docket.rows, settings.work)
+    company = hearing.first(known.forests.first)
+    habits = known.habits or hearing.habits(company)
+    opinion = Opinion(hearing, hearing.second(known.forests.second, company, habits), known.correction)
+    return JudgeScorer(sides, docket, known._replace(fields=tuple(docket.fields), habits=habits), opinion)
+
+
+def _for_other_kind_of_call(known: Knowledge) -> Knowledge:
+    """A judge of one table can match two of its kind, and the other way round. Only its columns carry over."""
+    names = [field.left for field in known.fields if field.left is not None]
+    fields = tuple(Field(name, None if known.crossed else name) for name in names)
+    return shipped(not known.crossed)._replace(fields=fields)
+
+
+def _texts(side: Side) -> Texts:
+    return {name: column.texts(AUTO) for name, column in zip(side.columns, Sides(side).by_column(), strict=True)}
+
+
+def _tokenizer(settings: Settings) -> Tokenizer:
+    """The judge always folds, and of the user's tokenizer heeds what to ignore."""
+    if settings.tokenizer is None:
+        return Tokenizer(fold=True)
+    if not heeds(settings.tokenizer):
+        raise InputError(f'The metric "{AUTO}" finds its own words. Leave out the tokenizer, or set only its ignore.')
+    return Tokenizer(fold=True, ignore=getattr(settings.tokenizer, "ignore", ()))
+
+
+def _found_in(sides: Sides, fields: Sequence[Field]) -> list[Field]:
+    """A saved judge's fields, as these tables spell their names."""
+    names_by_side = [_columns_in(side, names) for side, names in zip(sides, zip(*fields, strict=True), strict=False)]
+    return [Field(*names) for names in zip(*names_by_side, strict=True)]
+
+
+def _columns_in(side: Side, wanted: Sequence[str | None]) -> list[str | None]:
+    if len(wanted) == len(side.columns) == 1 and UNNAMED in (*wanted, *side.columns):  # texts, and a lone column
+        return list(side.columns)
+    found = {name: find_column(side.columns, name) for name in wanted if name is not None}
+    if missing := [name or "texts" for name, column in found.items() if column is None]:
+        raise InputError(
+            f"The judge compares columns that {side.name} lacks: {listed(missing)}."
+            f' Rename or add them, or judge afresh with the metric "{AUTO}".'
+        )
+    return [None if name is None else found[name] for name in wanted]

@@ -1,0 +1,92 @@
+"""The public ``Judge``, and its file."""
+
+import json
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from textsim.errors import InputError
+from textsim.runtime.atomic import write_whole
+from textsim.scorers.judge.knowledge import Knowledge, from_json, to_json
+from textsim.settings import FittedMetric
+
+FORMAT = "textsim-judge"
+VERSION = 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Judge(FittedMetric):
+    """What ``metric="auto"`` learnt from a table and your answers. Pass it as ``metric=`` to judge others alike.
+
+    It holds the columns' names, how duplicates differ in each, and how common they are. It holds no cell of the table.
+
+    >>> import textsim
+    >>> people = [{"name": "Ada Byron", "city": "London"}, {"name": "Ada Biron", "city": "London"}]
+    >>> textsim.dedup(people).judge
+    <Judge: name, city>
+    """
+
+    _knowledge: Knowledge = field(kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"<Judge: {', '.join(self.columns) or 'texts'}>"
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that it compares. Two that stand for each other under different headers read ``left / right``.
+
+        >>> import textsim
+        >>> textsim.match([{"firm": "Harbour Cafe"}], [{"name": "Harbor Cafe"}]).judge.columns
+        ['firm / name']
+        """
+        return [each.name for each in self._knowledge.fields if each.name]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the judge as JSON, whole or not at all.
+
+        Args:
+            path: The file to write.
+
+        >>> import tempfile, textsim
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     textsim.dedup(["Harbour Cafe", "Harbor Cafe"], metric="auto").judge.save(f"{folder}/judge.json")
+        """
+        write_whole(Path(path), as_file(self))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a judge that this or an earlier release saved.
+
+        Args:
+            path: The file that ``save`` wrote.
+
+        >>> import tempfile, textsim
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     textsim.dedup(["Harbour Cafe", "Harbor Cafe"], metric="auto").judge.save(f"{folder}/judge.json")
+        ...     judge = Judge.load(f"{folder}/judge.json")
+        >>> textsim.dedup(["Hilltop Bakery", "Zinc Bar", "The Hilltop Bakery"], metric=judge).labels.tolist()
+        [0, 1, 0]
+        """
+        try:
+            stored = json.loads(Path(path).read_bytes())
+            if stored["format"] != FORMAT:
+                raise ValueError(stored["format"])
+            if stored["version"] <= VERSION:
+                return cls(_knowledge=from_json(stored))
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+            raise InputError(f"{path} is damaged or is not a saved judge. Write one with Judge.save.") from error
+        raise InputError(f"{path} has format version {stored['version']}, from a newer textsim. Upgrade to open it.")
+
+
+def knowledge_of(judge: Judge) -> Knowledge:
+    """What a judge knows."""
+    return judge._knowledge
+
+
+def as_file(judge: Judge) -> bytes:
+    """The content of a judge's file."""
+    stored = {"format": FORMAT, "version": VERSION, **to_json(knowledge_of(judge))}
+    return json.dumps(stored, separators=(",", ":")).encode("ascii")

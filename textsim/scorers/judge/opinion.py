@@ -1,0 +1,91 @@
+"""The probability of each candidate pair, before and after the user's answers."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, logit
+
+from textsim.runtime.arrays import Floats, Mask, Positions
+from textsim.runtime.work import even_slices
+from textsim.scorers.judge.hearing import Hearing, Some
+from textsim.scorers.judge.learning import Lesson, traits_of
+from textsim.scorers.judge.measures import PAIRS_A_STEP
+from textsim.search.found import Found, top
+
+MOST_UNSURE = 5000
+"""The pairs that questions are chosen from."""
+TEMPER = 1.5
+"""The forests are too sure on a table unlike those they were fitted on, so doubt reaches this much further."""
+FAINT = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Opinion:
+    """``correction`` has a weight for each trait of a pair, and adds to the forests' log-odds."""
+
+    hearing: Hearing
+    forest_log_odds: Floats
+    correction: Floats | None = None
+    answered: Positions = field(default_factory=lambda: np.empty(0, np.int64))
+    """The places among the candidates of the pairs that the user has answered."""
+    lesson: Lesson | None = None
+
+    @cached_property
+    def log_odds(self) -> Floats:
+        if self.correction is None:
+            return self.forest_log_odds
+        steps = even_slices(len(self.forest_log_odds), PAIRS_A_STEP)
+        corrections = ((self._traits(some) * self.correction).sum(axis=1) for some in steps)
+        return np.asarray(self.forest_log_odds + np.concatenate([[], *corrections]))
+
+    @cached_property
+    def probabilities(self) -> Found:
+        """Rows of two tables that are equal in every field are as sure as copies within one."""
+        return self.hearing.pairs._replace(score=np.where(self.hearing.are_equal, 1.0, expit(self.log_odds)))
+
+    def after(self, left: Positions, right: Positions, same: Mask) -> Self:
+        """Corrected by answers on pairs of distinct rows. A pair that was not judged teaches nothing."""
+        places, is_candidate = self.hearing.places_of(left, right)
+        teaches = np.flatnonzero(is_candidate)[~self.hearing.are_equal[places[is_candidate]]]
+        places = places[teaches]
+        lesson = self._prior.after(self._traits(places), self.log_odds[places], same[teaches])
+        correction = lesson.weights if self.correction is None else self.correction + lesson.weights
+        return replace(self, correction=correction, answered=places, lesson=lesson)
+
+    def questions(self, floor: float, n: int) -> Found:
+        """The unanswered pairs whose answers would help most, the best first."""
+        places, doubt = self._unsure(floor)
+        chosen = (self.lesson or self._prior).most_telling(self._traits(places), doubt, n)
+        return self.probabilities.where(places[chosen])
+
+    @cached_property
+    def _prior(self) -> Lesson:
+        places, doubt = self._unsure(0.5)
+        return Lesson.none_yet(self._traits(places[doubt >= doubt.max(initial=0) / 3]))
+
+    def _unsure(self, floor: float) -> tuple[Positions, Floats]:
+        """The open pairs that decide a row's fate and lie nearest the floor, with the variance of each one's answer."""
+        places = np.setdiff1d(self._deciding(), self.answered)
+        places = places[~self.hearing.are_equal[places]]
+        distance = np.abs(self.log_odds[places] - logit(np.clip(floor, FAINT, 1 - FAINT)))
+        nearest = np.argsort(distance, kind="stable")[:MOST_UNSURE]
+        chance_of_error = expit(-distance[nearest] / TEMPER)
+        return places[nearest], chance_of_error * (1 - chance_of_error)
+
+    def _deciding(self) -> Positions:
+        """Each left row's best pair; or in one table, the best links that connect the rows without a circle."""
+        from scipy.sparse.csgraph import minimum_spanning_tree
+
+        pairs, n_rows = self.probabilities, len(self.hearing.rows)
+        if self.hearing.rows.crossed:
+            return self.hearing.places_of(*top(pairs, 1)[:2])[0]
+        pairs = pairs.at_least(FAINT)
+        ends = pairs.left.astype(np.int32), pairs.right.astype(np.int32)
+        tree = minimum_spanning_tree(sparse.csr_array((2 - pairs.score, ends), shape=(n_rows, n_rows))).tocoo()
+        return self.hearing.places_of(tree.row.astype(np.int64), tree.col.astype(np.int64))[0]
+
+    def _traits(self, some: Some) -> Floats:
+        return traits_of(self.hearing.measures.where(some), self.forest_log_odds[some])
