@@ -50,7 +50,7 @@ def compare(
     if corpus:
         records = source.read(corpus, screen)
         scoring.suit(records, screen)
-        documents = records.texts(tags=scoring.tags)
+        documents = list(records.texts(tags=scoring.tags))
 
     if scoring.metric == "all":
         _compare_by_all(a, b, documents, scoring, screen)

@@ -46,7 +46,7 @@ class Shard:
         return records
 
     def documents(self, tags: bool) -> list[Any]:
-        return self.records().documents(tags=tags)[0]
+        return list(self.records().documents(tags=tags)[0])
 
     def probe(self) -> "Probe | None":
         records = self.records()

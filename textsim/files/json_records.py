@@ -38,6 +38,7 @@ def open_json(source: Input, reading: Reading, *, by_line: bool) -> Reader:
     else:
         is_document = first.startswith("{") and not by_line
     if is_document:
+        source.read()  # which refuses a file that is too large to hold
         whole = text.whole()
         if (path := [] if first.startswith("[") else _path_to_records(text.name, whole, reading)) is not None:
             return _ArrayReader(text, whole, path)

@@ -15,8 +15,10 @@ from textsim.files.opening import are_documents
 from textsim.files.output import Outputs, is_stream, table_format
 from textsim.files.part import Edit, Part, Reading
 from textsim.files.raw import extension, packing
+from textsim.runtime.memory import require_memory
 from textsim.tables.cells import Columns
 from textsim.tables.names import unused_name
+from textsim.tables.spooled import SpooledCells
 
 if TYPE_CHECKING:
     from textsim.files.records import Records
@@ -80,6 +82,9 @@ def write_edited(records: "Records", file: BinaryIO, format: str, edit: Edit) ->
         first.copy(file, [(part.reader, own) for part, own in edits])
         return
     records = _with_changed_cells(records, edit.changed) if edit.changed else records
+    if format in ("txt", "ris", "parquet", "xlsx"):  # their writers hold whole columns
+        size = sum(cells.bytes_in_memory for cells in records.stored.values() if isinstance(cells, SpooledCells))
+        require_memory(3 * size, f"Converting {records.name} to {format}", "Write its own format, CSV or JSON Lines.")
     kept = edit.kept(len(records))
     columns: Columns = {"text": records.shown(kept)} if format == "txt" else records.take(kept)
     added = {name: [cells[row] for row in kept] for name, cells in edit.added.items()}

@@ -2,6 +2,8 @@
 
 from textsim.errors import LimitError
 
+HELD_BYTES = 64 << 20
+"""Of an input in lines or Parquet. The rest goes to a scratch file, and ``MAX_BYTES`` does not apply to it."""
 MAX_BYTES = 2 << 30
 MAX_ROWS = 50_000_000
 MAX_CELLS = 250_000_000
@@ -13,7 +15,10 @@ FREE_GROWTH_BYTES = 128 << 20
 def check_size(name: str, size: int) -> None:
     """Refuse to hold ``size`` bytes of one file in memory, if that is too much."""
     if size > MAX_BYTES:
-        raise LimitError(f"{name} holds more than {MAX_BYTES >> 20:,} MiB, the limit for one file. Split it.")
+        raise LimitError(
+            f"{name} holds more than {MAX_BYTES >> 20:,} MiB, the limit for one file of its kind. "
+            "Split it, or save it as JSON Lines, CSV or Parquet."
+        )
 
 
 def check_growth(name: str, size: int, packed: int) -> None:

@@ -60,6 +60,9 @@ class LineReader(Reader, Generic[Content]):
     def layout(self) -> Hashable:
         return self.text.file_codec
 
+    def is_large(self) -> bool:
+        return self.text.source.content is None
+
     def batches(self) -> Iterator[Batch]:
         return (Batch(self.columns_of(spans), spans.starts) for spans in self.spans(self.text.blocks()))
 

@@ -6,6 +6,7 @@ from itertools import chain
 
 from textsim.tables.cells import ABSENT, Columns, cell_text, is_blank
 from textsim.tables.names import find_column
+from textsim.tables.spooled import stored_like
 
 _SAMPLE_CELLS = 200
 _MAX_PATHS = 100
@@ -38,7 +39,7 @@ def flattened(columns: Columns) -> dict[str, Sequence[object]]:
     return flat
 
 
-def at_path(columns: Columns, path: str) -> tuple[str, list[object]] | None:
+def at_path(columns: Columns, path: str) -> tuple[str, Sequence[object]] | None:
     """A path as the file spells it, and its value in each row; None if no row has it.
 
     >>> at_path({"turns": [[{"content": "hi"}, {"content": "bye"}], []]}, "Turns.Content")
@@ -68,8 +69,8 @@ def _splits(path: str) -> list[tuple[str, str]]:
     return [(path[:at], path[at + 1 :]) for at, character in enumerate(path) if character == "."]
 
 
-def _reach_all(cells: Sequence[object], path: str) -> list[object]:
-    return [_reach(cell, path, _MAX_DEPTH) for cell in cells]
+def _reach_all(cells: Sequence[object], path: str) -> Sequence[object]:
+    return stored_like(cells, (_reach(cell, path, _MAX_DEPTH) for cell in cells))
 
 
 def _reach(value: object, path: str, depth: int) -> object:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from textsim.errors import InputError
+from textsim.files import limits
 from textsim.files.documents import DOCUMENT_EXTENSIONS, FolderReader
 from textsim.files.folders import relative_names
 from textsim.files.formats import FORMATS, WHOLE_FILES, found_format, named_format, stated_format
@@ -33,19 +34,26 @@ def are_documents(paths: Sequence[Path], reading: Reading) -> bool:
 
 
 def open_readers(paths: Sequence[Path], reading: Reading, *, held: bool = True) -> Iterator[tuple[str, Reader]]:
-    """Each file's format and reader. Unless files are ``held`` in memory, each pass reads them from disk."""
+    """Each file's format and reader. The first ``HELD_BYTES`` may be ``held`` in memory; the rest stay on disk."""
+    room = limits.HELD_BYTES
+
+    def opened(path: Path) -> Input:
+        nonlocal room
+        source = Input(path, held=held, room=room)
+        room = max(0, room - source.stored_size)
+        return source
+
     if are_documents(paths, reading):
         yield WHOLE_FILES, FolderReader(paths, reading, held=held)
         return
     files = table_files(paths, reading)
     stated = [stated_format(path, reading) for path in files]
     if all((format or named_format(path)) == "parquet" for path, format in zip(files, stated, strict=True)):
-        sources = (Input(path, held=held) for path in files)
         partitions = partition_values(relative_names(files, paths))
-        for reader in optional("parquet", "open_partitioned")(sources, reading, partitions):
+        for reader in optional("parquet", "open_partitioned")(map(opened, files), reading, partitions):
             yield "parquet", reader
         return
     for path, format in zip(files, stated, strict=True):
-        source = Input(path, held=held)
+        source = opened(path)
         format = format or found_format(source, reading)
         yield format, FORMATS[format].open(source, reading)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, BinaryIO, Self
 
 import numpy as np
@@ -12,10 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from textsim.errors import InputError
+from textsim.files import limits
 from textsim.files.arrow_cells import ArrowCells, arrow_array, period_texts, python_values
-from textsim.files.limits import check_shape, check_size
+from textsim.files.limits import check_growth, check_shape, check_size
 from textsim.files.part import Batch, Edit, Reader, Reading
 from textsim.files.raw import Input, parsing
+from textsim.runtime.scratch import Scratch, ScratchFile
 from textsim.tables.cells import Columns
 from textsim.tables.names import unique_names
 
@@ -44,6 +46,8 @@ class ParquetReader(Reader):
 
     def _open(self, int96_unit: str) -> pq.ParquetFile:
         source = pa.BufferReader(self._stored) if isinstance(self._stored, bytes) else self._stored
+        if isinstance(source, Scratch):
+            source = ScratchFile(source)
         return pq.ParquetFile(
             source,
             coerce_int96_timestamp_unit=int96_unit,
@@ -83,9 +87,18 @@ class ParquetReader(Reader):
     def layout(self) -> Hashable:
         return tuple(map(str, self._schema)), tuple((name, value.type) for name, value in self.partition.items())
 
+    def is_large(self) -> bool:
+        # Repeated values are stored once, so only reading shows how much a small file holds.
+        sizes = accumulate(table.nbytes for table in self._stored_tables())
+        return self._source.content is None or any(size > 4 * limits.HELD_BYTES for size in sizes)
+
     def batches(self) -> Iterator[Batch]:
-        first = 1
+        check_shape(self.name, self._metadata.num_rows)
+        first, size = 1, 0
         for table in self.tables(self.id_column, self.partition):
+            size += table.nbytes
+            if size > limits.MAX_BYTES:
+                check_growth(self.name, size, self._source.stored_size)
             yield self._batch(table, first)
             first += len(table)
 

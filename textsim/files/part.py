@@ -128,6 +128,10 @@ class Reader(ABC):
         """Files of equal layouts can be copied into one."""
         return id(self)
 
+    def is_large(self) -> bool:
+        """Whether the rows can be read a batch at a time, and are better not all held in memory."""
+        return False
+
     @abstractmethod
     def batches(self) -> Iterator[Batch]:
         """The rows. Formats of lines, and Parquet, hold only one batch at a time."""

@@ -6,13 +6,17 @@ import re
 import sys
 import warnings
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from textsim.errors import InputError, TextsimError
+from textsim.files import limits
 from textsim.files.limits import check_growth, check_size
+from textsim.runtime.scratch import Scratch
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -53,23 +57,51 @@ def packing(path: Path, file: BinaryIO) -> Iterator[BinaryIO]:
 class Input:
     """A file or standard input, to be read any number of times.
 
-    Its content is ``held`` in memory, or else read from disk each time, where it must not change meanwhile.
+    Its content is ``held`` in memory, if it takes no more than ``room`` bytes. Otherwise a file is read from disk each
+    time, where it must not change meanwhile, and a pipe is copied to a scratch file.
     """
 
-    def __init__(self, path: Path, *, held: bool = True) -> None:
+    def __init__(self, path: Path, *, held: bool = True, room: int | None = None) -> None:
         self.path = path
         self.name = "standard input" if path == STDIN else str(path)
         self.content: bytes | None = None
+        self._spool: Scratch | None = None
         with self._explaining():
             self._stamp = self._current_stamp()
-            if self._stamp is None or held:  # a pipe can be read only once
+            if held and room is None:
                 self.content = self.read()
+            elif held or self._stamp is None:  # a pipe can be read only once
+                self._hold(limits.HELD_BYTES if room is None else room)
+
+    @property
+    def stored_size(self) -> int:
+        """The bytes of the content, or of the file if that is on disk."""
+        if self.content is not None:
+            return len(self.content)
+        return self._stamp[0] if self._stamp else self._spool.size if self._spool else 0
+
+    def _hold(self, room: int) -> None:
+        if self.stored_size > room:
+            return
+        content, chunks = io.BytesIO(), self.chunks()
+        while content.tell() <= room and (chunk := next(chunks, b"")):
+            content.write(chunk)
+        if content.tell() <= room:
+            check_size(self.name, content.tell())
+            self.content = content.getvalue()
+        elif self._stamp is None:
+            spool = Scratch()
+            for chunk in chain([content.getvalue()], chunks):
+                spool.append(chunk)
+            self._spool = spool
+        elif content.tell() > limits.MAX_GROWTH * self.stored_size:
+            deque(chunks, maxlen=0)  # so that what unpacks without end is refused before any of it is parsed
 
     def read(self) -> bytes:
         """All of the content."""
         if self.content is not None:
             return self.content
-        check_size(self.name, self._stamp[0] if self._stamp else 0)
+        check_size(self.name, self.stored_size)
         content = io.BytesIO()
         for chunk in self.chunks():
             content.write(chunk)
@@ -84,6 +116,8 @@ class Input:
         """The content, a piece at a time."""
         if self.content is not None:
             yield from (self.content[at : at + CHUNK_BYTES] for at in range(0, len(self.content), CHUNK_BYTES))
+        elif spool := self._spool:
+            yield from (spool.read(at, min(at + CHUNK_BYTES, spool.size)) for at in range(0, spool.size, CHUNK_BYTES))
         elif self.path == STDIN:
             with self._explaining():
                 yield from self._unpacked(sys.stdin.buffer)
@@ -93,13 +127,19 @@ class Input:
                 yield from self._unpacked(file)
                 self.check_unchanged()
 
-    def seekable(self) -> Path | bytes:
+    def seekable(self) -> Path | bytes | Scratch:
         """For a format that is not read from start to end: the path if that can be read in place, else the content."""
-        if self.content is None:
+        if self.content is not None:
+            return self.content
+        if self._spool is None:
             with self._explaining(), self.path.open("rb") as file:
                 if not _is_packed(file.read(4)):
                     return self.path
-        return self.read()
+            spool = Scratch()
+            for chunk in self.chunks():
+                spool.append(chunk)
+            self._spool = spool
+        return self._spool
 
     def check_unchanged(self) -> None:
         """Refuse to go on with a file on disk that is no longer what was read before."""
@@ -107,11 +147,12 @@ class Input:
             if self.content is None and self._current_stamp() != self._stamp:
                 raise InputError(f"{self.name} changed during the run. Run again once it is complete.")
 
-    def _current_stamp(self) -> tuple[int, int] | None:
+    def _current_stamp(self) -> tuple[int, ...] | None:
         if self.path == STDIN:
             return None
         status = self.path.stat()
-        return (status.st_size, status.st_mtime_ns) if self.path.is_file() else None
+        # A program can set the time of modification back, but not that of the last change.
+        return (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino) if self.path.is_file() else None
 
     def _unpacked(self, file: BinaryIO) -> Iterator[bytes]:
         packed = _Counted(file)

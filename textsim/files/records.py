@@ -5,8 +5,8 @@ import os
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, chain, repeat
+from functools import cache, cached_property
+from itertools import accumulate, repeat
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +20,11 @@ from textsim.files.opening import are_documents as are_documents
 from textsim.files.opening import open_readers
 from textsim.files.output import Outputs, formula_guard
 from textsim.files.part import Edit, Part, Reading
+from textsim.files.spooling import spooled_rows
+from textsim.runtime.scratch import Scratch
 from textsim.tables.cells import ABSENT, Columns, Unknown, cell_text, is_blank
 from textsim.tables.names import find_column, listed, require_column
+from textsim.tables.spooled import end_to_end, stored_like, types_in
 from textsim.tables.table import Table, all_but_the_id, are_ids
 
 
@@ -79,7 +82,10 @@ class Records(Table):
         columns = self.stored
         if with_ids and self.id_column is None:
             columns = {self.unit if "id" in columns else "id": self.ids, **columns}
-        return {name: [None if row is None else cells[row] for row in rows] for name, cells in columns.items()}
+        return {
+            name: stored_like(cells, (None if row is None else cells[row] for row in rows))
+            for name, cells in columns.items()
+        }
 
     def write(
         self,
@@ -129,8 +135,12 @@ def read(paths: Sequence[Path], reading: Reading) -> Records:
 
 
 def read_parts(paths: Sequence[Path], reading: Reading) -> list[Part]:
-    """All the rows of each file."""
-    return [Part(format, reader, reader.whole()) for format, reader in open_readers(paths, reading)]
+    """All the rows of each file: in memory, or if there are many, in one scratch file."""
+    scratch = cache(Scratch)
+    return [
+        Part(format, reader, spooled_rows(reader, scratch()) if reader.is_large() else reader.whole())
+        for format, reader in open_readers(paths, reading)
+    ]
 
 
 def join_parts(paths: Sequence[Path], parts: Sequence[Part], reading: Reading) -> Records:
@@ -179,7 +189,7 @@ def _joined_columns(parts: Sequence[Part]) -> Columns:
         own = find_column(part.rows.columns, name)
         return repeat(ABSENT, part.size) if own is None else part.rows.columns[own]
 
-    return {name: list(chain.from_iterable(cells(part, name) for part in parts)) for name in names}
+    return {name: end_to_end([cells(part, name) for part in parts]) for name in names}
 
 
 def _require(records: Records, wanted: str) -> str:
@@ -251,11 +261,11 @@ def _every_field(records: Records) -> list[str]:
 
 def _require_values(records: Records) -> None:
     """Refuse placeholders, and a record with none of the compared fields: it is more likely misnamed than empty."""
-    columns = [records.columns.get(name, [ABSENT] * len(records)) for name in records.compared]
+    columns = [records.columns.get(name) or [ABSENT] * len(records) for name in records.compared]
     for cells in columns:
-        if Unknown in set(map(type, cells)):
+        if Unknown in types_in(cells):
             raise InputError(next(cell.reason for cell in cells if isinstance(cell, Unknown)))
-    for row, cells in enumerate(zip(*columns, strict=True)) if ABSENT in columns[0] else ():
+    for row, cells in enumerate(zip(*columns, strict=True)) if columns and type(ABSENT) in types_in(columns[0]) else ():
         if all(cell is ABSENT for cell in cells):
             raise InputError(
                 f"{records.where(row)}: the record has no field {listed(records.compared)}. "

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from textsim.errors import InputError
 from textsim.runtime.arrays import Positions, inverse_order
+from textsim.tables.spooled import lengths_in
 from textsim.text.tokenizer import is_missing
 from textsim.vectors.collection import Vectors, read_numbers
 from textsim.vectors.rows import row_sizes
@@ -40,7 +41,7 @@ def lengths_of(side: Side) -> Positions:
     """For each row, the characters of its texts, the tokens of its lists, and the non-zero values of its vectors."""
     lengths = np.zeros(len(side), np.int64)
     for docs in side.columns.values():
-        lengths += row_sizes(docs.matrix) if isinstance(docs, Vectors) else np.fromiter(map(len, docs), np.int64)
+        lengths += row_sizes(docs.matrix) if isinstance(docs, Vectors) else lengths_in(docs)
     return lengths
 
 

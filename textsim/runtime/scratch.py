@@ -5,6 +5,8 @@ import os
 import tempfile
 import weakref
 from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Lock
 from typing import IO, Any
 
@@ -23,7 +25,8 @@ class Scratch:
     """
 
     def __init__(self, on_disk: bool = True) -> None:
-        self._file: IO[bytes] = tempfile.TemporaryFile(prefix="textsim-", buffering=0) if on_disk else io.BytesIO()  # noqa: SIM115
+        with _explaining():
+            self._file: IO[bytes] = tempfile.TemporaryFile(buffering=0) if on_disk else io.BytesIO()  # noqa: SIM115
         self._turn = Lock()
         self._reads_in_place = on_disk and hasattr(os, "pread")
         self.size = 0
@@ -32,17 +35,11 @@ class Scratch:
     def append(self, content: bytes | memoryview) -> None:
         """Add bytes at the end."""
         unwritten = memoryview(content)
-        try:
-            with self._turn:
-                self._file.seek(self.size)
-                while unwritten:
-                    written = self._file.write(unwritten)
-                    self.size, unwritten = self.size + written, unwritten[written:]
-        except OSError as error:
-            raise LimitError(
-                f"Cannot write scratch files in {tempfile.gettempdir()}: {error.strerror}. They take about twice the"
-                " size of the unpacked input. Free some space, or name another folder in the variable TMPDIR."
-            ) from error
+        with _explaining(), self._turn:
+            self._file.seek(self.size)
+            while unwritten:
+                written = self._file.write(unwritten)
+                self.size, unwritten = self.size + written, unwritten[written:]
 
     def read(self, start: int, stop: int) -> bytes:
         """The bytes between two offsets."""
@@ -58,6 +55,40 @@ class Scratch:
         with self._turn:
             self._file.seek(start)
             return self._file.read(size)
+
+
+class ScratchFile(io.RawIOBase):
+    """Reads scratch bytes as a file with a place of its own."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        self._scratch, self._place = scratch, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._place = offset + {io.SEEK_SET: 0, io.SEEK_CUR: self._place, io.SEEK_END: self._scratch.size}[whence]
+        return self._place
+
+    def read(self, size: int = -1) -> bytes:
+        end = self._scratch.size
+        content = self._scratch.read(self._place, end if size < 0 else min(self._place + size, end))
+        self._place += len(content)
+        return content
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise LimitError(
+            f"Cannot write scratch files in {tempfile.gettempdir()}: {error.strerror}. They take about twice the size"
+            " of the unpacked input. Free some space, or name another folder in the variable TMPDIR."
+        ) from error
 
 
 class ScratchRows:

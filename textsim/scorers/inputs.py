@@ -7,14 +7,16 @@ from typing import TypeAlias
 from textsim.errors import InputError, InputTypeError, warn
 from textsim.metrics.table import METRICS
 from textsim.scorers.judge.entry import heeds
+from textsim.scorers.screened import SCREENED_PURPOSES
 from textsim.scorers.table import SCORERS, scorer_name
 from textsim.settings import AUTO, CollectionLike, Settings, UsualMetric
 from textsim.tables.cells import cell_text
 from textsim.tables.frames import as_table, has_only_integers, index_labels, may_be_numbers, with_columns
 from textsim.tables.names import find_column, listed
+from textsim.tables.spooled import in_memory
 from textsim.tables.table import Table
 from textsim.text.tokenizer import Tokenizer, as_tokenizer
-from textsim.vectors.collection import Collection, numbers_of_frame, read_collection
+from textsim.vectors.collection import ONLY_SOME_STREAM, Collection, numbers_of_frame, read_collection
 from textsim.vectors.sides import UNNAMED, Side, Sides
 
 ColumnNames: TypeAlias = str | Sequence[str] | None
@@ -53,7 +55,7 @@ def read_inputs(
     tables = _with_chosen_columns(tables, columns, other_columns)
     settings = _suited(settings, tables)
     sides = [
-        _plain_side(name, docs) if table is None else _table_side(name, table, settings)
+        _plain_side(name, docs, settings) if table is None else _table_side(name, table, settings)
         for (name, docs), table in zip(given.items(), tables, strict=True)
     ]
     return Inputs(Sides(*sides) if is_judged(settings) else _in_step(*sides), settings, tables)
@@ -126,21 +128,29 @@ def takes_tags(settings: Settings) -> bool:
     return isinstance(tokenizer, Tokenizer) and tokenizer.kind == "tags"
 
 
-def _plain_side(name: str, docs: CollectionLike) -> Side:
-    return Side(name, {UNNAMED: read_collection(docs, name)}, index_labels(docs))
+def _may_stream(settings: Settings) -> bool:
+    """Whether the scorer that the settings ask for can leave its texts in a scratch file."""
+    is_plain = scorer_name(settings.metric) in METRICS and settings.model is None
+    return is_plain and settings.purpose in SCREENED_PURPOSES
+
+
+def _plain_side(name: str, docs: CollectionLike, settings: Settings) -> Side:
+    return Side(name, {UNNAMED: read_collection(docs, name, streamed=_may_stream(settings))}, index_labels(docs))
 
 
 def _table_side(name: str, table: Table, settings: Settings) -> Side:
     """The judge takes every field. Under a plain metric ``dedup`` checks each column, and other calls join them."""
     if is_judged(settings):
-        texts: dict[str, Collection] = {field: list(map(cell_text, table.columns[field])) for field in table.fields}
+        held = {field: in_memory(table.columns[field], f"Judging {name}", ONLY_SOME_STREAM) for field in table.fields}
+        texts: dict[str, Collection] = {field: list(map(cell_text, cells)) for field, cells in held.items()}
         return Side(name, texts, table.labels)
     tags = takes_tags(settings)
     if settings.purpose == "dedup":
         columns = dict(zip(table.compared, table.documents(tags=tags), strict=True))
     else:
         columns = {", ".join(table.compared): table.texts(tags=tags)}
-    return Side(name, {column: read_collection(docs, name) for column, docs in columns.items()}, table.labels)
+    read = {column: read_collection(docs, name, streamed=_may_stream(settings)) for column, docs in columns.items()}
+    return Side(name, read, table.labels)
 
 
 def _in_step(docs: Side, others: Side | None = None) -> Sides:

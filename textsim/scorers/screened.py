@@ -30,6 +30,7 @@ from textsim.vectors.vectorising import Vocabulary, recipe_for
 if TYPE_CHECKING:
     from textsim.scorers.stored_rows import StoredRows
 
+SCREENED_PURPOSES = ("dedup", "search")
 HASH_FROM_CHARACTERS = 8_000_000
 COUNT_FROM_CHARACTERS = 64_000_000
 """Below these, the ordinary engines are as quick, and their memory is no concern."""
@@ -114,30 +115,32 @@ def _distinct(left: Positions, right: Positions) -> tuple[Positions, tuple[Posit
 
 def fit_screened(metric: Metric, sides: Sides, settings: Settings) -> Scorer:
     """A ``ScreenedScorer`` for a large search of plain texts, and otherwise the ordinary one."""
+    return _screened(metric, sides, settings) or fit_vectors(metric, sides.in_memory(metric.name), settings)
+
+
+def _screened(metric: Metric, sides: Sides, settings: Settings) -> ScreenedScorer | None:
     formula, columns = formula_of(metric), [side.documents for side in sides]
     is_plain = settings.corpus is None and settings.vectorizer is None and not formula.fitted_columns_only
-    are_texts = all(not isinstance(docs, Vectors) and types_in(docs) <= {str} for docs in columns)
-    if settings.purpose not in ("dedup", "search") or not is_plain or not are_texts:
-        return fit_vectors(metric, sides, settings)
+    if settings.purpose not in SCREENED_PURPOSES or not is_plain:
+        return None
+    if any(isinstance(docs, Vectors) or types_in(docs) - {str} for docs in columns):
+        return None
 
     texts, recipe = Texts(*cast(list[Sequence[str]], columns)), recipe_for(settings)
     assert recipe is not None  # only a vectorizer has none
     shingler = shingler_of(recipe.tokenizer) if isinstance(formula, SetFormula) else None
-    if texts.lengths.sum() < (COUNT_FROM_CHARACTERS if shingler is None else HASH_FROM_CHARACTERS):
-        return fit_vectors(metric, sides, settings)
+    if texts.lengths.sum() <= (COUNT_FROM_CHARACTERS if shingler is None else HASH_FROM_CHARACTERS):
+        return None
     formula = formula.fit(Statistics(1, settings.given().get(formula.keyword or "")))
     if proxy_of(formula) is None:
-        return fit_vectors(metric, sides, settings)
+        return None
 
     from textsim.scorers.stored_rows import CountedRows, HashedRows
 
     on_disk, work = any(isinstance(docs, SpooledCells) for docs in columns), settings.work
-    rows = (
-        CountedRows(texts, recipe, on_disk, work)
-        if shingler is None
-        else HashedRows(texts, recipe, shingler, on_disk, work)
-    )
-    return ScreenedScorer(metric, formula, rows, sides, work)
+    if shingler is None:
+        return ScreenedScorer(metric, formula, CountedRows(texts, recipe, on_disk, work), sides, work)
+    return ScreenedScorer(metric, formula, HashedRows(texts, recipe, shingler, on_disk, work), sides, work)
 
 
 def shingler_of(tokenizer: Splitter) -> Tokenizer | None:

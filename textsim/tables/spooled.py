@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from textsim.runtime.arrays import Positions
+from textsim.runtime.memory import require_memory
 from textsim.runtime.scratch import Scratch
 from textsim.runtime.work import weighed_slices
 
@@ -78,9 +79,6 @@ class SpooledCells(Sequence[Any]):
     def __iter__(self) -> Iterator[Any]:
         return chain.from_iterable(map(self._page, range(len(self.starts))))
 
-    def __contains__(self, cell: object) -> bool:
-        return (self.types != {str} or isinstance(cell, str)) and super().__contains__(cell)
-
     def __getitem__(self, place: Any) -> Any:
         rows = range(len(self))[place]
         if isinstance(rows, int):
@@ -112,6 +110,13 @@ class SpooledCells(Sequence[Any]):
 def types_in(cells: Sequence[Any]) -> set[type]:
     """The types of a column's cells."""
     return cells.types if isinstance(cells, SpooledCells) else set(map(type, cells))
+
+
+def in_memory(cells: Sequence[Any], what: str, way_out: str) -> list[Any]:
+    """A column as a list, unless it is spooled and cannot fit."""
+    if isinstance(cells, SpooledCells):
+        require_memory(cells.bytes_in_memory, what, way_out)
+    return cells if isinstance(cells, list) else list(cells)
 
 
 def lengths_in(docs: Sequence[Any]) -> Positions:

@@ -11,6 +11,7 @@ import numpy as np
 from textsim.errors import InputError
 from textsim.tables.cells import Columns, cell_text, is_blank
 from textsim.tables.names import plain_name
+from textsim.tables.spooled import SpooledCells, stored_like, types_in
 
 TAG_NAMES = ("tags", "keywords", "태그", "키워드")
 _TAG_SEPARATOR = re.compile("[,;|]")
@@ -54,18 +55,19 @@ class Table:
         firsts = [self._first_filled(name) for name in self.compared]
         return all(isinstance(first, list) and _is_vector(first) for first in firsts)
 
-    def documents(self, *, tags: bool = False) -> list[list[Any]]:
+    def documents(self, *, tags: bool = False) -> list[Sequence[Any]]:
         """One list of documents for each compared column. Lists of numbers are vectors, unless they are ``tags``."""
         return [self._documents(name, tags) for name in self.compared]
 
-    def texts(self, *, tags: bool = False) -> list[Any]:
+    def texts(self, *, tags: bool = False) -> Sequence[Any]:
         """One document for each row: the compared columns, joined."""
         columns = self.documents(tags=tags)
         if len(columns) == 1:
             return columns[0]
-        if any(isinstance(cell, np.ndarray) for cells in columns for cell in cells):
+        if any(np.ndarray in types_in(cells) for cells in columns):
             raise InputError(f"Vectors in {self.name} cannot be joined with other columns. Name one column.")
-        return ["\n".join(filter(None, map(cell_text, cells))) for cells in zip(*columns, strict=True)]
+        joined = ("\n".join(filter(None, map(cell_text, cells))) for cells in zip(*columns, strict=True))
+        return stored_like(columns[0], joined) if columns else []
 
     def shown(self, rows: Iterable[int]) -> list[str]:
         """The compared text of some rows, for people to read."""
@@ -82,13 +84,13 @@ class Table:
             return named_so or not _is_vector(first)
         return named_so and any(_TAG_SEPARATOR.search(cell_text(cell)) for cell in cells)
 
-    def _documents(self, name: str, tags: bool) -> list[Any]:
-        cells = list(self.columns.get(name, ()))
-        if set(map(type, cells)) == {str}:
-            return cells
-        documents = [self._document(cell, name, row, tags) for row, cell in enumerate(cells)]
-        first_vector = next((each for each in documents if isinstance(each, np.ndarray)), None)
-        if first_vector is not None:
+    def _documents(self, name: str, tags: bool) -> Sequence[Any]:
+        cells = self.columns.get(name, ())
+        if types_in(cells) == {str}:
+            return cells if isinstance(cells, SpooledCells) else list(cells)
+        documents = stored_like(cells, (self._document(cell, name, row, tags) for row, cell in enumerate(cells)))
+        if np.ndarray in types_in(documents):
+            first_vector = next(each for each in documents if isinstance(each, np.ndarray))
             self._check_vectors(documents, name, len(first_vector))
         return documents
 
@@ -104,7 +106,7 @@ class Table:
             return list(map(cell_text, cell))
         return np.array(cell, float) if _is_vector(cell) else "\n".join(map(cell_text, cell))
 
-    def _check_vectors(self, documents: list[Any], name: str, width: int) -> None:
+    def _check_vectors(self, documents: Sequence[Any], name: str, width: int) -> None:
         for row, vector in enumerate(documents):
             if vector is not None and not (np.shape(vector) == (width,) and np.isfinite(vector).all()):
                 raise InputError(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from scipy import sparse
 
 from textsim.errors import InputError, InputTypeError, warn
 from textsim.runtime.arrays import Floats, Mask
+from textsim.tables.spooled import SpooledCells, in_memory, stored_like
 from textsim.tables.table import Table
 from textsim.text.tokenizer import Splitter, Tokenizer, is_missing
 
@@ -19,6 +20,11 @@ Matrix: TypeAlias = Any
 
 Term: TypeAlias = str | int
 Document: TypeAlias = str | Sequence[Term]
+
+ONLY_SOME_STREAM = (
+    "Only dedup and pairs of texts, by a metric such as cosine or jaccard and with no model, work past memory."
+    " Use those, or split the input."
+)
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,11 @@ class Vectors:
 Collection: TypeAlias = list[Document] | Vectors
 
 
-def read_collection(docs: Any, name: str = "docs") -> Collection:
-    """Check a collection. A missing document becomes ``""``, or a zero row marked as missing."""
+def read_collection(docs: Any, name: str = "docs", *, streamed: bool = False) -> Collection:
+    """Check a collection. A missing document becomes ``""``, or a zero row marked as missing.
+
+    If ``streamed``, texts that lie in a scratch file stay there. They can be read as a list can, but not added to one.
+    """
     if isinstance(docs, Vectors):
         return docs
     if isinstance(docs, str | bytes):
@@ -47,6 +56,10 @@ def read_collection(docs: Any, name: str = "docs") -> Collection:
         raise InputTypeError(f"{name} must be a collection of documents, not a mapping. Pass its .values().")
     if isinstance(docs, Table):
         docs = docs.texts(tags=docs.holds_tags)
+    if isinstance(docs, SpooledCells):
+        if streamed and docs.types <= {str, type(None)}:
+            return cast(list[Document], docs if docs.types == {str} else stored_like(docs, (doc or "" for doc in docs)))
+        docs = in_memory(docs, f"Holding all of {name}", ONLY_SOME_STREAM)
     if hasattr(docs, "columns"):
         docs = _frame_numbers(docs, name)
     if isinstance(docs, np.ndarray) and docs.dtype.kind in "OUT" and docs.shape[1:] == (1,):

@@ -8,7 +8,8 @@ import numpy as np
 
 from textsim.errors import EmptyDocumentError, InputTypeError
 from textsim.runtime.arrays import Mask, Positions
-from textsim.vectors.collection import Collection, Vectors
+from textsim.tables.spooled import in_memory
+from textsim.vectors.collection import ONLY_SOME_STREAM, Collection, Vectors
 
 UNNAMED = ""
 """The name of the only column of a collection that is not a table."""
@@ -53,6 +54,20 @@ class Sides:
     def partners(self) -> Side:
         """The collection that the right row of a pair comes from."""
         return self.docs if self.others is None else self.others
+
+    def in_memory(self, what: str) -> "Sides":
+        """These sides, with any texts that lie in a scratch file read back, if they fit."""
+
+        def held(docs: Collection) -> Collection:
+            return (
+                docs
+                if isinstance(docs, Vectors)
+                else in_memory(docs, f"{what}, which holds every text,", ONLY_SOME_STREAM)
+            )
+
+        return Sides(
+            *(replace(side, columns={name: held(docs) for name, docs in side.columns.items()}) for side in self)
+        )
 
     def by_column(self) -> list["Sides"]:
         """The first column of each side, then the second, and so on."""
