@@ -10,6 +10,7 @@ from textsim.errors import EmptyDocumentError, InputError, InputTypeError, Limit
 from textsim.index.api import Index
 from textsim.index.results import Hit, Hits, Intake, Rejection
 from textsim.jobs.cluster import Clustering, cluster
+from textsim.jobs.decisions import Decisions
 from textsim.jobs.dedup import dedup
 from textsim.jobs.deduplication import Deduplication, bind_report
 from textsim.jobs.doubts import Doubt
@@ -30,6 +31,7 @@ from textsim.vectors.scaling import l2_normalize, min_max, standardize
 
 if TYPE_CHECKING:
     from textsim.files.api import read
+    from textsim.files.decisions import read_decisions, write_decisions
     from textsim.scorers.judge.judge import Judge
     from textsim.vectors.vectorizer import Vectorizer
 
@@ -38,6 +40,7 @@ __all__ = [
     "METRICS",
     "Clustering",
     "Contribution",
+    "Decisions",
     "Deduplication",
     "Doubt",
     "Edit",
@@ -81,11 +84,13 @@ __all__ = [
     "pairs",
     "passages",
     "read",
+    "read_decisions",
     "similarity",
     "similarity_matrix",
     "snippet",
     "standardize",
     "strip_repeats",
+    "write_decisions",
 ]
 
 
@@ -113,6 +118,8 @@ def __getattr__(name: str) -> Any:
         return import_module("textsim.files.api").read
     if name == "Judge":
         return import_module("textsim.scorers.judge.judge").Judge
+    if name in ("read_decisions", "write_decisions"):
+        return getattr(import_module("textsim.files.decisions"), name)
     if name == "distributed":
         return import_module("textsim.distributed")
     raise AttributeError(f"module 'textsim' has no attribute {name!r}")

@@ -11,10 +11,11 @@ from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.failing import FailAbove
 from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
+from textsim.cli.rules import Rules
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError
-from textsim.files.kept import claim_kept, write_kept, write_without
+from textsim.files.kept import claim_kept, write_kept, write_marked, write_without
 from textsim.files.output import Outputs
 from textsim.files.part import Edit
 from textsim.files.records import Records
@@ -41,6 +42,7 @@ def dedup(
     ] = None,
     removed: Annotated[Path | None, Option(metavar="FILE", help="List each removal, its keeper and score.")] = None,
     report: Annotated[Path | None, Option(metavar="FILE.html", help="Write a page on what went and why.")] = None,
+    mark: Annotated[bool, Option("--mark", help="Keep every row, and add the columns group, kept and score.")] = False,
     keep: Annotated[Keep, Option(case_sensitive=False, help="Which document of a group stays.")] = Keep.first,
     linkage: Annotated[
         Linkage | None,
@@ -57,6 +59,7 @@ def dedup(
         str | None, Option(metavar="ADDRESS", help="Share INPUT's shards among Dask workers; 'local' starts some here.")
     ] = None,
     *,
+    rules: Rules,
     source: Source,
     scoring: Judging,
     screen: Screen,
@@ -81,18 +84,25 @@ def dedup(
 
         if report:
             raise InputError("--report needs every text in one place. Use --removed, or leave out --scheduler.")
-        if linkage not in (None, "keeper"):
-            raise InputError(f"--linkage {linkage} needs every row in one place. Leave out that or --scheduler.")
+        local_only = {
+            f"--linkage {linkage}": linkage not in (None, "keeper"),
+            "--mark": mark,
+            "--decisions": rules.decisions,
+            "--same": rules.same,
+            "--same-numbers": rules.same_numbers,
+        }
+        for option in filter(local_only.get, local_only):
+            raise InputError(f"{option} needs every row in one place. Leave out that or --scheduler.")
         job = ShardedDedup(scheduler, threshold, keep.value, source, scoring, screen)
         result = job.run(inputs, against or (), other_column or (), output, removed)
         limit.check(len(result), len(result.kept) + len(result), "removed")
         return
     source.take_rows(scoring.takes_rows)
-    with Outputs([*inputs, *(against or ()), *scoring.files]) as outputs:
+    with Outputs([*inputs, *(against or ()), *scoring.files, rules.decisions]) as outputs:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(removed)
         outputs.claim_page(report)
-        format = claim_kept(outputs, output, inputs, source.reading) if output else None
+        format = claim_kept(outputs, output, inputs, source.reading, marks=mark) if output else None
         records = source.read(inputs, screen)
         others = source.read_second(against, other_column, screen) if against else None
         if others is not None and not scoring.takes_rows and len(others.compared) != len(records.compared):
@@ -108,13 +118,14 @@ def dedup(
                 linkage=linkage,
                 n_jobs=scoring.jobs,
                 progress=progress,
+                **rules.keywords(records, others),
                 **scoring.keywords(),
             )
-        gone: list[int] = result.removed.tolist()
         keepers = records if others is None else others
+        edit = Edit(added=result.marks()) if mark else Edit(result.removed.tolist())
         with screen.working("Writing"):
             if output:
-                write_kept(outputs, output, format, records, Edit(gone))
+                write_kept(outputs, output, format, records, edit)
             scoring.write_judge(outputs, result)
             if removed:
                 outputs.table(removed, removals_table(result, records, keepers, texts=True))
@@ -122,11 +133,22 @@ def dedup(
                 _write_report(outputs, report, result, records, others)
 
     if not output and screen.pipes_data:
-        screen.pipe(lambda file: write_without(records, file, records.piped_format, gone))
-    written = {"the kept documents": output, "the removals": removed, "the report": report}
+        _pipe(records, edit, screen)
+    written = {
+        "the marked rows" if mark else "the kept documents": output,
+        "the removals": removed,
+        "the report": report,
+    }
     summarize(result, records, keepers, scoring, screen, written)
     scoring.advise(records, result, screen)
     limit.check(len(result), len(records), "removed")
+
+
+def _pipe(records: Records, edit: Edit, screen: Screen) -> None:
+    if edit.added:
+        screen.pipe(lambda file: write_marked(records, file, records.piped_format, edit.added))
+    else:
+        screen.pipe(lambda file: write_without(records, file, records.piped_format, edit.removed))
 
 
 def _write_report(

@@ -10,6 +10,7 @@ from typer import Argument, Option
 import textsim
 from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
+from textsim.cli.rules import Rules
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.files.output import Outputs
@@ -37,6 +38,7 @@ def match(
     one_to_one: Annotated[bool, Option("--one-to-one", help="Use each RIGHT row at most once.")] = False,
     other_column: OtherColumns = None,
     *,
+    rules: Rules,
     source: Source,
     scoring: Judging,
     screen: Screen,
@@ -54,7 +56,7 @@ def match(
     if threshold:
         check_threshold(threshold)
     source.take_rows(scoring.takes_rows)
-    with Outputs([left, right, *scoring.files]) as outputs:
+    with Outputs([left, right, *scoring.files, rules.decisions]) as outputs:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(output)
         ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
@@ -68,6 +70,7 @@ def match(
                 one_to_one=one_to_one,
                 n_jobs=scoring.jobs,
                 progress=progress,
+                **rules.keywords(ours, theirs),
                 **scoring.keywords(default_tokenizer="chars"),
             )
         scoring.write_judge(outputs, found)

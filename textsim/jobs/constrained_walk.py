@@ -15,6 +15,7 @@ from textsim.jobs.walk import Keepers
 from textsim.runtime.arrays import Mask, Positions
 from textsim.search.barred import BarredSearch
 from textsim.search.found import NOTHING, Found, Search, at_most, joined, rank
+from textsim.search.keyed import BLANK
 
 
 class ConstrainedWalk:
@@ -36,10 +37,10 @@ class ConstrainedWalk:
             self._take(joined([offers, found.where(self.turns[found.left] > self.turns[found.right])]))
             return rows[self.keepers.keeper[rows] < 0]
 
-        last_early_turn = np.partition(self.turns[rows], len(rows) // 8)[len(rows) // 8]
-        is_early: Mask = np.asarray(self.turns <= last_early_turn)
-        kept, rest = self.within(rows[is_early[rows]], offers.where(is_early[offers.left])), rows[~is_early[rows]]
-        offers = joined([offers.where(~is_early[offers.left]), *self.search.pairs(rest, kept)])
+        last_early_turn = int(np.partition(self.turns[rows], len(rows) // 8)[len(rows) // 8])
+        is_early, is_early_offer = self.turns[rows] <= last_early_turn, self.turns[offers.left] <= last_early_turn
+        kept, rest = self.within(rows[is_early], offers.where(is_early_offer)), rows[~is_early]
+        offers = joined([offers.where(~is_early_offer), *self.search.pairs(rest, kept)])
         return np.union1d(kept, self.within(rest, offers))
 
     def against(self, rows: Positions, others: Positions) -> None:
@@ -49,7 +50,7 @@ class ConstrainedWalk:
         labels = np.arange(len(self.turns))
         labels[best.left] = best.right
         if self.constraints.broken_in(labels).any():  # some rows need a second choice, and may take another's first
-            may_be_refused = (self.groups.keys[best.right] < 0).any(axis=1)
+            may_be_refused = np.asarray((self.groups.keys[best.right] == BLANK).any(axis=1))
             best = joined([best.where(~may_be_refused), *search.pairs(best.left[may_be_refused], others)])
         self._take(best)
 
