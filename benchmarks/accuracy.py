@@ -21,6 +21,7 @@ LANGUAGES = ("en", "zh", "ja", "ko")
 DUPLICATE_SETS = ("bib-diabetes", "bib-respiratory", "bib-stroke", "cora")
 MATCHED_COLUMNS = {"abt-buy": ("name", "description"), "dblp-acm": ("title", "authors", "venue", "year")}
 
+FOLDED, FOLDED_CHARS = textsim.Tokenizer(fold=True), textsim.Tokenizer("chars", fold=True)
 OTHER_THRESHOLDS = (0.5, 0.6, 0.7, 0.9, 0.95, 1.0)
 
 Records = list[dict[str, Any]]
@@ -46,7 +47,11 @@ def _correlations(folder: Path) -> Iterator[list[str]]:
     best = np.mean(by_range, axis=1).argmax()
     for name, values in {
         "textsim, defaults": correlations(None),
+        "textsim, `fold=True`": correlations(textsim.Vectorizer(FOLDED)),
         "textsim, `chars`, sublinear counts": correlations(textsim.Vectorizer("chars", sublinear_tf=True)),
+        "textsim, `chars`, sublinear counts, `fold=True`": correlations(
+            textsim.Vectorizer(FOLDED_CHARS, sublinear_tf=True)
+        ),
         "scikit-learn, defaults": correlations(TfidfVectorizer()),
         f"scikit-learn, `char_wb` {ranges[best]}, its best over all four": by_range[best],
         "scikit-learn, best `char_wb` range for each": np.max(by_range, axis=0),
@@ -65,6 +70,8 @@ def _deduplications(folder: Path) -> Iterator[list[str]]:
             f"textsim, `chars`, title and author, at {t}": _dedup("title", "author", tokenizer="chars", threshold=t)
             for t in (0.8, 0.5)
         },
+        "textsim, `fold=True`, at 0.8": _dedup(tokenizer=FOLDED),
+        "textsim, `chars`, `fold=True`, at 0.8": _dedup(tokenizer=FOLDED_CHARS),
         "textsim, Jaccard at 0.6": _dedup(metric="jaccard", threshold=0.6),
         "textsim, `chars`, Jaccard at 0.6": _dedup(tokenizer="chars", metric="jaccard", threshold=0.6),
         "textsim, text and year, at 0.6": _dedup("text", "year", threshold=0.6),
@@ -126,6 +133,8 @@ def _matchings(folder: Path) -> Iterator[list[str]]:
     for name, method in {
         "textsim, first choice": ours(),
         "textsim, one-to-one": ours(one_to_one=True),
+        "textsim, `fold=True`, first choice": ours(tokenizer=FOLDED_CHARS),
+        "textsim, `fold=True`, one-to-one": ours(tokenizer=FOLDED_CHARS, one_to_one=True),
         "scikit-learn `char_wb` 3-grams": ours(vectorizer=TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3))),
         "RapidFuzz `token_set_ratio`": rapidfuzz,
         "string_grouper": grouper,

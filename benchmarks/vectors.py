@@ -14,6 +14,11 @@ from benchmarks.corpora import Corpus
 from benchmarks.measuring import THREADS, Job, Row, measure
 
 KOREAN_SETTINGS = {"analyzer": "char_wb", "ngram_range": (1, 2)}
+TOKENIZERS = {
+    "rules 1": textsim.Tokenizer(rules=1),
+    "folded": textsim.Tokenizer(fold=True),
+    "stop words and stems": textsim.Tokenizer(stop_words="english", stem="english"),
+}
 
 
 def vectorizer_rows(corpus: Corpus, peer_settings: dict[str, Any]) -> Iterator[Row]:
@@ -21,6 +26,13 @@ def vectorizer_rows(corpus: Corpus, peer_settings: dict[str, Any]) -> Iterator[R
     theirs = measure(_vectorize, TfidfVectorizer(**peer_settings), corpus)
     peer = "TfidfVectorizer" + (", `char_wb` 1-2" if peer_settings else "")
     yield Row(f"Text to TF-IDF, {corpus.name}", peer, ours, theirs)
+
+
+def tokenizer_rows(corpus: Corpus) -> Iterator[Row]:
+    default = measure(_vectorize, textsim.Vectorizer(n_jobs=THREADS), corpus)
+    for name, tokenizer in TOKENIZERS.items():
+        chosen = measure(_vectorize, textsim.Vectorizer(tokenizer, n_jobs=THREADS), corpus)
+        yield Row(f"Text to TF-IDF, {corpus.name}, {name}", "the default tokenizer", chosen, default)
 
 
 def matrix_rows(corpus: Corpus) -> Iterator[Row]:

@@ -34,6 +34,7 @@ def run_sql(path, script):
         sql.executescript(script)
 
 
+@pytest.mark.filterwarnings("ignore:The tokenizer does nothing")
 def test_version_1_opens_for_ever(path):
     shutil.copy(Path(__file__).with_name("index-v1.db"), path)
     docs = {1: "Plum jam, plum tart", "1": "회의록 초안", "blank": "", 2**70: ["plum", "Tea"], "set": {11, 12}}
@@ -46,6 +47,32 @@ def test_version_1_opens_for_ever(path):
         assert index.add(["pear"]) == [2**70 + 1]
     with pytest.raises(TextsimError, match="was built with"):
         Index(path, tokenizer="chars")
+
+
+def test_version_1_keeps_its_rules_when_its_tokenizer_is_named_and_it_is_added_to(path):
+    shutil.copy(Path(__file__).with_name("index-v1.db"), path)
+    with Index(path, tokenizer=Tokenizer(stop_words=["the"])) as index:
+        index.add(["paid -42.50 for S4+"], ids=["debit"])
+    with Index(path) as index:
+        assert dict(index.query("42.50 S4 plum™")) == {"debit": pytest.approx(0.519170857)}  # as the first release
+    with closing(sqlite3.connect(path)) as sql:
+        assert sql.execute("PRAGMA user_version").fetchone() == (1,)
+    with pytest.raises(TextsimError, match="rules=1"):
+        Index(path, tokenizer=Tokenizer(stop_words=["the"], rules=2))
+
+
+def test_version_2_opens_for_ever(path):
+    shutil.copy(Path(__file__).with_name("index-v2.db"), path)
+    with Index(path) as index:
+        assert index.tokenizer == Tokenizer("words", stem="english", fold=True, ignore="markup", rules=2)
+        assert index.query("<p>MUNOZ paid −1000", k=1) == [("debit", 1.0)]
+        assert index.query("S4") == []
+
+
+def test_a_new_index_stores_its_rules(path):
+    Index(path, tokenizer=Tokenizer("shingles", rules=1)).close()
+    with Index(path, tokenizer="shingles") as index, closing(sqlite3.connect(path)) as sql:
+        assert (index.tokenizer.rules, *sql.execute("PRAGMA user_version").fetchone()) == (1, 2)
 
 
 def test_a_killed_writer_leaves_whole_batches(path):

@@ -1,4 +1,5 @@
 import pickle
+import random
 from collections import Counter
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from textsim import InputError, Tokenizer, similarity
 from textsim.runtime.work import Work
 from textsim.text.display import printable
+from textsim.text.words import locate_words
 from textsim.vectors import counting, term_table, token_finder
 
 TRICKY = "aC9.'’+# \n가각ㅋ我のーก้कािاه\u200c\u200d\u200b\u0301😀👩🏽❤\ufe0f🇰🇷🏴\U000e0067İß_\ud800\0"
@@ -81,6 +83,44 @@ def compiled_counts(docs, tokenizer, monkeypatch):
 def test_compiled_tokens_equal_plain_ones(kind, docs, ngram, monkeypatch):
     tokenizer = Tokenizer(kind, ngram=ngram)
     assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
+
+
+def generated_texts(count):
+    """Short texts of all that the rules act on, then of numerals alone, and of comparisons alone."""
+    signs = [*"aAbCE019.,'+-<>=!$€%/()_:\"`|@ \n\t\r"] * 2
+    scripts = [*TRICKY, *"깎ミ・یـسֵй™²₂½㎏①Ⓐ−–≤≠\u00a0\u00ad٣٫５é´ıΣ"]
+    pieces = [",000", ".000", "255", "010-", "1234", "the ", "running", "aaa", "-\n", "<b>", "&lt;", "www.", "그리고"]
+    alphabets = [*signs, *scripts, *pieces], [*"0125789.,.,' -()/$e", "000", "000", "255"], [*"ab1<<>>=-!  \n/+.$가"]
+    chance = random.Random(0)
+    return ["".join(chance.choices(each, k=chance.randrange(15))) for each in alphabets for _ in range(count)]
+
+
+@pytest.mark.parametrize("kind", ["auto", "words", "chars", "shingles"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"fold": True},
+        {"rules": 1, "stem": "english"},
+        {"rules": 1, "fold": True, "stop_words": ["the"]},
+        {"ngram": (1, 2), "stem": "arabic", "ignore": ["markup", "links", "quotes"]},
+        {"fold": True, "stem": "english", "stop_words": ["the", "a", "가", "그리고", "-1"]},
+    ],
+    ids=lambda options: "-".join(options),
+)
+def test_compiled_tokens_equal_plain_ones_with_every_option(kind, options, monkeypatch):
+    monkeypatch.setattr(counting, "BLOCK_CHARACTERS", 2000)
+    docs, tokenizer = generated_texts(800 if kind == "words" else 150), Tokenizer(kind, **options)
+    assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
+
+
+@pytest.mark.parametrize("kind", ["words", "tags"])
+def test_located_words_are_the_tokens(kind):
+    tokenizer = Tokenizer(kind, fold=True, ignore=["markup", "links", "quotes"])
+    for doc in generated_texts(200):
+        words = locate_words(doc, tokenizer)
+        assert [word.text for word in words] == tokenizer(doc)
+        assert all(0 <= word.start < word.end <= len(doc) for word in words)
 
 
 def test_a_vocabulary_that_outgrows_the_cache_is_counted_alike(monkeypatch):

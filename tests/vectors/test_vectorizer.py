@@ -2,6 +2,7 @@ import json
 import pickle
 from pathlib import Path
 
+import joblib
 import numpy as np
 import pytest
 from samples import near_copies
@@ -46,6 +47,32 @@ def test_grid_search_over_a_pipeline():
     assert search.predict(["oil", "plum"]).tolist() == [1, 0]
 
 
+@pytest.mark.parametrize("tokenizer", ["words", Tokenizer("words", fold=True)], ids=["kind", "Tokenizer"])
+def test_grid_search_over_the_tokenizers_settings(tokenizer):
+    docs, labels = ["dog bites man", "man bites dog"] * 3, [0, 1] * 3  # only pairs of words tell these apart
+    pipeline = make_pipeline(Vectorizer(tokenizer), KNeighborsClassifier(1))
+    search = GridSearchCV(pipeline, {"vectorizer__tokenizer__ngram": [1, (1, 2)]}, cv=3).fit(docs, labels)
+    assert search.cv_results_["mean_test_score"].tolist() == [0.5, 1]
+    assert "dog bites" in search.best_estimator_[0].vocabulary_
+    assert "dog bites" not in pipeline.fit(docs, labels)[0].vocabulary_
+
+
+def test_a_fitted_vectorizer_outlasts_a_change_to_its_tokenizer():
+    fitted = Vectorizer(Tokenizer()).fit(["plum jam"]).set_params(tokenizer__ngram=2)
+    assert fitted.transform(["plum jam"]).nnz == 2
+    assert fitted.fit(["plum jam"]).vocabulary_ == {"plum jam": 0}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_named_tokenizer_warns_of_ready_tokens():
+    with pytest.warns(UserWarning, match="tokens already"):
+        fitted = Vectorizer("chars").fit([["plum", "jam"]])
+    with pytest.warns(UserWarning, match="tokens already"):
+        fitted.transform([["plum"]])
+    for quiet in ("auto", "tags", Tokenizer(rules=1)):
+        Vectorizer(quiet).fit([["plum", "jam"]])
+
+
 def test_clone_and_pickle(engine):
     fitted = Vectorizer(Tokenizer("chars")).fit(DOCS)
     assert (pickle.loads(pickle.dumps(fitted)).transform(FRESH) != fitted.transform(FRESH)).nnz == 0
@@ -85,6 +112,29 @@ def test_version_1_files_still_open():
     seen, unseen = np.log(4 / 3) + 1, np.log(4) + 1
     score = textsim.similarity("JS, rust, go", "javascript", vectorizer=vectorizer)
     assert score == pytest.approx(seen / np.hypot(seen, unseen))
+
+
+def test_a_version_1_file_keeps_its_rules_when_saved_again(tmp_path):
+    Vectorizer.load(Path(__file__).with_name("vectorizer-v1.json")).save(tmp_path / "v.json")
+    assert json.loads((tmp_path / "v.json").read_text())["version"] == 2
+    assert Vectorizer.load(tmp_path / "v.json").tokenizer == Tokenizer("tags", aliases={"js": "javascript"}, rules=1)
+
+
+def test_version_2_files_still_open():
+    vectorizer = Vectorizer.load(Path(__file__).with_name("vectorizer-v2.json"))
+    assert vectorizer.tokenizer == Tokenizer("words", stem="english", fold=True, ignore="markup", rules=2)
+    columns = vectorizer.transform(["<i>MUÑOZ</i> paying −1.000.000 or -1000"]).indices
+    assert sorted(vectorizer.get_feature_names_out()[columns]) == ["-1000", "munoz", "pay"]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pipeline_that_the_first_release_saved_gives_its_vectors(engine):
+    """It joins a default vectorizer and a stemming one. The expected weights are that release's own."""
+    pipeline = joblib.load(Path(__file__).with_name("pipeline-v1.joblib"))
+    plain = [0.377964, 0.377964, 0.377964, 0, 0, 0.755929, 0, 0]
+    stemmed = [0.381614, 0.381614, 0.381614, 0, 0.646129, 0, 0.381614]
+    vectors = pipeline.transform(["-42.50 S4+ S4+ universities 10,000"]).toarray()
+    np.testing.assert_allclose(vectors, [plain + stemmed], atol=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ _SURE_MARK = re.compile(r"[ \t]*+(?:[|:#][ |:#]*+)?[>＞]|[ \t]*+[^\W\d_]{1,4}>(
 # These also start tables, smileys, headings and prompts, so they need more evidence.
 _DOUBTFUL_MARK = re.compile(r"[ \t]*+([|:#}\]%)=!~]|[^\W\d_][\w.-]{1,19}>)")
 _DRAWING = re.compile(r"[ \t]*+(?:\|.*\|\s*$|:-?[()DPp/|](?!\w)|:\w+:|#(?:include|define|if|endif|!))")
+_INDENT = "   "
+"""Emacs quotes by indenting, with no mark."""
 
 _WROTE = (
     r"\b(?:wrote|writes?|said|says|asked|asks|mentioned|replied|posted|commented|quoth|schrieb|schreibt|écrit|escribió"
@@ -115,7 +117,15 @@ class _Message:
         for mark, group in groupby(range(len(marks)), marks.__getitem__):
             if mark and mark not in quoting and self._is_quotation(mark, list(group)):
                 quoting.add(mark)
-        return marked | {number for number, mark in enumerate(marks) if mark in quoting}
+        return marked | {number for number, mark in enumerate(marks) if mark in quoting} | self._indented_quotes()
+
+    def _indented_quotes(self) -> set[int]:
+        """Every indented line, if the first one follows an attribution that has an address."""
+        indented = [number for number in self._filled_lines(self.body) if self.lines[number].startswith(_INDENT)]
+        if not indented or self.lines[indented[0]][len(_INDENT)].isspace():
+            return set()
+        attribution = "".join(self.lines[number] for number in self._attribution_above(indented[0]))
+        return set(indented) if re.search(_ADDRESS, attribution) and re.search(_WROTE, attribution) else set()
 
     def _doubtful_mark(self, number: int) -> str:
         mark = _DOUBTFUL_MARK.match(self.lines[number])
@@ -167,7 +177,7 @@ class _Message:
                 number += 1
                 continue
             number = next(self._filled_lines(heading.stop), len(self.lines))
-            if number in self.dropped:  # the quotation is marked, and answers may follow it
+            if number in self.marked:  # answers may follow a quotation that is marked
                 self.dropped.update(heading)
             elif has_own_words:
                 self.dropped.update(range(heading.start, len(self.lines)))

@@ -28,11 +28,15 @@ def clean_tag(tag: str, fold: bool) -> str:
     """One spelling for a normalised tag. Dashes at its ends stay, so ``c--`` is not ``c``."""
     tag = tag.strip().removeprefix("#").strip()
     core = tag.strip("-_")
-    spelled = rewritten(core, (folding.DROP_LAST_DOT, *folding.JOINING)) if fold else core
-    spelled = _GAP.sub(" ", spelled).strip()
-    if fold:  # a hyphen is both a space and nothing, so spaces must go too
-        spelled = _SPACE_BESIDE_A_WORD.sub("", spelled)
+    spelled = _folded(core) if fold else _GAP.sub(" ", core).strip()
     return tag.replace(core, spelled, 1) if spelled else ""
+
+
+def _folded(tag: str) -> str:
+    """A hyphen is both a space and nothing, so spaces go too. That may put a dot inside a word, as in St. Louis."""
+    joining = (folding.DROP_LAST_DOT, *folding.JOINING)
+    spaced = _GAP.sub(" ", rewritten(tag, joining)).strip()
+    return rewritten(_SPACE_BESIDE_A_WORD.sub("", spaced), joining)
 
 
 def resolve_aliases(aliases: Mapping[str, str], clean: Callable[[str], str]) -> dict[str, str]:
