@@ -10,7 +10,7 @@ from benchmarks import commands, growth, searches, stored_index, vectors
 from benchmarks.corpora import Corpus, debian_corpora
 from benchmarks.measuring import THREADS, Row, print_table
 
-PARTS = ("search", "vectorize", "minhash", "matrix", "dense", "growth", "command", "index", "accuracy")
+PARTS = ("search", "vectorize", "tokenizers", "minhash", "matrix", "dense", "growth", "command", "index", "accuracy")
 
 
 def main() -> None:
@@ -29,7 +29,7 @@ def main() -> None:
 
     def cells() -> Iterator[list[str]]:
         for part, row in _rows(options):
-            if part not in ("growth", "command"):
+            if part not in ("tokenizers", "growth", "command"):
                 ratios[f"{row.work} / {row.peer}".replace("`", "")] = row.ratio
             yield row.cells()
 
@@ -59,6 +59,7 @@ def _rows(options: argparse.Namespace) -> Iterator[tuple[str, Row]]:
     parts = {
         "search": (row for corpus in corpora for row in searches.sparse_rows(corpus)),
         "vectorize": (row for task in vectorized for row in vectors.vectorizer_rows(*task)),
+        "tokenizers": (row for corpus, _ in vectorized for row in vectors.tokenizer_rows(corpus)),
         "minhash": searches.minhash_rows(main),
         "matrix": vectors.matrix_rows(main),
         "dense": searches.dense_rows(),

@@ -249,3 +249,17 @@ def test_token_lists_that_dask_has_turned_into_strings_are_refused(client, lists
 def test_an_idle_tokenizer_is_named_on_the_client(client):
     with pytest.warns(UserWarning, match="tokens already"):
         distributed.pairs(bag([["plum"], ["jam"]]), tokenizer="chars", client=client)
+
+
+@pytest.mark.parametrize("metric", ["cosine", "levenshtein"])
+def test_workers_follow_the_tokenizers_rules(client, metric):
+    docs = ["Muñoz™ paid 42", "<b>Munoz</b> paid 42", "Muñoz paid 42", "Muñoztm paid 42"]
+
+    def labels(**settings):
+        tokenizer = textsim.Tokenizer(**settings)
+        result = distributed.dedup(bag(docs, 2), client=client, metric=metric, threshold=1, tokenizer=tokenizer)
+        return result.labels.tolist()
+
+    assert labels() == [0, 1, 0, 3]
+    assert labels(rules=1) == [0, 1, 2, 0]
+    assert labels(fold=True, ignore="markup") == [0, 0, 0, 3]
