@@ -165,3 +165,32 @@ def test_composed_text_is_not_a_formula_and_numbers_stay_numbers():
     assert file.getvalue().startswith(codecs.BOM_UTF8)
     cells = [row[0] for row in csv.reader(io.StringIO(file.getvalue().decode("utf-8-sig")))]
     assert cells == ["'=a", "'=1+1", "'+82 2", "'-x", "'@sum", "'\t=1", "' =1", "-3.5", "-1e-07", "", "한"]
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "lines"),
+    [
+        ("a.csv", "headline", ["Plum jam | BBC", "Pear tart | BBC", "Fig roll | CNN"]),
+        ("a.csv", "text", ["Plum jam | BBC", "Pear tart | BBC"]),
+        ("a.csv", "headline", ["Plum jam|BBC", "Pear tart|BBC", "Fig roll|BBC"]),
+        ("a.csv", "place", ["Oslo, Norway", "Lyon, France", "Bern, Switzerland"]),
+        ("a.tsv", "remark", ["good,slow", "cheap,loud", "fine,fast"]),
+        ("a.tsv", "text", ['"open', "middle", 'close"']),
+        ("a.tsv", "text", ['"great" film', "dull"]),
+        ("a.tsv", "text", ['"never closed', "dull"]),
+    ],
+)
+def test_one_column_stays_one_column_of_whole_lines(load, name, header, lines):
+    assert load(name, "\n".join([header, *lines, ""])).columns == {header: lines}
+
+
+def test_backslash_escapes_as_spark_writes_them(load, without):
+    lines = ["id,text\n", '1,"a \\"ripe\\", sweet plum"\n', "2,C:\\new\n", '3,"ends in \\\\"\n']
+    records = load("a.csv", "".join(lines))
+    assert records.texts() == ['a "ripe", sweet plum', "C:\\new", "ends in \\"]
+    assert without(records, 1).decode() == lines[0] + lines[1] + lines[3]
+
+
+def test_a_backslash_before_a_closing_quote_is_text_unless_told(load):
+    assert load("a.csv", 'id,text\n1,"C:\\new,\\"\n').texts() == ["C:\\new,\\"]
+    assert load("a.csv", 'id,text\n1,"a\\"\\"b"\n', quotes="backslash").texts() == ['a""b']

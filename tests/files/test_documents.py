@@ -2,6 +2,7 @@ import docx
 import pytest
 from matplotlib.figure import Figure
 
+from packed_files import BOX, hangul_file, pdf_form, run, word_file
 from textsim.errors import InputError
 from textsim.files.documents import read_document
 from textsim.files.part import Reading
@@ -57,3 +58,91 @@ def test_a_folder_of_tables_says_how_to_name_them(tmp_path):
         read([tmp_path], Reading())
     with pytest.raises(InputError, match="one kind at a time"):
         read([tmp_path, tmp_path / "a.csv"], Reading())
+
+
+def saved(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("<p>pl<wbr>um j<ins>a</ins>m t<my-tag>ar</my-tag>t", "plum jam tart"),
+        ("<p hidden>no<p>plum<noscript><p>no</noscript><span style='color:red; display: none'>no</span>", "plum"),
+        ("<table><tr><td>plum<td>jam</table><ruby>東京<rt>no</rt></ruby>", "plum\njam\n東京"),
+        ("<body hidden>plum", "plum"),
+        ("", ""),
+    ],
+)
+def test_html_as_a_reader_sees_it(tmp_path, page, text):
+    assert read_document(saved(tmp_path / "a.html", page)) == text
+
+
+@pytest.mark.parametrize(
+    ("head", "text", "encoding"),
+    [
+        ('<meta charset="windows-1251">', "Война и мир", "cp1251"),
+        ('<META http-equiv="Content-Type" content="text/html; charset=koi8-r">', "Война и мир", "koi8-r"),
+        ("<meta charset=iso-8859-2>", "Zażółć gęślą", "iso-8859-2"),
+        ("<meta charset=euc-kr>", "서울 맛집", "euc-kr"),
+        ("<meta charset=euc-kr>", "똠양꿍 맛집", "utf-8"),
+        ("<meta charset=euc-kr>", "똠양꿍 맛집", "utf-16"),
+    ],
+)
+def test_html_is_read_in_its_declared_charset_unless_it_is_unicode(load, head, text, encoding):
+    records = load("a.html", f"{head}<p>{text}".encode(encoding))
+    assert (records.texts(), records.notes) == ([text], [])
+
+
+def test_a_guessed_encoding_in_a_folder_is_named(tmp_path):
+    saved(tmp_path / "a.txt", "Война и мир".encode("cp1251"))
+    saved(tmp_path / "b.html", "<meta charset=utf-8><p>Анна Каренина".encode("cp1251"))
+    records = read([tmp_path], Reading())
+    assert records.texts() == ["Война и мир", "Анна Каренина"]
+    assert records.notes[0].startswith('Read "a.txt", "b.html" as cp1251')
+
+
+@pytest.mark.parametrize("is_strict", [False, True])
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (f"<w:ins>{run('plum')}</w:ins><w:del><w:r><w:delText>no</w:delText></w:r></w:del>", "plum"),
+        (f"<w:moveFrom>{run('plum')}</w:moveFrom><w:moveTo>{run('plum')}</w:moveTo>", "plum"),
+        (f"<w:sdt><w:sdtContent>{run('plum')}</w:sdtContent></w:sdt><w:smartTag>{run('s')}</w:smartTag>", "plums"),
+        (f"<w:fldSimple>{run('pl')}</w:fldSimple><w:r><w:instrText>PAGE</w:instrText></w:r>{run('um')}", "plum"),
+        (f"<w:r><w:rPr><w:vanish/></w:rPr><w:t>no</w:t></w:r>{run('plum')}<w:r><w:tab/></w:r>{run('2')}", "plum\t2"),
+        (f"<w:AlternateContent><w:Choice>{BOX}</w:Choice><w:Fallback>{BOX}</w:Fallback></w:AlternateContent>", "fig"),
+        (
+            '<w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="no"/><w:listEntry w:val="plum"/></w:ddList>'
+            "</w:ffData>",
+            "plum",
+        ),
+    ],
+    ids=["tracked", "moved", "control", "field", "hidden", "box", "list"],
+)
+def test_docx_gives_all_visible_text_once(tmp_path, body, text, is_strict):
+    assert read_document(saved(tmp_path / "a.docx", word_file(body, is_strict=is_strict))).strip() == text
+
+
+def test_docx_footnotes_count(tmp_path):
+    assert read_document(saved(tmp_path / "a.docx", word_file(run("plum"), note=run("ripe")))) == "plum\nripe"
+
+
+def test_hwpx_sections_tables_and_tracked_changes(tmp_path):
+    sections = {
+        10: "<hp:t>끝</hp:t>",
+        0: "<hp:t>똠양꿍<hp:tab/>맛집<hp:deleteBegin/>없음<hp:deleteEnd/></hp:t>",
+        2: "<hp:tbl><hp:tc><hp:subList><hp:p><hp:run><hp:t>표</hp:t></hp:run></hp:p></hp:subList></hp:tc></hp:tbl>",
+    }
+    assert read_document(saved(tmp_path / "a.hwpx", hangul_file(sections))) == "똠양꿍\t맛집\n표\n끝"
+
+
+@pytest.mark.parametrize("password", [None, ""])
+def test_pdf_form_values_count_even_under_aes(tmp_path, password):
+    assert read_document(saved(tmp_path / "a.pdf", pdf_form("Ana Kim", password))).split() == ["Ana", "Kim"]
+
+
+def test_a_pdf_with_a_password_is_named(tmp_path):
+    with pytest.raises(InputError, match="locked by a password"):
+        read_document(saved(tmp_path / "a.pdf", pdf_form("Ana Kim", "secret")))

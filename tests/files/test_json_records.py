@@ -75,3 +75,47 @@ def test_a_bad_record_is_named(load, content, message):
 def test_conversion_keeps_absent_fields_absent_and_lone_surrogates(load, without):
     records = load("a.jsonl", '{"text": "a\\ud83d"}\n{"text": "b", "n": NaN}\n')
     assert json.loads(without(records, format="json")) == [{"text": "a\ud83d"}, {"text": "b", "n": None}]
+
+
+def lines_of(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def test_two_records_on_a_line_and_one_over_two_lines_are_named(load):
+    with pytest.raises(InputError, match="line 2: not valid JSON"):
+        load("a.jsonl", '{"text": "a"}\n{"text": "b"}, {"text": "b"}\n{"text": "c",\n"n": 1}\n')
+
+
+@pytest.mark.parametrize("columns", [[], ["doc"], ["doc.text"], ["Doc.Text"]])
+def test_nested_text_is_found(load, columns):
+    content = lines_of(*({"lang": "en", "doc": {"text": text}} for text in ("plum jam", "engine oil")))
+    assert load("a.jsonl", content, columns=columns).texts() == ["plum jam", "engine oil"]
+
+
+@pytest.mark.parametrize("columns", [[], ["messages"], ["messages.content"]])
+def test_the_turns_of_a_chat_are_one_text(load, columns):
+    turns = [{"role": "user", "content": "hi"}, {"role": "assistant", "content": [{"type": "text", "text": "bye"}]}]
+    content = lines_of({"messages": turns[:1] * 2}, {"messages": turns}, {"messages": []})
+    assert load("a.jsonl", content, columns=columns).texts() == ["hi\nhi", "hi\nbye", None]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a"])
+@pytest.mark.parametrize("columns", [[], ["text"], ["items.text"]])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_wrapped_list_is_read_and_stays_wrapped(load, without, name, columns, indent):
+    items = [{"text": text} for text in ("plum", "pear", "fig")]
+    records = load(name, json.dumps({"total": 3, "items": items, "next": None}, indent=indent), columns=columns)
+    assert records.texts() == ["plum", "pear", "fig"]
+    assert without(records, 1).decode() == json.dumps({"total": 3, "items": items[::2], "next": None}, indent=indent)
+
+
+def test_several_lists_need_a_choice(load):
+    content = json.dumps({"train": [{"q": "plum"}], "test": [{"q": "fig"}]})
+    with pytest.raises(InputError, match='several lists: "train", "test"'):
+        load("a.json", content)
+    assert load("a.json", content, columns=["test.q"]).texts() == ["fig"]
+
+
+def test_a_wrong_path_lists_the_real_ones(load):
+    with pytest.raises(InputError, match=r'"lang", "doc\.text"'):
+        load("a.jsonl", lines_of({"lang": "en", "doc": {"text": "plum"}}), columns=["doc.body"])

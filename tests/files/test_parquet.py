@@ -1,3 +1,11 @@
+import datetime
+import json
+import math
+import openpyxl
+import pandas as pd
+import pytest
+import textsim
+from textsim.errors import InputError
 import decimal
 import io
 
@@ -44,4 +52,71 @@ def test_columns_without_one_type_become_text():
         "huge": [str(10**30), None],
         "bare": ["{}", "{}"],
         "n": [1, 2],
+    }
+
+
+def stored(table, **options):
+    file = io.BytesIO()
+    pq.write_table(table, file, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("moment", [pa.scalar(datetime.datetime(9999, 12, 31)), pa.scalar(1, pa.timestamp("ns"))])
+def test_int96_values_and_compression_stay(load, without, moment):
+    table = pa.table({"text": ["plum", "gone"], "until": pa.repeat(moment, 2)})
+    content = stored(table, use_deprecated_int96_timestamps=True, compression="zstd", store_schema=False)
+    result = pq.ParquetFile(io.BytesIO(without(load("a.parquet", content), 1)), coerce_int96_timestamp_unit=moment.type.unit)
+    column = result.metadata.row_group(0).column(1)
+    assert (result.read()["until"][0], column.physical_type, column.compression) == (moment, "INT96", "ZSTD")
+
+
+@pytest.mark.parametrize("index", [pd.RangeIndex(101, 105), pd.RangeIndex(0, 8, 2, name="no"), pd.Index(list("abcd"))])
+def test_a_pandas_index_names_the_rows_and_stays(load, without, index):
+    frame = pd.DataFrame({"text": ["plum", "gone", "pear", "fig"]}, index=index)
+    records = load("a.parquet", frame.to_parquet())
+    assert list(records.ids) == list(index)
+    pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(without(records, 1))), frame.iloc[[0, 2, 3]])
+
+
+def test_a_flipped_bit_is_caught_by_the_page_checksum(load):
+    options = {"compression": "none", "write_page_checksum": True, "write_statistics": False}
+    content = stored(pa.table({"text": ["a"], "note": ["plum"]}), **options)
+    with pytest.raises(InputError, match="checksum"):
+        load("a.parquet", content.replace(b"plum", b"plUm"))
+
+
+def test_views_and_a_large_categorical(load, without):
+    urls = [f"https://shop.example/{n}" for n in range(150_000)]
+    table = pa.table({"text": pa.array(urls).cast(pa.string_view()), "url": pa.array(urls).dictionary_encode()})
+    result = pq.read_table(io.BytesIO(without(load("a.parquet", stored(table)), 0)))
+    assert (result.schema, result["text"].to_pylist(), result["url"][0].as_py()) == (table.schema, urls[1:], urls[1])
+
+
+def test_a_partitioned_folder_keeps_its_columns_and_its_layout(tmp_path):
+    table = pa.table({"text": ["plum", "fig", "plum"], "year": [2024, 2024, 2025], "lang": ["a/b", "a/b", "ko"]})
+    pq.write_to_dataset(table, tmp_path / "in", partition_cols=["year", "lang"])
+    (tmp_path / "in" / "_SUCCESS").touch()
+    records = textsim.read(tmp_path / "in")
+    for name in ("out", "out.parquet"):
+        records.write(tmp_path / name, without=[1])
+        assert pq.read_table(tmp_path / name).to_pylist() == table.take([0, 2]).to_pylist()
+
+
+def test_converted_cells_are_their_value_or_their_text(load, without):
+    frame = pd.DataFrame({"text": ["a"], "month": [pd.Period("2020-01")], "raw": [b"caf\xc3\xa9\xff"], "x": [math.inf]})
+    frame["at"], frame["old"] = pd.Timestamp(1_000_000_001), datetime.date(1850, 1, 2)
+    records = load("a.parquet", frame.to_parquet())
+    expected = ["a", "2020-01", "café\\xff", "inf", "1970-01-01 00:00:01.000000001", "1850-01-02"]
+    assert list(json.loads(without(records, format="jsonl")).values()) == expected
+    assert list(list(openpyxl.load_workbook(io.BytesIO(without(records, format="xlsx"))).active.values)[1]) == expected
+
+
+def test_arrow_is_not_left_to_retype_mixed_cells():
+    file = io.BytesIO()
+    write_parquet(file, {"a": [1.5, True], "b": [datetime.date(2024, 1, 5), 2024], "c": [[1.5, True], None], "d": [2**60 + 1, 0.5]})
+    assert pq.read_table(file).to_pydict() == {
+        "a": ["1.5", "True"],
+        "b": ["2024-01-05", "2024"],
+        "c": ["[1.5, true]", None],
+        "d": [str(2**60 + 1), "0.5"],
     }

@@ -118,3 +118,47 @@ def test_bad_aliases(tmp_path, content, message):
     (tmp_path / "a").write_bytes(content.encode())
     with pytest.raises(InputError, match=message):
         read_aliases(tmp_path / "a")
+
+
+def table(**columns):
+    return "".join(",".join(row) + "\n" for row in [columns, *zip(*columns.values(), strict=True)])
+
+
+FRUIT = ["red plum", "ripe pear", "dry fig", "old date", "sour lime", "big kiwi"]
+STORY = "a long account of how the fruit was picked and packed and shipped to the shops of the town " * 3
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (table(code="123456", about=[STORY, STORY + "again", *["NONE"] * 4]), 'often holds only "NONE"'),
+        (table(code="123456", about=["NONE"] * 6), 'often holds only "NONE"'),
+        (table(name=[""] * 3, price=["12 EUR", "12 EUR", "9 EUR"]), "holds amounts"),
+        (table(name=[""] * 3, price=["cheap", "cheap", "dear"]), '"name" is blank'),
+        (table(name=[""] * 3, price=["12", "12", "9"]), "no obvious text column"),
+        (table(name=FRUIT, licence=[STORY] * 6), '"name" varies more'),
+    ],
+    ids=range(6),
+)
+def test_a_guess_that_would_remove_unrelated_rows_stops(load, content, reason):
+    with pytest.raises(InputError, match=f"{reason}.*Choose with --column from"):
+        load("a.csv", content)
+
+
+def test_a_column_with_many_true_copies_is_still_guessed(load):
+    content = table(sku=[f"K-{n}" for n in range(6)], about=[STORY] * 5 + ["plum jam in a jar"])
+    assert load("a.csv", content).compared == ["about"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        *((f"a.{extension}", "plum\nplum\n") for extension in ("bib", "xml", "yaml", "srt", "vcf", "nbib", "xml.gz")),
+        ("a.txt", "PMID- 1\nTI  - plum\n"),
+        ("a.txt", "@article{key,\n title={plum}}\n"),
+    ],
+)
+def test_records_of_several_lines_are_never_cut_up_unasked(load, name, content):
+    with pytest.raises(InputError, match="span several lines"):
+        load(name, content)
+    assert len(load(name, content, format="txt")) == 2

@@ -11,16 +11,10 @@ from textsim.files.limits import check_shape
 from textsim.files.raw import Input
 
 # With more code pages to choose from, chardet takes short Windows-1252 files for Polish, Thai or Big5.
-_GUESSED = ("utf-8", "cp1252", "cp1251", "cp949", "cp932", "gb18030")
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",  # it starts as UTF-16's does
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
+_CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp949", "cp932", "gb18030")
 _WITHOUT_MARK = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
-_LEADING_ASCII = re.compile(rb"\A[\0-\x7f]+")
+_MARKS = {"\ufeff".encode(codec): codec for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")}
+_LEADING_ASCII = re.compile(rb"\A[\0-\x7f]*[\x01-\x7f]")  # not the zeros that may open a byte-order mark
 
 
 class Block(NamedTuple):
@@ -32,20 +26,15 @@ class Block(NamedTuple):
 
 
 class Text:
-    """An input that is text: in ``encoding``, or else as its byte-order mark says, or else as chardet guesses."""
+    """An input that is text: in ``encoding``, or else in the one that chardet finds."""
 
     def __init__(self, source: Input, encoding: str | None = None) -> None:
         self.source = source
         self.name = source.name
-        start = source.start()
-        named = codecs.lookup(encoding).name if encoding else ""
-        family = named[:6].removesuffix("-")
-        self.mark = next((mark for mark in _MARKS if start.startswith(mark) and family in _MARKS[mark]), b"")
-        stated = _MARKS.get(self.mark) or _WITHOUT_MARK.get(named, named)
-        if not stated and start.count(0) * 4 > len(start):
-            raise InputError(f"{self.name} is not text. If it is UTF-16 without its mark, pass --encoding utf-16-le.")
-        self.file_codec = stated or self._guess()
-        self.is_guessed = not stated and self.file_codec != "utf-8"
+        start, codec = source.start(), codecs.lookup(encoding or self._detected()).name
+        self.mark = next((mark for mark in _MARKS if start.startswith(mark) and codec[:6].strip("-") in _MARKS[mark]), b"")
+        self.file_codec = _MARKS.get(self.mark) or _WITHOUT_MARK.get(codec, codec)
+        self.is_guessed = not encoding and not self.file_codec.startswith("utf")
         self.codec = self.file_codec if "\n".encode(self.file_codec) == b"\n" else "utf-8"
         """The codec of the lines: the file's, but for UTF-16 and its like, whose line ends are not single bytes."""
 
@@ -99,17 +88,17 @@ class Text:
         content = self.source.content or b""
         check_shape(self.name, max(content.count(b"\n"), content.count(b"\r")))
 
-    def _guess(self) -> str:
+    def _detected(self) -> str:
         chunks = dropwhile(bytes.isascii, self.source.chunks())
-        sample = _LEADING_ASCII.sub(b"", b"".join(islice(chunks, 3)))  # chardet looks only at the start
-        if not sample:
-            return "utf-8"
-        import chardet
+        encoding: str | None = "ascii"
+        if sample := _LEADING_ASCII.sub(b"", b"".join(islice(chunks, 3))):  # chardet looks only at the start
+            import chardet
 
-        encoding = chardet.detect(sample, max_bytes=100_000, include_encodings=_GUESSED)["encoding"]
-        if encoding is None:
-            raise InputError(f"{self.name} is not text. If it is, name its encoding with --encoding.")
-        return codecs.lookup(encoding).name
+            encoding = chardet.detect(sample, include_encodings=_CANDIDATES)["encoding"]
+        start = self.source.start()
+        if encoding is None or (not sample and start.count(0) * 4 > len(start)):
+            raise InputError(f"{self.name} is not text. If it is UTF-16 without its mark, pass --encoding utf-16-le.")
+        return encoding
 
     def _chunks(self) -> Iterable[bytes]:
         chunks = self.source.chunks()

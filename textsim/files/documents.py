@@ -42,13 +42,16 @@ def extract(path: Path, encoding: str | None = None) -> Extract:
     if kind in _EXTRACTORS:
         with parsing(source.name, kind.upper()):
             return Extract(_EXTRACTORS[kind](source.name, source.read()))
-    if kind in _PAGES:
-        from textsim.files.pages import declared_text, page_text
-
-        if not encoding and (declared := declared_text(source.read())) is not None:
-            return Extract(declared)
     text = Text(source, encoding)
-    return Extract(page_text(text.whole()) if kind in _PAGES else text.whole(), text.codec if text.is_guessed else None)
+    guess = text.codec if text.is_guessed else None
+    if kind not in _PAGES:
+        return Extract(text.whole(), guess)
+    from textsim.files.pages import declared_text, page_text
+
+    # A page that was saved again as UTF-8 often keeps its old declaration, so that outranks only a guess.
+    if guess and (declared := declared_text(source.read())) is not None:
+        return Extract(declared)
+    return Extract(page_text(text.whole()), guess)
 
 
 def read_document(path: Path, encoding: str | None = None) -> str:

@@ -12,13 +12,13 @@ _APART = (
     "figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr, img, input, legend, li, main, menu, "
     "nav, ol, option, p, pre, section, select, summary, svg, table, td, text, textarea, th, title, tr, ul, xmp"
 )
-_MISREAD = re.compile("[\ufffd\x80-\x9f]")
+_UNDECODED = re.compile("[\ufffd\x80-\x9f]")
 
 
 def declared_text(data: bytes) -> str | None:
-    """The text of a page in the charset that it declares, or in UTF-8; None if its bytes do not fit that."""
+    """The text of a page in the charset that it declares; None if it declares none that fits its bytes."""
     text = page_text(data)
-    return None if _MISREAD.search(text) or b"\0" in data[:4] else text
+    return None if _UNDECODED.search(text) else text
 
 
 def page_text(page: str | bytes) -> str:

@@ -11,7 +11,6 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from textsim.errors import InputError
 from textsim.files.headers import SAMPLE_ROWS, Row, filled, find_header, header_notes, names_text
-from textsim.files.limits import check_shape
 from textsim.files.part import Batch, Edit, Reader, Reading
 from textsim.files.raw import Input, parsing
 from textsim.files.xlsx.addition import add_columns
@@ -36,11 +35,9 @@ class SheetReader(Reader):
         with parsing(self.name, "XLSX"):
             workbook = Workbook(self.name, self._data)
             workbook.archive.check()
-            sheet, self._notes = _choose_sheet(
-                self.name, CalamineWorkbook.from_filelike(io.BytesIO(self._data)), reading
-            )
+            sheet, self._notes = _choose_sheet(workbook, self._data, reading)
             self._title = sheet.name
-            rows = _rows(self.name, sheet)
+            rows = _rows(sheet)
             _restore_lost_cells(rows, workbook, sheet.name)
         numbered = sorted(rows.items())
         sample = numbered[: SAMPLE_ROWS + (reading.header_row or 0)]
@@ -75,17 +72,23 @@ class SheetReader(Reader):
         file.write(content)
 
 
-def _choose_sheet(name: str, book: CalamineWorkbook, reading: Reading) -> tuple[CalamineSheet, list[str]]:
+def _choose_sheet(workbook: Workbook, data: bytes, reading: Reading) -> tuple[CalamineSheet, list[str]]:
     """The sheet asked for; else the first that has the text column; else the first of the fullest."""
+    name, book = workbook.name, CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+    def loaded(title: str) -> CalamineSheet:
+        workbook.check_room(title)
+        return book.get_sheet_by_name(title)
+
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     is_visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in worksheets}
     titles = list(is_visible)
     if reading.sheet is not None or len(titles) == 1:
         if (title := find_column(titles, titles[0] if reading.sheet is None else reading.sheet)) is None:
             raise InputError(f'{name} has no sheet "{reading.sheet}". Its sheets are {listed(titles)}.')
-        return book.get_sheet_by_name(title), []
-    sheets = {title: book.get_sheet_by_name(title) for title in titles}
-    samples: dict[str, list[Row]] = {title: list(_rows(name, sheets[title], SAMPLE_ROWS).items()) for title in titles}
+        return loaded(title), []
+    sheets = {title: loaded(title) for title in titles}
+    samples: dict[str, list[Row]] = {title: list(_rows(sheets[title], SAMPLE_ROWS).items()) for title in titles}
 
     def promise(title: str) -> tuple[bool, bool, int]:
         rows = samples[title]
@@ -98,13 +101,12 @@ def _choose_sheet(name: str, book: CalamineWorkbook, reading: Reading) -> tuple[
     return sheets[title], [f'Read sheet "{title}" of {name}, not {listed(others)}; see --sheet.'] if others else []
 
 
-def _rows(name: str, sheet: CalamineSheet, most: int | None = None) -> dict[int, list[object]]:
+def _rows(sheet: CalamineSheet, most: int | None = None) -> dict[int, list[object]]:
     """The cells of each row that is not blank, from column A on, by the row's number."""
     rows: dict[int, list[object]] = {}
     if sheet.start is None:
         return rows
     margin: list[object] = [""] * sheet.start[1]
-    check_shape(name, sheet.height, len(margin) + sheet.width)
     for number, cells in enumerate(sheet.iter_rows(), 1):
         if cells.count("") < len(cells) and not all(map(is_blank, cells)):
             rows[number] = [*margin, *cells]

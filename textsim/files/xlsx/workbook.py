@@ -7,9 +7,15 @@ from functools import cache
 from lxml import etree
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
+from textsim.errors import LimitError
 from textsim.files.archives import Archive, attribute
+from textsim.files.limits import MAX_BYTES, check_size
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
+_MAX_GRID = 70_000_000
+_FAR_CELL = re.compile(rb"r=.(?:[A-Z]{3}|[A-Z]{2}\d{6}|[A-Z]\d{7})")  # without one, a grid is about within the limit
+_FILLED_CELL = re.compile(rb"r=.([A-Z]+)(\d+)[^>]*(?<!/)>\s*<(?!/)")
+_SHARED_TEXT = re.compile(rb"t=.s\W[^>]*>\s*<[\w:]+>(\d+)")
 _TRUE = ("1", "true")
 
 
@@ -26,6 +32,21 @@ class Workbook:
         sheet_ids = {sheet.get("name"): attribute(sheet, "id") for sheet in self.root.iterfind("{*}sheets/{*}sheet")}
         self.sheets = {title: members[id] for title, id in sheet_ids.items() if id in members}
         """The member of each sheet."""
+
+    def check_room(self, title: str) -> None:
+        """Refuse a sheet that calamine has no room for: it makes a full grid, and a copy of a text for each use."""
+        sheet = self.archive.read(self.sheets[title])
+        filled = [(b"A", b"1"), *(_FILLED_CELL.findall(sheet) if _FAR_CELL.search(sheet) else ())]
+        rows, columns = max(int(row) for _, row in filled), 1 + max(column_of(at.decode()) for at, _ in filled)
+        if rows * columns > _MAX_GRID:
+            raise LimitError(
+                f'Sheet "{title}" of {self.name} reaches to {address_of(rows, columns - 1)}, and the limit is '
+                f"{_MAX_GRID:,} cells, blank ones too. Delete any stray cells, or save it as CSV."
+            )
+        for member in (relation.member for relation in self.relations if relation.kind == "sharedStrings"):
+            if max(map(len, self.archive.read(member).split(b"si>"))) * sheet.count(b"v>") > MAX_BYTES:
+                sizes = [sum(map(len, text.itertext())) for text in self.archive.xml(member)]
+                check_size(self.name, sum(sizes[int(number)] for number in _SHARED_TEXT.findall(sheet)))
 
     def says(self, tag: str, flag: str) -> bool:
         """Whether one of the workbook's own settings is on."""
