@@ -15,7 +15,9 @@ TEXTS = ["plum jam", "Plum jam!", "engine oil"]
 
 @pytest.fixture
 def goods(tmp_path):
-    (tmp_path / "goods.jsonl").write_text("".join(json.dumps({"id": f"g{n}", "text": t}) + "\n" for n, t in enumerate(TEXTS)))
+    (tmp_path / "goods.jsonl").write_text(
+        "".join(json.dumps({"id": f"g{n}", "text": t}) + "\n" for n, t in enumerate(TEXTS))
+    )
     return textsim.read(tmp_path / "goods.jsonl")
 
 
@@ -34,7 +36,12 @@ def test_a_table_without_an_obvious_text_is_read_whole(tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "options", "error"),
-    [(7, {}, InputTypeError), ([], {}, InputError), ("a", {"columns": [1]}, InputTypeError), ("a", {"quotes": "x"}, InputError)],
+    [
+        (7, {}, InputTypeError),
+        ([], {}, InputError),
+        ("a", {"columns": [1]}, InputTypeError),
+        ("a", {"quotes": "x"}, InputError),
+    ],
 )
 def test_bad_arguments(path, options, error):
     with pytest.raises(error):

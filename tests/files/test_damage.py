@@ -1,4 +1,4 @@
-"""A damaged file gives a result or one plain error. ``FUZZ_ROUNDS`` makes a longer search, and ``FUZZ_SEED`` another."""
+"""A damaged file gives a result or one plain error. To search on, set ``FUZZ_ROUNDS`` and ``FUZZ_SEED``."""
 
 import io
 import os
@@ -13,10 +13,8 @@ from textsim.errors import TextsimError
 from textsim.files.formats import FORMATS
 from textsim.files.kept import write_marked, write_without
 
-PIECES = [
-    *(piece.encode() for piece in '" "" \\" \\ , ; | { } [ ] : . null 1e999 -1 99999999999 \\ud800 < > / $ ! XFD é \ufeff'.split()),
-    *(b"\n", b"\r", b"\r\n", b"\t", b" ", b"\0", b"\xff", b"\xff\xfe", b"text", b'"text":', b"ER  - \n", b"TY  - ", b"[" * 1500),
-]
+MARKS = '" "" \\" \\ , ; | { } [ ] : . null 1e999 -1 99999999999 \\ud800 < > / $ ! XFD é \ufeff text "text":'
+PIECES = [*MARKS.encode().split(), *b"\n,\r,\r\n,\t, ,\0,\xff,\xff\xfe,ER  - \n,TY  - ".split(b","), b"[" * 1500]
 
 
 def workbook():
@@ -39,9 +37,13 @@ SAMPLES = {
     "txt": lambda: "\ufeffplum\n\n똠양꿍\r\nfig".encode("utf-16-le"),
     "jsonl": lambda: b'{"id": 1, "m": [{"role": "a", "content": "hi"}], "v": [1, 2]}\n{"m": [{"content": ["b"]}]}\n',
     "json": lambda: b'{"n": 2, "d": {"items": [{"text": "plum", "a": {"b": [1.5]}},\n {"text": null}, "fig"]}}',
-    "ris": lambda: b"TY  - JOUR\nAU  - Kim\nTI  - plum\n jam\nZZ  - odd\nER  - \n\nTY  - BOOK\nT1  - fig\nUR  - a;b\nER  - \n",
+    "ris": lambda: (
+        b"TY  - JOUR\nAU  - Kim\nTI  - plum\n jam\nZZ  - odd\nER  - \n\nTY  - BOOK\nT1  - fig\nUR  - a;b\nER  - \n"
+    ),
     "html": lambda: "<meta charset=cp1251><p hidden>a<p style='display:none'>мир<table><td>b<wbr>c".encode("cp1251"),
-    "parquet": lambda: pd.DataFrame({"text": ["a", "b"], "at": [pd.Timestamp(1)] * 2}, pd.RangeIndex(5, 7)).to_parquet(),
+    "parquet": lambda: pd.DataFrame(
+        {"text": ["a", "b"], "at": [pd.Timestamp(1)] * 2}, pd.RangeIndex(5, 7)
+    ).to_parquet(),
     "xlsx": workbook,
     "docx": lambda: word_file(f"<w:ins>{run('plum')}</w:ins>{BOX}", note=run("ripe")),
     "hwpx": lambda: hangul_file({0: "<hp:t>똠양꿍<hp:tab/>맛집</hp:t><hp:switch><hp:case/></hp:switch>"}),
@@ -52,12 +54,14 @@ SAMPLES = {
 def damaged(data, chance):
     if data.startswith(b"PK") and chance.random() < 0.9:
         members = unzipped(data)
-        name = chance.choice([*members, *(name for name in members if "sheet1.xml" in name) ])
+        name = chance.choice([*members, *(name for name in members if "sheet1.xml" in name)])
         return zipped({**members, name: damaged(members[name], chance)})
     keeps_length = data.startswith((b"PAR1", b"%PDF"))
     for _ in range(chance.choice([1, 1, 2, 5])):
         at, other = chance.randrange(len(data) + 1), chance.randrange(len(data) + 1)
-        piece = chance.choice([b"", chance.choice(PIECES), chance.choice(PIECES), chance.randbytes(1), data[other : other + 20]])
+        piece = chance.choice(
+            [b"", chance.choice(PIECES), chance.choice(PIECES), chance.randbytes(1), data[other : other + 20]]
+        )
         data = data[:at] + piece + data[at + (len(piece) if keeps_length else chance.choice([0, 0, 1, 8])) :]
     return data
 

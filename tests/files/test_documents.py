@@ -1,8 +1,8 @@
 import docx
 import pytest
 from matplotlib.figure import Figure
-
 from packed_files import BOX, hangul_file, pdf_form, run, word_file
+
 from textsim.errors import InputError
 from textsim.files.documents import read_document
 from textsim.files.part import Reading

@@ -1,17 +1,17 @@
 import datetime
-import json
-import math
-import openpyxl
-import pandas as pd
-import pytest
-import textsim
-from textsim.errors import InputError
 import decimal
 import io
+import json
+import math
 
+import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
+import textsim
+from textsim.errors import InputError
 from textsim.files.parquet import write_parquet
 from textsim.files.part import Reading
 from textsim.files.records import read
@@ -65,7 +65,9 @@ def stored(table, **options):
 def test_int96_values_and_compression_stay(load, without, moment):
     table = pa.table({"text": ["plum", "gone"], "until": pa.repeat(moment, 2)})
     content = stored(table, use_deprecated_int96_timestamps=True, compression="zstd", store_schema=False)
-    result = pq.ParquetFile(io.BytesIO(without(load("a.parquet", content), 1)), coerce_int96_timestamp_unit=moment.type.unit)
+    result = pq.ParquetFile(
+        io.BytesIO(without(load("a.parquet", content), 1)), coerce_int96_timestamp_unit=moment.type.unit
+    )
     column = result.metadata.row_group(0).column(1)
     assert (result.read()["until"][0], column.physical_type, column.compression) == (moment, "INT96", "ZSTD")
 
@@ -113,7 +115,10 @@ def test_converted_cells_are_their_value_or_their_text(load, without):
 
 def test_arrow_is_not_left_to_retype_mixed_cells():
     file = io.BytesIO()
-    write_parquet(file, {"a": [1.5, True], "b": [datetime.date(2024, 1, 5), 2024], "c": [[1.5, True], None], "d": [2**60 + 1, 0.5]})
+    write_parquet(
+        file,
+        {"a": [1.5, True], "b": [datetime.date(2024, 1, 5), 2024], "c": [[1.5, True], None], "d": [2**60 + 1, 0.5]},
+    )
     assert pq.read_table(file).to_pydict() == {
         "a": ["1.5", "True"],
         "b": ["2024-01-05", "2024"],

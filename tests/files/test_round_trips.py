@@ -105,7 +105,9 @@ def test_json(deduplicated, cells):
 @seeded
 @given(data=st.data())
 def test_parquet(deduplicated, data):
-    columns = {str(kind): pa.array(data.draw(column_of(st.none() | cells)), kind) for kind, cells in ARROW_VALUES.items()}
+    columns = {
+        str(kind): pa.array(data.draw(column_of(st.none() | cells)), kind) for kind, cells in ARROW_VALUES.items()
+    }
     file = io.BytesIO()
     pq.write_table(pa.table({"text": TEXTS, **columns}), file, row_group_size=3)
     before, after = pq.read_table(file), pq.read_table(io.BytesIO(deduplicated("a.parquet", file.getvalue())))

@@ -31,8 +31,9 @@ class Text:
     def __init__(self, source: Input, encoding: str | None = None) -> None:
         self.source = source
         self.name = source.name
-        start, codec = source.start(), codecs.lookup(encoding or self._detected()).name
-        self.mark = next((mark for mark in _MARKS if start.startswith(mark) and codec[:6].strip("-") in _MARKS[mark]), b"")
+        codec = codecs.lookup(encoding or self._detected()).name
+        marks = (mark for mark, marked in _MARKS.items() if marked.startswith(codec[:6].removesuffix("-")))
+        self.mark = next(filter(source.start().startswith, marks), b"")
         self.file_codec = _MARKS.get(self.mark) or _WITHOUT_MARK.get(codec, codec)
         self.is_guessed = not encoding and not self.file_codec.startswith("utf")
         self.codec = self.file_codec if "\n".encode(self.file_codec) == b"\n" else "utf-8"

@@ -39,6 +39,8 @@ def cell_text(cell: object) -> str:
     """
     if isinstance(cell, str):
         return cell
+    if isinstance(cell, int):  # spares a column of ids the tests below
+        return str(cell)
     if isinstance(cell, list) and all(isinstance(item, str) and "," not in item for item in cell):
         return ", ".join(cell)
     if isinstance(cell, list | dict):

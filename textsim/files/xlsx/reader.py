@@ -19,7 +19,10 @@ from textsim.files.xlsx.workbook import Workbook, addressed, column_of, row_of
 from textsim.tables.cells import Unknown, is_blank
 from textsim.tables.names import find_column, listed, unique_names
 
-_FORMULA_OR_ERROR = re.compile(rb"""[<:]f[ >]|t=["']e["']""")
+_ERROR = re.compile(rb"""t=["']e["']""")
+_FORMULA_END = rb"f(?<=[</:]f)(?:(?<!<f)>|[ /][^>]*(?<=/)>)"  # </f> or <f .../>, sought by its rarest character
+_WITHOUT_RESULT = re.compile(_FORMULA_END + rb"(?!<v>[^<])")
+_WITH_ZERO = re.compile(_FORMULA_END + rb"<v>0<")
 _MIDNIGHT = datetime.time()
 
 
@@ -118,9 +121,11 @@ def _rows(sheet: CalamineSheet, most: int | None = None) -> dict[int, list[objec
 def _restore_lost_cells(rows: dict[int, list[object]], workbook: Workbook, title: str) -> None:
     """calamine gives errors as blanks, dates before 1900 as midnight, and no sign that a value is a placeholder."""
     member = workbook.sheets[title]
-    has_midnight = any(_MIDNIGHT in cells for cells in rows.values())
-    if not (has_midnight or _FORMULA_OR_ERROR.search(workbook.archive.read(member))):
-        return
+    content = workbook.archive.read(member)
+    has_early_dates = b"v>-" in content and any(_MIDNIGHT in cells for cells in rows.values())
+    has_placeholders = workbook.says("calcPr", "fullCalcOnLoad") and _WITH_ZERO.search(content)
+    if not (has_early_dates or has_placeholders or _WITHOUT_RESULT.search(content) or _ERROR.search(content)):
+        return  # parsing the sheet here takes as long as all the rest
     sheet = addressed(workbook.archive.xml(member))
 
     def cells_through(address: str) -> list[object]:
@@ -128,12 +133,12 @@ def _restore_lost_cells(rows: dict[int, list[object]], workbook: Workbook, title
         cells += [""] * (column_of(address) + 1 - len(cells))
         return cells
 
-    for cell in sheet.xpath("*[local-name()='sheetData']/*/*[@t='e']"):
+    for cell in sheet.xpath("*[local-name()='sheetData']/*/*[@t='e']") if _ERROR.search(content) else ():
         cells_through(cell.get("r"))[column_of(cell.get("r"))] = cell.findtext("{*}v") or "#N/A"
     epoch = (
         datetime.datetime(1904, 1, 1) if workbook.says("workbookPr", "date1904") else datetime.datetime(1899, 12, 30)
     )
-    for cell in sheet.xpath("*[local-name()='sheetData']/*/*[not(@t) or @t='n'][* < 0]") if has_midnight else ():
+    for cell in sheet.xpath("*[local-name()='sheetData']/*/*[not(@t) or @t='n'][* < 0]") if has_early_dates else ():
         cells, column = cells_through(cell.get("r")), column_of(cell.get("r"))
         if isinstance(cells[column], datetime.time):
             cells[column] = epoch + datetime.timedelta(milliseconds=round(float(cell.findtext("{*}v")) * 86_400_000))

@@ -8,7 +8,7 @@ from lxml import etree
 from textsim.errors import InputError
 from textsim.files.archives import local_name
 from textsim.files.xlsx.references import LostReferenceError, RowShift, filled_from
-from textsim.files.xlsx.workbook import Workbook, address_of, addressed, column_of, formula_cells, row_of
+from textsim.files.xlsx.workbook import Workbook, address_of, addressed, cell_formulas, column_of, row_of
 
 _ATTACHED = ("table", "comments", "threadedComment", "drawing", "vmlDrawing", "pivotTable")
 _PATTERNS = ("formula", "formula1", "formula2", "calculatedColumnFormula")
@@ -71,8 +71,8 @@ def _shifted_member(workbook: Workbook, member: str, shift: RowShift) -> etree.E
 def _unshare_formulas(sheet: etree.Element) -> None:
     """Excel stores a filled-down formula once, in a cell that may be about to go."""
     originals: dict[str, tuple[str, str]] = {}
-    for cell in formula_cells(sheet):
-        formula, address = cell.find("{*}f"), cell.get("r")
+    for formula in cell_formulas(sheet):
+        address = formula.getparent().get("r")
         if formula.get("t") == "shared":
             text, origin = originals.setdefault(formula.get("si"), (formula.text, address))
             rows, columns = row_of(address) - row_of(origin), column_of(address) - column_of(origin)

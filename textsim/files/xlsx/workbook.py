@@ -16,6 +16,7 @@ _MAX_GRID = 70_000_000
 _FAR_CELL = re.compile(rb"r=.(?:[A-Z]{3}|[A-Z]{2}\d{6}|[A-Z]\d{7})")  # without one, a grid is about within the limit
 _FILLED_CELL = re.compile(rb"r=.([A-Z]+)(\d+)[^>]*(?<!/)>\s*<(?!/)")
 _SHARED_TEXT = re.compile(rb"t=.s\W[^>]*>\s*<[\w:]+>(\d+)")
+_TEXT_TYPES = ("str", "inlineStr")
 _TRUE = ("1", "true")
 
 
@@ -57,7 +58,7 @@ class Workbook:
 
         A program that writes formulas without calculating them saves 0 for all, and asks Excel to calculate on opening.
         """
-        results = {cell.get("r"): _result(cell) for cell in formula_cells(sheet)}
+        results = {formula.getparent().get("r"): _result(formula) for formula in cell_formulas(sheet)}
         unsaved = {address for address, result in results.items() if result is None}
         if not self.says("calcPr", "fullCalcOnLoad"):
             return unsaved
@@ -65,14 +66,16 @@ class Workbook:
         return unsaved | {address for address in results if column_of(address) not in calculated}
 
 
-def _result(cell: etree.Element) -> str | None:
-    saved: str | None = cell.findtext("{*}v")
-    return saved if cell.get("t") == "str" else saved or None
+def _result(formula: etree.Element) -> str | None:
+    saved = formula.getnext()
+    if saved is None:
+        return None
+    return "".join(saved.itertext()) if formula.getparent().get("t") in _TEXT_TYPES else saved.text or None
 
 
-def formula_cells(sheet: etree.Element) -> Iterator[etree.Element]:
-    """The cells that hold a formula."""
-    return (formula.getparent() for data in sheet.iterfind("{*}sheetData") for formula in data.iter("{*}f"))
+def cell_formulas(sheet: etree.Element) -> Iterator[etree.Element]:
+    """The formulas in a sheet's cells."""
+    return (formula for data in sheet.iterfind("{*}sheetData") for formula in data.iter("{*}f"))
 
 
 def addressed(sheet: etree.Element) -> etree.Element:
