@@ -84,6 +84,7 @@ class Settings:
     vectorizer: Encoder | Transformer | None = None
     model: ModelChoice | None = None
     blend: float | None = None
+    ignore_boilerplate: bool = False
     on_empty: OnEmpty = "zero"
     p: float | None = None
     variances: ArrayLike | None = None
@@ -93,6 +94,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_choice("on_empty", self.on_empty, OnEmpty)
+        if self.ignore_boilerplate not in (True, False):
+            raise InputTypeError(f"ignore_boilerplate must be True or False, not {self.ignore_boilerplate!r}.")
         if self.tokenizer is not None and self.vectorizer is not None:
             raise InputError("A vectorizer has its own tokenizer. Pass tokenizer= or vectorizer=, not both.")
         if self.blend is not None and self.model is None:
@@ -112,6 +115,8 @@ class Settings:
         values = {name: getattr(self, name) for name in _OWN}
         if self.on_empty == "zero":
             del values["on_empty"]
+        if not self.ignore_boilerplate:
+            del values["ignore_boilerplate"]
         return {name: value for name, value in values.items() if value is not None}
 
 
@@ -125,6 +130,8 @@ _DESCRIPTIONS = {
     "model": "A sentence model, whose cosine is blended into the score: a name on the Hugging Face Hub, a folder, or"
     " any object with ``encode``. A name is downloaded on first use.",
     "blend": "The model's share of the score, from 0 to 1; if left out, one that suits the kind of call.",
+    "ignore_boilerplate": "Whether to leave out of the score the runs of words, such as a footer or a system prompt,"
+    " that otherwise different documents share.",
     "on_empty": 'What an empty document scores: "zero", "nan", or "raise" for an error.',
     "p": "The order of ``minkowski``, from 1 to infinity; 2 if left out.",
     "variances": "Each column's variance, for ``seuclidean``.",

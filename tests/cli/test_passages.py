@@ -131,3 +131,19 @@ def test_the_report(textsim):
         < page.index("<bdi>n0</bdi>")
         < page.index(f"<mark>{FOOTER}</mark>")
     )
+
+
+def test_ignore_boilerplate(textsim):
+    prompt = " ".join(f"rule{number}" for number in range(100))
+    asks = ["Why is the sea so salty?", "How do I boil an egg?", "Name three rivers in southern Peru."]
+    lines = [f"{prompt} {ask}\n" for ask in [*asks, asks[0]]]
+    Path("chats.txt").write_text("".join(lines))
+    assert 'share: "rule0 rule1' in textsim("dedup chats.txt").err
+    run = textsim("dedup chats.txt --ignore links,boilerplate")
+    assert run.out == "".join(lines[:3])
+    assert 'in 4 documents: "rule0 rule1' in run.err
+    assert len(textsim("pairs chats.txt --ignore boilerplate").rows) == 1
+    assert "rule0 rule1" in textsim("match chats.txt chats.txt --ignore boilerplate").err
+    assert "no boilerplate" in textsim("dedup notes.jsonl --ignore boilerplate").err
+    assert "Cannot ignore 'boilerplate'" in textsim("matrix chats.txt --ignore boilerplate", code=2).err
+    assert "--ignore boilerplate" in textsim("dedup chats.txt --ignore boilerplate --scheduler local", code=2).err

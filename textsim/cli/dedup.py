@@ -74,7 +74,7 @@ def dedup(
       textsim dedup customers.csv --metric auto --mark -o grouped.csv
       textsim dedup articles/ -o clean-articles/
       textsim dedup 'shards/*.parquet' -o clean/ --scheduler local
-      textsim dedup test.jsonl --against train.jsonl -m containment --tokenizer shingles --fail-above 1%
+      textsim dedup new.jsonl --against archive.jsonl --ignore boilerplate --fail-above 1%
     """
     threshold = USUAL_THRESHOLD if threshold is None else threshold
     check_threshold(threshold)
@@ -86,6 +86,7 @@ def dedup(
             raise InputError("--report needs every text in one place. Use --removed, or leave out --scheduler.")
         local_only = {
             f"--linkage {linkage}": linkage not in (None, "keeper"),
+            "--ignore boilerplate": scoring.ignores_boilerplate,
             "--mark": mark,
             "--decisions": rules.decisions,
             "--same": rules.same,

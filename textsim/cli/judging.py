@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 import textsim
-from textsim.cli.scoring import Scoring
+from textsim.cli.boilerplate import CollectionScoring
 from textsim.cli.screen import Screen
 from textsim.errors import InputError
 from textsim.files.output import Outputs
@@ -17,7 +17,7 @@ from textsim.settings import AUTO
 
 
 @dataclass
-class Judging(Scoring):
+class Judging(CollectionScoring):
     """How rows are compared, and where a judge is kept."""
 
     judge: Annotated[
@@ -52,7 +52,8 @@ class Judging(Scoring):
                 file.write(as_file(result.judge))
 
     def advise(self, records: Records, result: PairedResult, screen: Screen) -> None:
-        """Say which columns the judge compared, or that it could compare them all."""
+        """Speak of any boilerplate, and say which columns the judge compared, or that it could compare them all."""
+        self.say_boilerplate(result, screen)
         if result.judge is None:
             if len(records.fields) > 1 and not records.files:
                 screen.say("For records, --metric auto weighs every column and needs no threshold.")

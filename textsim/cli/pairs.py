@@ -8,8 +8,8 @@ import numpy as np
 from typer import Argument, Option
 
 import textsim
+from textsim.cli.boilerplate import CollectionScoring
 from textsim.cli.options import OtherColumns, Output, Threshold
-from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.errors import LimitError
@@ -30,7 +30,7 @@ def pairs(
     other_column: OtherColumns = None,
     *,
     source: Source,
-    scoring: Scoring,
+    scoring: CollectionScoring,
     screen: Screen,
 ) -> None:
     """List every pair of documents that meets a threshold.
@@ -83,6 +83,7 @@ def pairs(
             for line in ((), (scores[at], left_ids[at], left_texts[at]), (None, right_ids[at], right_texts[at]))
         )
         screen.table(["score", "id", "text"], list(lines)[1:])
+    scoring.say_boilerplate(found, screen)
     facts = {"documents": total, "pairs": len(found), "metric": scoring.metric_name, "threshold": threshold}
     screen.deliver(facts, None if output else table)
 

@@ -48,6 +48,7 @@ def dedup(
     vectorizer: Encoder | Transformer | None = None,
     model: ModelChoice | None = None,
     blend: float | None = None,
+    ignore_boilerplate: bool = False,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -74,7 +75,7 @@ def dedup(
             table of those columns. ``right`` counts in the second collection, if there is one.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
-        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        ignore_boilerplate, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> result = dedup(["Plum jam recipe", "Engine oil", "plum jam recipe!"])
     >>> result.kept.tolist(), list(result)

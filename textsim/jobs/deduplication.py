@@ -14,8 +14,10 @@ from textsim.jobs.keys import KeyNames
 from textsim.jobs.marks import marks
 from textsim.jobs.pairs import Pairs
 from textsim.jobs.result import Pair, PairedResult, each_pair, fitted_of
+from textsim.jobs.suspicion import suspect_boilerplate
 from textsim.jobs.undecided import Undecided
 from textsim.jobs.walk import Keepers
+from textsim.runs.criteria import Boilerplate
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
 from textsim.search.found import Found
@@ -116,6 +118,18 @@ class Deduplication(PairedResult):
         [Doubt(removed=1, keeper=0, reason='a number changed: 50 ml, where the keeper has 5 ml')]
         """
         return [finding.doubt for finding in self._findings]
+
+    @cached_property
+    def suspected_boilerplate(self) -> Boilerplate | None:
+        """The run that alone makes most of a sample of the removals alike, and about how many in all; or None.
+
+        >>> import textsim
+        >>> asks = ["Why is the sea so salty?", "How do I boil an egg?", "Name three rivers in southern Peru."]
+        >>> chats = [f"You answer every question in one short line. {ask}" for ask in asks]
+        >>> textsim.dedup(chats, threshold=0.3).suspected_boilerplate
+        Boilerplate(text='You answer every question in one short line', documents=2)
+        """
+        return suspect_boilerplate(fitted_of(self, "look for boilerplate"), self.removed, self.duplicate_of)
 
     @cached_property
     def _findings(self) -> list[Finding]:

@@ -90,6 +90,7 @@ def match(
     vectorizer: Encoder | Transformer | None = None,
     model: ModelChoice | None = None,
     blend: float | None = None,
+    ignore_boilerplate: bool = False,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -115,7 +116,7 @@ def match(
             table of those columns. ``right`` counts in the second collection, if there is one.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
-        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        ignore_boilerplate, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> found = match(["Harbour Cafe", "Hilltop Bakery", "Zinc"], ["hill top bakery", "harbor cafe"])
     >>> found.left.tolist(), found.right.tolist(), found.unmatched.tolist()

@@ -85,6 +85,7 @@ def pairs(
     vectorizer: Encoder | Transformer | None = None,
     model: ModelChoice | None = None,
     blend: float | None = None,
+    ignore_boilerplate: bool = False,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -101,7 +102,7 @@ def pairs(
         max_pairs: Past this many pairs the call refuses; it never drops any.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
-        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        ignore_boilerplate, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> list(pairs([["a", "b", "c"], ["b", "c", "d"], ["x"]], metric="jaccard", threshold=0.5))
     [Pair(left=0, right=1, score=0.5)]
@@ -128,6 +129,7 @@ def iter_pairs(
     vectorizer: Encoder | Transformer | None = None,
     model: ModelChoice | None = None,
     blend: float | None = None,
+    ignore_boilerplate: bool = False,
     on_empty: OnEmpty = "zero",
     n_jobs: int | None = None,
     progress: Progress | bool | None = None,
@@ -143,7 +145,7 @@ def iter_pairs(
         threshold: The lowest similarity that counts, above 0 and at most 1.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
-        on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
+        ignore_boilerplate, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
     >>> sum(len(block) for block in iter_pairs(["harbor cafe"] * 50, threshold=1.0))
     1225

@@ -10,6 +10,7 @@ import numpy as np
 
 from textsim.errors import InputError
 from textsim.metrics.explanation import Explanation
+from textsim.runs.criteria import Boilerplate
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
 from textsim.settings import Encoder, Transformer
@@ -89,6 +90,18 @@ class PairedResult(Result):
         <Judge: texts>
         """
         return None if self._fitted is None else self._fitted.scorer.judge
+
+    @property
+    def boilerplate(self) -> Boilerplate | None:
+        """The commonest run that ``ignore_boilerplate`` set aside, with the number of its documents; or None.
+
+        >>> import textsim
+        >>> asks = ["Why is the sea so salty?", "How do I boil an egg?", "Name three rivers in southern Peru."]
+        >>> chats = [f"You answer every question in one short line. {ask}" for ask in asks]
+        >>> textsim.dedup(chats, ignore_boilerplate=True).boilerplate
+        Boilerplate(text='You answer every question in one short line', documents=3)
+        """
+        return None if self._fitted is None else self._fitted.boilerplate
 
     def _named_positions(self) -> dict[str, Positions]:
         """The left positions and the right ones, by the names of their columns."""

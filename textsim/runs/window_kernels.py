@@ -57,9 +57,10 @@ def find_windows(words: Array, first: int, last: int, least: int, spans: Array, 
 
 @kernel
 def find_slots(
-    words: Array, spans: Array, keys: Array, slots: Array, tags: Array, starts: Array, table_words: Array, adding: bool
+    words: Array, spans: Array, keys: Array, slots: Array, firsts: Array,
+    tags: Array, starts: Array, table_words: Array, adding: bool,
 ) -> None:  # fmt: skip
-    """Each window's slot in a table. One that is not there gets a free slot if ``adding``, and otherwise -1.
+    """Each window's slot in a table, and its first start. A new one gets a free slot if ``adding``, and otherwise -1.
 
     A slot has a tag, which is 0 if it is free, and the start of its window in ``table_words``. Equal tags mean equal
     weights, so the stored window ends where the compared one does.
@@ -69,7 +70,8 @@ def find_slots(
         if window % LOOK_AHEAD == 0:
             # These reads miss the cache together, not in turn. What they write is overwritten.
             for ahead in range(window, min(window + LOOK_AHEAD, len(keys))):
-                slots[np.uint64(ahead)] = tags[(keys[np.uint64(ahead)] >> HALF) * size >> HALF]
+                slot = (keys[np.uint64(ahead)] >> HALF) * size >> HALF
+                slots[np.uint64(ahead)] = tags[slot] + (starts[slot] if adding else 0)
         key, start, length = keys[window], spans[window, 0], spans[window, 1] - spans[window, 0]
         slot, tag = (key >> HALF) * size >> HALF, np.uint8(key) | np.uint8(128)
         while tags[slot]:
@@ -82,4 +84,7 @@ def find_slots(
             slot = slot + ONE if slot + ONE < size else np.uint64(0)
         if adding and not tags[slot]:
             tags[slot], starts[slot] = tag, start
-        slots[window] = np.int64(slot) if tags[slot] else -1
+        if tags[slot]:
+            slots[window], firsts[window] = slot, starts[slot]
+        else:
+            slots[window] = -1

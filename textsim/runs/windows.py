@@ -12,7 +12,7 @@ from textsim.runtime.arrays import Mask, Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.work import Work
 
-SLOTS_PER_WINDOW = 1.5
+SLOTS_PER_WINDOW = 1.75
 MAX_SLOTS = 2**32 - 1
 
 
@@ -21,6 +21,8 @@ class Windows(NamedTuple):
 
     spans: Positions
     slots: Positions
+    firsts: Positions
+    """Where each first starts among the table's words."""
 
     @property
     def starts(self) -> Positions:
@@ -28,7 +30,8 @@ class Windows(NamedTuple):
 
     def where(self, wanted: Mask) -> "Windows":
         """Those that a mask selects."""
-        return Windows(self.spans.compress(wanted, axis=0), self.slots.compress(wanted))
+        rows = np.flatnonzero(wanted)
+        return Windows(*(column.take(rows, axis=0) for column in self))
 
 
 def hashed_windows(words: Words, docs: slice, least: int) -> tuple[Positions, Array]:
@@ -49,22 +52,20 @@ class WindowTable:
         """The weight of the shortest run."""
         size = min(int(SLOTS_PER_WINDOW * self._most_windows()) + 1, MAX_SLOTS)
         self._tags = np.zeros(size, np.uint8)
-        self.first = np.zeros(size, np.int32)
-        """For each slot, where its window first starts."""
+        self._firsts = np.zeros(size, np.int32)
 
     def __len__(self) -> int:
-        return len(self.first)
+        return len(self._tags)
 
     def fill(self) -> Iterator[Windows]:
         """Add the documents a block at a time, and yield all the windows of each block."""
         hash_block = partial(hashed_windows, self.words, least=self.least)
         for spans, keys in self._work.map(hash_block, self.words.blocks(), "Indexing"):
-            yield Windows(spans, self._slots(self.words, spans, keys, adding=True))
+            yield self._look_up(self.words, spans, keys, adding=True)
 
     def find(self, words: Words, docs: slice) -> Windows:
         """The windows of some documents that the table holds. Threads may call this at once."""
-        spans, keys = hashed_windows(words, docs, self.least)
-        windows = Windows(spans, self._slots(words, spans, keys, adding=False))
+        windows = self._look_up(words, *hashed_windows(words, docs, self.least), adding=False)
         return windows.where(windows.slots >= 0)
 
     def again(self) -> Iterator[Windows]:
@@ -73,14 +74,15 @@ class WindowTable:
 
     def repeated(self, windows: Windows) -> Windows:
         """Those of its own documents' windows that an earlier document has too."""
-        later = windows.where(self.first.take(windows.slots) < windows.starts)
+        later = windows.where(windows.firsts < windows.starts)
         own_start = self.words.offsets[self.words.documents_of(later.starts)]
-        return later.where(self.first.take(later.slots) < own_start)
+        return later.where(later.firsts < own_start)
 
-    def _slots(self, words: Words, spans: Positions, keys: Array, adding: bool) -> Positions:
-        slots = np.empty(len(keys), np.int64)
-        window_kernels.find_slots(words.array, spans, keys, slots, self._tags, self.first, self.words.array, adding)
-        return slots
+    def _look_up(self, words: Words, spans: Positions, keys: Array, adding: bool) -> Windows:
+        slots, firsts = np.empty((2, len(keys)), np.int64)
+        table = self._tags, self._firsts, self.words.array
+        window_kernels.find_slots(words.array, spans, keys, slots, firsts, *table, adding)
+        return Windows(spans, slots, firsts)
 
     def _most_windows(self) -> int:
         """One window starts at a word, or two if that is a whole word and the second ends in a half one."""

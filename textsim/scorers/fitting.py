@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textsim.metrics.explanation import Explanation
+from textsim.runs.criteria import Boilerplate
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.blend import with_loaded_model
+from textsim.scorers.boilerplate import without_boilerplate
 from textsim.scorers.columns import ColumnScorer
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.table import SCORERS, checked_name
@@ -23,6 +25,8 @@ class Fitted:
     scorer: Scorer
     sides: Sides
     settings: Settings
+    boilerplate: Boilerplate | None = None
+    """The commonest of the runs that were taken out of ``sides``."""
 
     def __post_init__(self) -> None:
         if self.settings.on_empty == "raise":
@@ -71,8 +75,9 @@ def fit_scorer(sides: Sides, settings: Settings) -> Fitted:
     fit = SCORERS[name].fit
     if isinstance(settings.corpus, Iterator):  # each column needs it
         settings = replace(settings, corpus=list(settings.corpus))
+    sides, boilerplate = without_boilerplate(sides, settings) if settings.ignore_boilerplate else (sides, None)
     if len(sides.docs.columns) == 1 or SCORERS[name].takes_rows:
-        return Fitted(name, fit(sides, settings), sides, settings)
+        return Fitted(name, fit(sides, settings), sides, settings, boilerplate)
     for_columns = with_loaded_model(settings)
     scorers = [fit(column, for_columns) for column in sides.by_column()]
-    return Fitted(name, ColumnScorer(name, sides, scorers), sides, settings)
+    return Fitted(name, ColumnScorer(name, sides, scorers), sides, settings, boilerplate)

@@ -24,7 +24,7 @@ class ScorerEntry(NamedTuple):
 
     fit: Callable[[Sides, Settings], Scorer]
     takes: tuple[str, ...] = ()
-    """The settings that it heeds, beside ``on_empty``. Any other is refused, not ignored."""
+    """The settings that it heeds, beside ``on_empty`` and ``ignore_boilerplate``. Any other is refused."""
     threshold: float | None = None
     """The threshold that suits its scores, where the user gives none; None leaves that to the call."""
     linkage: Linkage = "keeper"
@@ -87,7 +87,8 @@ def checked_name(settings: Settings) -> str:
             f"{name} ranks documents for a query, and does not say how alike two are. Use it with nearest, Index.query"
             " or textsim index query, or choose another metric."
         )
-    for setting in sorted(settings.given().keys() - {"on_empty", *SCORERS[name].takes}, reverse=True):
+    heeded = {"on_empty", "ignore_boilerplate", *SCORERS[name].takes}
+    for setting in sorted(settings.given().keys() - heeded, reverse=True):
         owners = [other for other, entry in SCORERS.items() if setting in entry.takes]
         if len(owners) == 1:
             raise InputError(f"{setting}= belongs to the metric {owners[0]!r}, not {name!r}.")

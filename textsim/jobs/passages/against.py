@@ -115,7 +115,7 @@ class _Scan:
             is_seen = sources > 0
             return covering_rows(self.words.array, source_words, spans[is_seen], sources[is_seen])
 
-        long = (cover(spans, self._window_sources.take(slots)) for spans, slots in self._table.again())
+        long = (cover(spans, self._window_sources.take(slots)) for spans, slots, _ in self._table.again())
         rows = stacked([*long, cover(self._short.spans, self._pattern_sources[self._short.patterns])], 3)
         return rows[np.argsort(rows[:, 0], kind="stable")]
 

@@ -33,7 +33,7 @@ def passages_within(docs: Texts, min_words: int, work: Work) -> Passages:
 def _repeated_rows(words: Words, min_words: int, work: Work) -> Positions:
     table = WindowTable(words, min_words, work)
     repeats = map(table.repeated, table.fill())
-    return stacked((covering_rows(words.array, words.array, spans, table.first[slots]) for spans, slots in repeats), 3)
+    return stacked((covering_rows(words.array, words.array, spans, firsts) for spans, _, firsts in repeats), 3)
 
 
 def repeated_cuts(texts: list[str], min_words: int, min_docs: int, keep_first: bool, work: Work) -> Cuts:
