@@ -69,4 +69,9 @@ def test_a_rare_shared_tag_counts_for_more_on_request():
 def test_too_many_candidates_are_refused(monkeypatch):
     monkeypatch.setattr("textsim.jobs.assignment.MAX_CANDIDATES", 100)
     with pytest.raises(LimitError, match="Raise threshold"):
-        match(["plum jam"] * 20, ["plum jam"] * 20, one_to_one=True)
+        match(
+            *([f"plum jam {side}{row}" for row in range(20)] for side in "ab"),
+            one_to_one=True,
+            tokenizer="words",
+            threshold=0.01,
+        )

@@ -6,6 +6,7 @@ from samples import brute_nearest, random_rows
 from scipy.optimize import linear_sum_assignment
 
 from textsim import InputError, match, similarity_matrix
+from textsim.jobs import transport
 
 
 @pytest.mark.parametrize("k", [1, 3, 99])
@@ -18,7 +19,7 @@ def test_the_k_best_with_their_margins(k):
     assert found.unmatched.tolist() == np.flatnonzero(scores.max(axis=1) < 0.3).tolist()
 
 
-@pytest.mark.parametrize("one_to_one", [False])
+@pytest.mark.parametrize("one_to_one", [False, True])
 def test_an_identical_text_wins_a_tie(one_to_one):
     theirs = ["Bergen to Oslo", "to Bergen, Oslo", "Bergen Oslo to", "OSLO TO BERGEN!", "Oslo to Bergen"]
     assert match(["Oslo to Bergen"], theirs, one_to_one=one_to_one).right.tolist() == [4]
@@ -79,3 +80,27 @@ def test_an_identical_text_with_the_right_key_wins_a_tie():
 def test_decisions_that_cannot_hold_are_named(options, message):
     with pytest.raises(InputError, match=message):
         match(["a", "b"], ["a", "b"], **options)
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@settings(max_examples=40)
+@given(seed=st.integers(0, 10_000), worths=st.sampled_from([2, 1000]))
+def test_transport_equals_scipy(compiled, seed, worths, monkeypatch):
+    monkeypatch.setattr(transport, "COMPILE_FROM_EDGES", 0 if compiled else np.inf)
+    rng = np.random.default_rng(seed)
+    supply, room = rng.integers(1, 5, size=9), rng.integers(1, 5, size=7)
+    worth = rng.integers(1, 1 + worths, size=(9, 7)) * (rng.random((9, 7)) < 0.5)
+    row, column = np.nonzero(np.c_[worth, np.eye(9)])
+    edge_worths = np.pad(worth, [(0, 0), (0, 9)])[row, column]
+    graph = transport.Graph(np.searchsorted(row, range(10)), row.copy(), column.copy(), edge_worths)
+    flow, _, _ = transport.transport(graph, supply, np.r_[room, supply])
+    assert np.bincount(row, flow).tolist() == supply.tolist()
+    assert (np.bincount(column, flow)[:7] <= room).all()
+    by_unit = worth.repeat(supply, axis=0).repeat(room, axis=1)
+    assert flow @ graph.worth == by_unit[linear_sum_assignment(by_unit, maximize=True)].sum()
+
+
+def test_identical_cells_cost_no_candidates(monkeypatch):
+    monkeypatch.setattr("textsim.jobs.assignment.MAX_CANDIDATES", 10)
+    found = match(["plum jam"] * 300, ["plum jams"] * 200 + ["plum jam"] * 200, one_to_one=True)
+    assert found.right.tolist() == [*range(200, 400), *range(100)]

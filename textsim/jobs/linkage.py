@@ -8,18 +8,16 @@ from textsim.jobs.average import MAX_PAIRS, MOST_ROWS_BY_GRID, AverageLinkage, t
 from textsim.jobs.constraints import Constraints, Groups
 from textsim.jobs.graph import components, earliest_with_label
 from textsim.jobs.keyed_rows import with_keys
-from textsim.jobs.twins import identical_rows
+from textsim.jobs.twins import originals
 from textsim.runtime.arrays import Positions
-from textsim.runtime.runs import numbered_rows
 from textsim.scorers.fitting import Fitted
-from textsim.search.floors import check_threshold
 from textsim.search.found import Found, Search, joined, rank
 from textsim.settings import Linkage
 
 
 def link(fitted: Fitted, floor: float, linkage: Linkage, turns: Positions, constraints: Constraints) -> Positions:
     """For each row, the keeper of its group under the linkage "average" or "connected"."""
-    scorer, original = fitted.scorer, _originals(fitted, constraints)
+    scorer, original = fitted.scorer, originals(fitted, constraints.keys, constraints.decided)
     weights = np.bincount(original, minlength=len(original))
     rows = np.flatnonzero((weights > 0) & ~scorer.layout.empty)
     search = with_keys(scorer, constraints.keys).search(floor)
@@ -53,20 +51,6 @@ def _connected(search: Search, rows: Positions, constraints: Constraints) -> Pos
     labels = component.copy()
     labels[broken] = [len(labels) + root(row) for row in broken.tolist()]
     return labels
-
-
-def _originals(fitted: Fitted, constraints: Constraints) -> Positions:
-    """For each row, the first that is identical to it. Only those are searched, so copies cost no pairs."""
-    scorer, rows = fitted.scorer, np.arange(len(fitted.scorer.layout))
-    identities = scorer.identities()
-    cells = identical_rows(fitted.sides) if identities is None else identities
-    own_number = np.where(scorer.layout.empty | constraints.decided, rows, -1)
-    original = earliest_with_label(numbered_rows(np.column_stack([cells, constraints.keys, own_number])), rows)
-    if identities is None:  # a scorer may hold that equal cells do not make rows the same
-        copies = np.flatnonzero(original != rows)
-        in_doubt = copies[scorer.score(copies, original[copies]) < check_threshold(1.0)]
-        original[in_doubt] = in_doubt
-    return original
 
 
 def _unless_too_many(batches: Iterable[Found], n_rows: int) -> Iterator[Found]:

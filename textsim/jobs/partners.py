@@ -1,18 +1,19 @@
 """The rule of match: which of its candidates each row takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.jobs.assignment import assign
+from textsim.jobs.assignment import Assignment
 from textsim.jobs.decisions import Decisions, check_positions, row_name
 from textsim.jobs.keyed_rows import with_keys
 from textsim.jobs.keys import KeyNames
-from textsim.jobs.twins import Twins
+from textsim.jobs.twins import Twins, originals
 from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.runs import places_in_runs
 from textsim.scorers.fitting import Fitted
 from textsim.search.barred import BarredSearch, pair_numbers
 from textsim.search.floors import floor_or_positive
@@ -47,8 +48,7 @@ class Partners:
             return in_order(joined([decided, self._one_to_one(floor)]))
         found = self._ranked(_without(self._candidates.at_least(floor), decided))
         places_taken = np.bincount(decided.left, minlength=self.fitted.scorer.layout.n_docs)
-        place_in_row = np.arange(found.size) - np.searchsorted(found.left, found.left)
-        found = found.where(place_in_row + places_taken[found.left] < self.rule.k)
+        found = found.where(places_in_runs(found.left) + places_taken[found.left] < self.rule.k)
         return self._ranked(joined([decided, found])) if decided.size else found
 
     def margins(self) -> Floats:
@@ -82,16 +82,19 @@ class Partners:
     @cached_property
     def _candidates(self) -> Found:
         """Each row's best few. The runner-up counts even under the threshold, or a narrow win would look safe."""
-        layout, keys, floor = self.fitted.scorer.layout, self.rule.keys, floor_or_positive(None)
-        search = self._search(floor)
-        nearest = search.nearest(layout.left_rows, layout.right_rows, self.rule.k + 1)
+        layout, floor = self.fitted.scorer.layout, floor_or_positive(None)
+        nearest = self._search(floor).nearest(layout.left_rows, layout.right_rows, self.rule.k + 1)
         if self.rule.one_to_one or not len(tied := _tied_rows(nearest)):
             return nearest
-        left, right = self._twins.pairs(tied, layout.right_rows, self.rule.k + search.most_bars, keys)
-        twins = search.allowed(Found(left, right, self.fitted.score(left, right)).at_least(floor))
-        twins = twins if keys is None else twins.where(agree(keys, twins.left, twins.right))
-        found = joined([nearest, twins])
+        found = joined([nearest, self._alike(tied, layout.right_rows, floor)])
         return top(found.where(np.unique(pair_numbers(found.left, found.right), return_index=True)[1]), found.size)
+
+    def _alike(self, left: Positions, right: Positions, floor: float) -> Found:
+        """The pairs that would win a tie, which a search for each row's best few may leave out."""
+        keys, search = self.rule.keys, self._search(floor)
+        left, right = self._twins.pairs(left, right, self.rule.k + search.most_bars, keys)
+        found = search.allowed(Found(left, right, self.fitted.score(left, right)).at_least(floor))
+        return found if keys is None else found.where(agree(keys, found.left, found.right))
 
     def _ranked(self, found: Found) -> Found:
         """By left row and best score, where the more alike text wins a tie."""
@@ -105,9 +108,14 @@ class Partners:
         scorer, search = self.fitted.scorer, self._search(floor)
         left = np.setdiff1d(scorer.layout.left_rows, self._decided.left)
         right = np.setdiff1d(scorer.layout.right_rows, self._decided.right)
+        is_decided = np.isin(np.arange(len(scorer.layout)), np.r_[search.left, search.right, *self._decided[:2]])
+        original = originals(self.fitted, self.rule.keys, is_decided)
+        alike = self._alike(np.unique(original[left]), np.unique(original[right]), floor)
+        assignment = Assignment(search, scorer.score, original, self._twins.likeness)
         if len(left) > len(right) and scorer.symmetric:  # the shorter side leaves fewer rows to look further
-            return assign(BarredSearch(search.search, search.right, search.left), right, left).swapped()
-        return assign(search, left, right)
+            from_the_right = replace(assignment, search=BarredSearch(search.search, search.right, search.left))
+            return from_the_right.best(right, left, alike.swapped()).swapped()
+        return assignment.best(left, right, alike)
 
 
 def check_room(rule: MatchRule, sides: Sides) -> None:

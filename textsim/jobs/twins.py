@@ -1,37 +1,36 @@
 """Rows that hold the very same text, which a score cannot tell from rows with the same terms in another order."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
-from textsim.runtime.arrays import Positions
-from textsim.runtime.runs import numbered, numbered_rows, spread
+from textsim.jobs.graph import earliest_with_label
+from textsim.runtime.arrays import Mask, Positions
+from textsim.runtime.runs import numbered_rows, spread
+from textsim.scorers.fitting import Fitted
+from textsim.search.floors import check_threshold
 from textsim.search.keyed import Keys
 from textsim.text.characters import normalize
-from textsim.vectors.collection import Collection, Vectors
+from textsim.vectors.identical import identical_rows
 from textsim.vectors.sides import Sides
 
 _WORD = re.compile(r"\w+")
 
 
-def identical_rows(sides: Sides, spell: Callable[[str], str] = str) -> Positions:
-    """A number for each row, shared by the rows whose cells are equal once ``spell`` has rewritten their texts."""
-    columns = zip(*(side.columns.values() for side in sides), strict=False)
-    numbers = [numbered(cell for docs in column for cell in _cells(docs, spell)) for column in columns]
-    return numbers[0] if len(numbers) == 1 else numbered_rows(np.column_stack(numbers))
-
-
-def _cells(docs: Collection, spell: Callable[[str], str]) -> Iterator[Hashable]:
-    if not isinstance(docs, Vectors):
-        return (spell(doc) if isinstance(doc, str) else tuple(doc or ()) for doc in docs)
-    if not sparse.issparse(docs.matrix):
-        return (row.tobytes() for row in docs.matrix)
-    matrix = docs.matrix
-    spans = map(slice, matrix.indptr[:-1], matrix.indptr[1:])
-    return ((matrix.indices[span].tobytes(), matrix.data[span].tobytes()) for span in spans)
+def originals(fitted: Fitted, keys: Keys | None, stands_alone: Mask) -> Positions:
+    """For each row, the first of its collection with the same cells and keys, which can be searched in its place."""
+    scorer, rows = fitted.scorer, np.arange(len(fitted.scorer.layout))
+    identities = scorer.identities()
+    cells = identical_rows(fitted.sides) if identities is None else identities
+    side, own_number = rows >= scorer.layout.n_docs, np.where(scorer.layout.empty | stands_alone, rows, -1)
+    kinds = numbered_rows(np.column_stack([cells, side, own_number, *([] if keys is None else keys.T)]))
+    original = earliest_with_label(kinds, rows)
+    if identities is None:  # a scorer may hold that equal cells do not make rows the same
+        copies = np.flatnonzero(original != rows)
+        in_doubt = copies[scorer.score(copies, original[copies]) < check_threshold(1.0)]
+        original[in_doubt] = in_doubt
+    return original
 
 
 class Twins:

@@ -40,6 +40,15 @@ def run_bounds(labels: Positions) -> Positions:
     return np.flatnonzero(starts_run)
 
 
+def places_in_runs(labels: Positions) -> Positions:
+    """For sorted labels, how many equal ones come before each.
+
+    >>> places_in_runs(np.array([4, 4, 9])).tolist()
+    [0, 1, 0]
+    """
+    return np.arange(len(labels)) - np.searchsorted(labels, labels)
+
+
 def spread(starts: Positions, counts: Positions) -> tuple[Positions, Positions]:
     """Each item ``i`` paired with each of the ``counts[i]`` places from ``starts[i]``.
 
