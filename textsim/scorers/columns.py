@@ -7,8 +7,10 @@ import numpy as np
 
 from textsim.metrics.explanation import Evidence, Explanation
 from textsim.runtime.arrays import Floats, Mask, Positions
+from textsim.scorers.few_values import FewValues, tabled_if_few
 from textsim.scorers.scorer import Scorer
 from textsim.search.found import Found, Search
+from textsim.search.keyed import KeyedSearch
 from textsim.vectors.sides import Sides
 
 SAMPLE_ROWS = 256
@@ -18,7 +20,8 @@ class ColumnScorer(Scorer):
     """One scorer for each column, so that a long column cannot hide a different short one."""
 
     def __init__(self, metric: str, sides: Sides, scorers: Sequence[Scorer]) -> None:
-        self.metric, self.columns, self.scorers = metric, sides.by_column(), scorers
+        self.metric, self.columns = metric, sides.by_column()
+        self.scorers = list(map(tabled_if_few, scorers, self.columns))
         self.blank: Mask = np.column_stack([scorer.layout.empty for scorer in scorers])
         self.layout, self.work = sides.layout(np.asarray(self.blank.all(axis=1))), scorers[0].work
 
@@ -26,11 +29,26 @@ class ColumnScorer(Scorer):
     def symmetric(self) -> bool:
         return self.scorers[0].symmetric
 
+    @property
+    def tile_size(self) -> int:
+        return min(scorer.tile_size for scorer in self.scorers)
+
     def score(self, left: Positions, right: Positions) -> Floats:
         return np.asarray(np.min([self._column_score(at, left, right) for at in range(len(self.scorers))], axis=0))
 
+    def grid(self, left: Positions, right: Positions) -> Floats:
+        lowest = np.full((len(left), len(right)), np.inf)
+        for scorer, blank in zip(self.scorers, self.blank.T, strict=True):
+            left_blank, right_blank = blank[left, None], blank[right]
+            scores = np.where(left_blank | right_blank, left_blank & right_blank, scorer.grid(left, right))
+            np.minimum(lowest, scores, out=lowest)
+        return lowest
+
     def search(self, floor: float) -> Search:
-        return ColumnSearch(self, floor)
+        """No column of few values is selective alone, but together they split the rows into small blocks."""
+        search = ColumnSearch(self, floor)
+        families = [scorer.families(floor) for scorer in self.scorers if isinstance(scorer, FewValues)]
+        return KeyedSearch(self, search, floor, np.column_stack(families)) if families else search
 
     def explain(self, left: int, right: int) -> Explanation:
         rows, partner = (np.array([left]), np.array([right])), right - self.layout.others.start
@@ -75,13 +93,16 @@ class ColumnSearch(Search):
 
     @cached_property
     def _by_selectivity(self) -> list[int]:
-        """The columns, first the one in which the fewest pairs of a sample pass; of equals, the dearest to check."""
+        """The columns, first the one in which the fewest pairs of a sample pass; of equals, the dearest to check.
 
-        def share_of_pairs(column: int) -> tuple[float, int]:
+        A column of few values comes last, as most pairs of a block pass in it.
+        """
+
+        def share_of_pairs(column: int) -> tuple[bool, float, int]:
             scorer = self.scorers[column]
             rows = np.flatnonzero(~scorer.layout.empty)
             rows = rows[:: 1 + len(rows) // min(SAMPLE_ROWS, scorer.tile_size)]
             passed = np.count_nonzero(scorer.grid(rows, rows) >= self.floor) - len(rows)
-            return passed / max(1, len(rows)) ** 2, scorer.tile_size
+            return isinstance(scorer, FewValues), passed / max(1, len(rows)) ** 2, scorer.tile_size
 
         return sorted(range(len(self.scorers)), key=share_of_pairs)
