@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 from textsim.errors import EmptyDocumentError, InputError, InputTypeError, LimitError, MissingExtraError, TextsimError
 from textsim.index.api import Index
 from textsim.index.results import Hit, Hits, Intake, Rejection
+from textsim.jobs.aliases.api import Aliases, find_aliases
 from textsim.jobs.cluster import Clustering, cluster
 from textsim.jobs.decisions import Decisions
 from textsim.jobs.dedup import dedup
 from textsim.jobs.deduplication import Deduplication, bind_report
 from textsim.jobs.doubts import Doubt
+from textsim.jobs.keywords.api import keywords
 from textsim.jobs.match import Matches, match
 from textsim.jobs.matrices import distance_matrix, paired_similarity, similarity_matrix
 from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "METRICS",
+    "Aliases",
     "Clustering",
     "Contribution",
     "Decisions",
@@ -75,7 +78,9 @@ __all__ = [
     "distance_matrix",
     "distance_to_similarity",
     "explain",
+    "find_aliases",
     "iter_pairs",
+    "keywords",
     "l2_normalize",
     "match",
     "min_max",

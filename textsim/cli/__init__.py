@@ -12,10 +12,12 @@ from typing import Annotated, NoReturn
 import typer
 
 from textsim import __version__
+from textsim.cli.aliases import aliases
 from textsim.cli.cluster import cluster
 from textsim.cli.compare import compare
 from textsim.cli.dedup import dedup
 from textsim.cli.index import commands as index_commands
+from textsim.cli.keywords import keywords
 from textsim.cli.match import match
 from textsim.cli.matrix import matrix
 from textsim.cli.options import with_option_groups
@@ -24,7 +26,7 @@ from textsim.cli.passages import PassagesCommand, passages
 from textsim.cli.screen import tell
 from textsim.errors import TextsimError
 
-COMMANDS = (compare, dedup, pairs, match, matrix, cluster)
+COMMANDS = (compare, dedup, pairs, match, matrix, cluster, keywords, aliases)
 
 app = typer.Typer(
     add_completion=False,

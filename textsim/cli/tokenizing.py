@@ -41,7 +41,7 @@ class Tokenizing:
         """A space separates words, but is part of a tag. The input may yet turn out to be tags, so this is not kept."""
         if self._stop_text is None:
             return self.stop_words
-        return split_tags(self._stop_text) if self.tags else self._stop_text.replace(",", " ").split()
+        return split_tags(self._stop_text) if self.tags else listed_words(self._stop_text)
 
     @property
     def files(self) -> list[Path]:
@@ -72,6 +72,11 @@ class Tokenizing:
 
     def _preparation(self) -> dict[str, Any]:
         return {"fold": self.fold, "ignore": self.ignore}
+
+
+def listed_words(text: str) -> list[str]:
+    """The words of a file of stop words."""
+    return text.replace(",", " ").split()
 
 
 def _ngram(sizes: str | None) -> tuple[int, int] | None:

@@ -13,6 +13,7 @@ from textsim.metrics.formula import Statistics
 from textsim.metrics.space import Space
 from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.work import Work
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.vectors import VectorScorer
 from textsim.search.blocks import BlockSearch
@@ -20,7 +21,7 @@ from textsim.search.found import Found, Search
 from textsim.settings import Purpose, Settings
 from textsim.vectors.collection import Document, Matrix, Vectors, has_ready_tokens
 from textsim.vectors.meanings import SentenceModel, meaning_vectors
-from textsim.vectors.sides import Sides
+from textsim.vectors.sides import Layout, Sides
 from textsim.vectors.vectorising import Vocabulary
 
 
@@ -46,15 +47,20 @@ SELECTIVE_FLOOR = 0.5
 ROUNDING = 1e-9
 
 
+def cosine_scorer(unit_vectors: Floats, layout: Layout, work: Work) -> VectorScorer:
+    """The model's cosine alone."""
+    cosine = METRICS["cosine"]
+    formula = formula_of(cosine).fit(Statistics(unit_vectors.shape[1], None))
+    return VectorScorer(Space(cosine, formula, unit_vectors, layout, work))
+
+
 class BlendScorer(Scorer):
     """The score is ``(1 - blend) * wording + blend * meaning``, where the meaning is a cosine of ``vectors``."""
 
     def __init__(self, wording: Scorer, vectors: Floats, blend: float) -> None:
         self.wording, self.blend = wording, blend
         self.layout, self.work = wording.layout, wording.work
-        cosine = METRICS["cosine"]
-        formula = formula_of(cosine).fit(Statistics(vectors.shape[1], None))
-        self.meaning = VectorScorer(Space(cosine, formula, vectors, self.layout, self.work))
+        self.meaning = cosine_scorer(vectors, self.layout, self.work)
 
     @property
     def symmetric(self) -> bool:

@@ -1,7 +1,7 @@
 """Korean morphemes, by Kiwi."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
@@ -12,6 +12,15 @@ from textsim.text.splitting import Word, locate_runs
 
 _CONTENT_MORPHEMES = ("NNG", "NNP", "NR", "NP", "VV", "VA", "XR", "MAG", "SL", "SH", "SN", "W_")
 _ANY_HANGUL = regex.compile(HANGUL)
+
+
+class Morpheme(NamedTuple):
+    """A morpheme, Kiwi's tag for its part of speech, and its place."""
+
+    text: str
+    tag: str
+    start: int
+    end: int
 
 
 @cache
@@ -43,3 +52,9 @@ def _foreign_words(text: str, rules: int) -> list[Word]:
                 words.append(Word(part, start, start + len(part)))
             start += len(part)
     return words
+
+
+def tagged_morphemes(text: str) -> list[Morpheme]:
+    """Every morpheme of a text as it was given, particles and punctuation too."""
+    tokens = _kiwi().tokenize(text.encode(errors="replace").decode())
+    return [Morpheme(each.form, each.tag, each.start, each.end) for each in tokens]

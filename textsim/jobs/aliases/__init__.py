@@ -1,0 +1,1 @@
+"""Finds the tags that are one tag under several names."""

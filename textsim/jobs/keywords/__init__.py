@@ -1,0 +1,1 @@
+"""Finds the phrases that say what each document is about."""
