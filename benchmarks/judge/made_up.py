@@ -12,11 +12,19 @@ from itertools import accumulate
 
 import numpy as np
 
-from benchmarks.judge.sets import Labelled
+from benchmarks.judge.sets import Labelled, split
 
 LATIN = [a + b + c for a in "bcdfghjklmnprstvwz" for b in "aeiou" for c in ("", "", "n", "r", "s", "l")]
 HANGUL = [chr(0xAC00 + 588 * a + 28 * b + c) for a in (0, 2, 3, 5, 6, 7, 9, 11, 12, 14, 18)
           for b in (0, 4, 6, 8, 13, 20) for c in (0, 0, 4, 21)]  # fmt: skip
+
+
+def made_up_sets() -> Iterator[Labelled]:
+    """Lone tables, then pairs of them."""
+    for seed in range(90):
+        yield Maker(seed, for_match=False).table()
+    for seed in range(100, 190):
+        yield split(Maker(seed, for_match=True).table(), 3 if seed % 5 == 0 else 1, np.random.default_rng(seed))
 
 
 @dataclass
@@ -32,17 +40,22 @@ class Column:
 class Maker:
     """Makes one table."""
 
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
+    def __init__(self, seed: int, for_match: bool) -> None:
+        self.random, self.for_match = random.Random(seed), for_match
         self.is_korean = self.random.random() < 0.25
         self.syllables = HANGUL if self.is_korean else LATIN
         self.mess = self.random.uniform(0.3, 1.6)
+        self.rewording = self.random.uniform(0.1, 0.45) if self.random.random() < (0.6 if for_match else 0.15) else 0
+        self.filler = self._words(3000)
 
     def table(self) -> Labelled:
         choice = self.random.choice
         columns = self._columns()
         n_rows, rows, things = choice([4, 12, 40, 150, 600, 1500, 1500, 3000, 3000]), [], []
         duplicate_share, group_size = choice([0, 0.02, 0.1, 0.3, 0.6, 1]), choice([2, 2, 3, 3, 8, None])
+        if self.for_match:
+            n_rows, duplicate_share = min(n_rows, 1500), choice([0.05, 0.3, 0.6, 0.9, 1, 1])
+            group_size = choice([2, 2, 2, 3])
         for number, thing in enumerate(self._things(columns)):
             size = self._group_size(group_size) if self.random.random() < duplicate_share else 1
             for _ in range(min(size, 2 + n_rows // 10)):
@@ -123,12 +136,22 @@ class Maker:
         row = []
         for value, column in zip(thing, columns, strict=True):
             value = column.new() if self.random.random() < column.stale_rate else value
+            if self.rewording and value.count(" ") > 1:
+                value = self._reworded(value)
             while self.random.random() < min(column.error_rate, 0.6):
                 value = self._with_error(value, column)
             row.append("" if self.random.random() < column.blank_rate else value)
         if len(row) > 2 and self.random.random() < 0.02 * self.mess:
             row[0], row[1] = row[1], row[0]
         return row
+
+    def _reworded(self, value: str) -> str:
+        """As another seller would describe it: some of the words, and some of their own."""
+        words = value.split()
+        loss = self.rewording * (2 if len(words) > 12 else 0.6)
+        kept = [word for word in words if self.random.random() > loss] or words
+        n_own = int(self.random.expovariate(1 / (self.rewording * len(words))))
+        return " ".join(kept + [self.filler() for _ in range(n_own)])
 
     def _with_error(self, value: str, column: Column) -> str:
         words = value.split()

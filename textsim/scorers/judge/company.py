@@ -30,7 +30,7 @@ class Company:
         others = [np.maximum(self.totals[end] - some.score, 0) for end in ends]
         features = {
             "first probability": some.score,
-            **of_ends(self.rows, "lead over rival", *(some.score - rival for rival in rivals)),
+            **of_ends(self.rows, "lead over rival", *(np.log((some.score + FAINT) / (rival + FAINT)) for rival in rivals)),
             **of_ends(self.rows, "share of partners", *(some.score / (some.score + rest + FAINT) for rest in others)),
         }
         if self.rows.crossed:

@@ -66,7 +66,7 @@ def field_evidence(rows: Rows, measures: Measures, habits: Habits, chance: Float
     Two cells agree by chance at least as often as their values occur, so a shared Smith says less than a shared Zyl.
     """
     counts = np.sqrt(rows.value_counts[measures.left].astype(np.float32) * rows.value_counts[measures.right])
-    value_share = np.maximum(counts - 1, 1) / (len(rows) + UNSEEN_ROWS)
+    value_share = rows.share(counts).astype(np.float32)
     level_share = by_level(chance, measures)
     by_chance = np.where(measures.levels == Level.EQUAL, value_share, np.maximum(level_share, value_share))
     by_chance = np.where(measures.levels < Level.NEARLY_EQUAL, level_share, by_chance)

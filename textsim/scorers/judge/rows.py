@@ -14,7 +14,7 @@ from textsim.vectors.collection import Matrix
 from textsim.vectors.rows import document_frequencies, rarity_order, row_squares, row_sums, spread, with_values
 
 UNSEEN_ROWS = 100
-"""Added to a table's size: in three rows, a word that two share is not yet known to be common."""
+"""Added to a table's size: what only two rows of three share may be as rare as in a larger table."""
 FULL_CELL = 3.5
 """The length of the vector of a cell with about five rare words. A longer cell weighs no more in the search."""
 WORD_WEIGHT = 1.3
@@ -46,9 +46,13 @@ class Rows:
         """The log-odds against two rows taken at random being one thing."""
         return float(np.log(len(self) + UNSEEN_ROWS))
 
+    def share(self, counts: NDArray[Any]) -> Floats:
+        """The chance that a row has what this many do, two of which are the pair in question."""
+        return np.asarray(1 / (len(self) + UNSEEN_ROWS) + np.maximum(counts - 2, 0) / (len(self) + 3))
+
     def rarity(self, counts: NDArray[Any]) -> Floats:
         """Near 0 for what every row has, and 1 for what only one or two have."""
-        return np.asarray(1 - np.log(np.maximum(counts - 1, 1)) / self.needed_evidence)
+        return np.asarray(-np.log(self.share(np.minimum(counts, len(self)))) / self.needed_evidence)
 
     @cached_property
     def filled(self) -> Mask:
