@@ -1,5 +1,6 @@
 """What a judge knows, and the JSON that it is stored as."""
 
+from importlib.resources.abc import Traversable
 import json
 from dataclasses import asdict
 from functools import cache
@@ -17,6 +18,8 @@ from textsim.scorers.judge.learning import count_traits
 from textsim.scorers.judge.measures import N_LEVELS
 from textsim.vectors.collection import read_numbers
 
+FORESTS_BY_CALL = {False: "one table", True: "two tables"}
+
 
 class Knowledge(NamedTuple):
     """A judge that has seen no table has only its forests, which are for one table or, if ``crossed``, for two."""
@@ -32,8 +35,12 @@ class Knowledge(NamedTuple):
 @cache
 def shipped(crossed: bool) -> Knowledge:
     """The forests that come with the package."""
-    stored = json.loads(files(__package__).joinpath("forests.json").read_bytes())
-    return Knowledge(crossed, _forests(stored["two tables" if crossed else "one table"]))
+    return read_forests(files(__package__).joinpath("forests.json"), crossed)
+
+
+def read_forests(file: Traversable, crossed: bool) -> Knowledge:
+    """The forests for one kind of call, from a file that has both."""
+    return Knowledge(crossed, _forests(json.loads(file.read_bytes())[FORESTS_BY_CALL[crossed]]))
 
 
 def to_json(knowledge: Knowledge) -> dict[str, Any]:
