@@ -1,5 +1,6 @@
 """A call's tables, read and reduced to their distinct rows."""
 
+from functools import cached_property
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -25,6 +26,11 @@ class Docket:
     rows: Rows
     distinct_row: Positions
     """For each row of the call."""
+
+    @cached_property
+    def first_copy(self) -> Positions:
+        """For each distinct row, the first row of the call that it stands for."""
+        return np.unique(self.distinct_row, return_index=True)[1]
 
     @classmethod
     def of(cls, tables: Sequence[Texts], tokenizer: Tokenizer, work: Work, fields: Sequence[Field] = ()) -> Self:

@@ -1,5 +1,8 @@
 """Fits the judge to the tables of one call."""
 
+from dataclasses import replace
+from textsim.scorers.judge.meaning import Meaning
+from textsim.vectors.meanings import meaning_vectors
 from collections.abc import Sequence
 
 from textsim.errors import InputError
@@ -29,8 +32,22 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     hearing = Hearing.of(docket.rows, settings.work)
     company = hearing.first(known.forests.first)
     habits = known.habits or hearing.habits(company)
-    opinion = Opinion(hearing, hearing.second(known.forests.second, company, habits), known.correction)
-    return JudgeScorer(sides, docket, known._replace(fields=tuple(docket.fields), habits=habits), opinion)
+    log_odds = hearing.second(known.forests.second, company, habits)
+    meaning = _meaning(sides, docket, hearing, settings)
+    if meaning is not None:
+        log_odds += meaning.evidence(*hearing.pairs)
+    learnt = known._replace(fields=tuple(docket.fields), habits=habits)
+    return JudgeScorer(sides, docket, learnt, Opinion(hearing, log_odds, known.correction), meaning)
+
+
+def _meaning(sides: Sides, docket: Docket, hearing: Hearing, settings: Settings) -> Meaning | None:
+    if settings.model is None or not hearing.pairs.size:
+        return None
+    texts: list[str] = []
+    for side, names in zip(sides, zip(*docket.fields, strict=True), strict=False):
+        compared = replace(side, columns={name: side.columns[name] for name in names if name is not None})
+        texts += map(compared.shown, range(len(side)))
+    return Meaning.of(meaning_vectors([texts[row] for row in docket.first_copy], settings), hearing, settings.blend)
 
 
 def _for_other_kind_of_call(known: Knowledge) -> Knowledge:

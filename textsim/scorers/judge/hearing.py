@@ -60,6 +60,12 @@ class Hearing:
             are_equal &= values[left] == values[right]
         return are_equal
 
+    @cached_property
+    def are_near(self) -> Mask:
+        """The pairs that are the best or second best of one of their rows."""
+        left, right, cosine = self.pairs
+        return cosine >= np.minimum(self.context.second[left], self.context.second[right])
+
     def places_of(self, left: Positions, right: Positions) -> tuple[Positions, Mask]:
         """Where some pairs stand among the candidates, and whether they do."""
         wanted = np.minimum(left, right) * len(self.rows) + np.maximum(left, right)
@@ -78,8 +84,7 @@ class Hearing:
         """What the first probabilities show of the table. Each row has one vote, however large its group."""
         left, right, probability = company.links
         votes = probability**2 / np.maximum(1, np.maximum(company.totals[left], company.totals[right]))
-        is_near = self.pairs.score >= np.minimum(self.context.second[left], self.context.second[right])
-        against = is_near * (1 - probability) ** 2
+        against = self.are_near * (1 - probability) ** 2
         best_of_left = company.best[self.rows.left]
         return Habits(
             of_duplicates=level_shares(self.measures, votes, USUAL_LEVELS),

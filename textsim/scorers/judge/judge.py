@@ -22,8 +22,8 @@ class Judge(FittedMetric):
     It holds the columns' names, how duplicates differ in each, and how common they are. It holds no cell of the table.
 
     >>> import textsim
-    >>> people = [{"name": "Ada Byron", "city": "London"}, {"name": "Ada Biron", "city": "London"}]
-    >>> textsim.dedup(people).judge
+    >>> shops = [{"name": "Harbour Cafe", "city": "Leeds"}, {"name": "Harbor Cafe", "city": "Leeds"}]
+    >>> textsim.dedup(shops).judge
     <Judge: name, city>
     """
 

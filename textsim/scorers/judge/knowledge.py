@@ -62,9 +62,12 @@ def from_json(stored: dict[str, Any]) -> Knowledge:
     shares = [read_numbers(name, habits[name], (len(fields), N_LEVELS)) for name in ("of_duplicates", "of_look_alikes")]
     if min(share.min() for share in shares) <= 0:
         raise ValueError("a share is not positive")
+    crossed, forests = stored["tables"] == 2, _forests(stored["forests"])
+    if [forest.features for forest in forests] != [forest.features for forest in shipped(crossed).forests]:
+        raise ValueError("the forests ask for other features")
     return Knowledge(
-        crossed=stored["tables"] == 2,
-        forests=_forests(stored["forests"]),
+        crossed=crossed,
+        forests=forests,
         fields=fields,
         habits=Habits(shares[0], shares[1], float(habits["duplicate_share"]), float(habits["usual_cosine"])),
         correction=None if correction is None else read_numbers("correction", correction, (count_traits(len(fields)),)),

@@ -20,6 +20,7 @@ MOST_UNSURE = 5000
 TEMPER = 1.5
 """The forests are too sure on a table unlike those they were fitted on, so doubt reaches this much further."""
 FAINT = 1e-3
+"""A pair under this probability is not worth a question."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Opinion:
     correction: Floats | None = None
     answered: Positions = field(default_factory=lambda: np.empty(0, np.int64))
     """The places among the candidates of the pairs that the user has answered."""
+    answers: Mask = field(default_factory=lambda: np.empty(0, bool))
     lesson: Lesson | None = None
 
     @cached_property
@@ -53,7 +55,7 @@ class Opinion:
         places = places[teaches]
         lesson = self._prior.after(self._traits(places), self.log_odds[places], same[teaches])
         correction = lesson.weights if self.correction is None else self.correction + lesson.weights
-        return replace(self, correction=correction, answered=places, lesson=lesson)
+        return replace(self, correction=correction, answered=places, answers=same[teaches], lesson=lesson)
 
     def questions(self, floor: float, n: int) -> Found:
         """The unanswered pairs whose answers would help most, the best first."""
@@ -79,10 +81,11 @@ class Opinion:
         """Each left row's best pair; or in one table, the best links that connect the rows without a circle."""
         from scipy.sparse.csgraph import minimum_spanning_tree
 
-        pairs, n_rows = self.probabilities, len(self.hearing.rows)
+        scores, n_rows = self.probabilities.score.copy(), len(self.hearing.rows)
+        scores[self.answered] = self.answers
+        pairs = self.probabilities._replace(score=scores).at_least(FAINT)
         if self.hearing.rows.crossed:
             return self.hearing.places_of(*top(pairs, 1)[:2])[0]
-        pairs = pairs.at_least(FAINT)
         ends = pairs.left.astype(np.int32), pairs.right.astype(np.int32)
         tree = minimum_spanning_tree(sparse.csr_array((2 - pairs.score, ends), shape=(n_rows, n_rows))).tocoo()
         return self.hearing.places_of(tree.row.astype(np.int64), tree.col.astype(np.int64))[0]

@@ -1,5 +1,7 @@
 """The judge as a scorer."""
 
+from textsim.scorers.judge.meaning import Meaning
+from textsim.scorers.judge.wording import meaning_in_words
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -25,7 +27,8 @@ from textsim.vectors.sides import Side, Sides
 class JudgeScorer(Scorer):
     """Scores a pair by the probability that both rows are the same thing."""
 
-    def __init__(self, sides: Sides, docket: Docket, knowledge: Knowledge, opinion: Opinion) -> None:
+    def __init__(self, sides: Sides, docket: Docket, knowledge: Knowledge, opinion: Opinion, meaning: Meaning | None) -> None:
+        self.meaning = meaning
         self.sides, self.docket, self.knowledge, self.opinion = sides, docket, knowledge, opinion
         has_words = np.asarray(docket.rows.filled.any(axis=1))
         self.layout, self.work = sides.layout(~has_words[docket.distinct_row]), opinion.hearing.work
@@ -52,11 +55,10 @@ class JudgeScorer(Scorer):
 
     def taught(self, left: Positions, right: Positions, same: Mask) -> "JudgeScorer":
         opinion = self.opinion.after(self.docket.distinct_row[left], self.docket.distinct_row[right], same)
-        return JudgeScorer(self.sides, self.docket, self.knowledge, opinion)
+        return JudgeScorer(self.sides, self.docket, self.knowledge, opinion, self.meaning)
 
     def questions(self, floor: float, n: int) -> Found:
-        first_copy = np.unique(self.docket.distinct_row, return_index=True)[1]
-        unsure = self.opinion.questions(floor, n)
+        unsure, first_copy = self.opinion.questions(floor, n), self.docket.first_copy
         return Found(first_copy[unsure.left], first_copy[unsure.right], unsure.score)
 
     def explain(self, left: int, right: int) -> Explanation:
@@ -74,6 +76,10 @@ class JudgeScorer(Scorer):
             cells = _cell(self.sides.docs, field.left, left), _cell(self.sides.partners, their_column, partner)
             rows_with_value = int(rows.value_counts[a[0], at] + (a[0] == b[0]))
             yield field_evidence_in_words(field, cells, measures, at, weights[at], rows_with_value)
+        places, is_candidate = self.opinion.hearing.places_of(a, b)
+        if self.meaning is not None and is_candidate[0]:
+            weight = self.meaning.evidence(a, b, self.opinion.hearing.pairs.score[places])
+            yield meaning_in_words(float(self.meaning.cosines(a, b)[0]), float(weight[0]))
 
 
 def _cell(side: Side, column: str | None, position: int) -> str:

@@ -30,6 +30,13 @@ def field_evidence_in_words(
     return Evidence(field.name, *cells, weight, f"{agreement}: {_verdict(weight)}")
 
 
+def meaning_in_words(cosine: float, weight: float) -> Evidence:
+    """What a sentence model says of the whole rows."""
+    surprise = "closer" if weight > 0 else "further apart"
+    note = f"the model's cosine is {cosine:.2f}, {surprise} than the wording suggests: {_verdict(weight)}"
+    return Evidence("(meaning)", "", "", weight, note)
+
+
 def _verdict(weight: float) -> str:
     for least, strength in _STRENGTHS:
         if abs(weight) >= least:
