@@ -9,7 +9,7 @@ import numpy as np
 import textsim
 from benchmarks.judge import splink_peer
 from benchmarks.judge.folds import held_out_judge
-from benchmarks.judge.scoring import are_true, means_by_set, run, run_on_joined_cells, score, score_pairs
+from benchmarks.judge.scoring import means_by_set, run, run_on_joined_cells, score, score_pairs
 from benchmarks.judge.sets import DEDUP_SETS, Labelled, read_set, set_names, without_duplicates
 from benchmarks.measuring import print_table
 from textsim.jobs.pairs import find_pairs
@@ -23,7 +23,9 @@ def report(tables: Path, work: Path) -> None:
     lone, crossed = ([each for each in sets if each.crossed == wanted] for wanted in (False, True))
     print_table(["F1, dedup", *COLUMNS, "Removed with no duplicates"], _rows(lone, work))
     print_table(["F1, match", *COLUMNS], _rows(crossed, work))
-    print_table(["Splink", "F1 at 0.5", "F1 at 0.95"], (_splink(each) for each in lone if each.name in splink_peer.SETUPS))
+    print_table(
+        ["Splink", "F1 at 0.5", "F1 at 0.95"], (_splink(each) for each in lone if each.name in splink_peer.SETUPS)
+    )
 
 
 def _rows(sets: list[Labelled], work: Path) -> Iterator[list[str]]:

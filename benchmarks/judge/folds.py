@@ -26,7 +26,9 @@ CREDIT = "Fitted on the labelled tables that docs/accuracy.md credits, and on ma
 
 
 def fit_all(tables: Path, work: Path) -> None:
-    labelled = (each for name in set_names(tables) for each in variants(read_set(tables, name), np.random.default_rng(0)))
+    labelled = (
+        each for name in set_names(tables) for each in variants(read_set(tables, name), np.random.default_rng(0))
+    )
     examples = [*hear(labelled), *hear(made_up_sets())]
     fit_folds(examples, work)
 

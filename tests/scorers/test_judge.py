@@ -34,7 +34,9 @@ def shops(n, copies, seed=0):
         }
         for _ in range(n)
     ]
-    rows += [row | {"name": row["name"][:3] + row["name"][4:], rng.choice(["street", "town"]): ""} for row in rows[:copies]]
+    rows += [
+        row | {"name": row["name"][:3] + row["name"][4:], rng.choice(["street", "town"]): ""} for row in rows[:copies]
+    ]
     return rows, [*range(n), *range(copies)]
 
 
@@ -204,7 +206,10 @@ def test_a_damaged_judge_is_refused(damage, message, tmp_path):
 
 def test_answers_teach_what_no_table_could_show():
     """Here another size is another product, and another seller is not."""
-    rows = [{"name": row["name"], "size": f"{at % 9 + 1} kg", "seller": row["town"]} for at, row in enumerate(shops(200, 0)[0])]
+    rows = [
+        {"name": row["name"], "size": f"{at % 9 + 1} kg", "seller": row["town"]}
+        for at, row in enumerate(shops(200, 0)[0])
+    ]
     sellers = sorted({row["seller"] for row in rows})
     rows += [row | {"seller": sellers[sellers.index(row["seller"]) - 1]} for row in rows[:60]]
     rows += [row | {"size": f"{(at + 4) % 9 + 1} kg"} for at, row in enumerate(rows[60:120], 60)]
@@ -236,7 +241,11 @@ def test_a_frame_of_integers_stays_vectors_with_a_warning():
     numbers = pd.DataFrame({"account": [48211907, 90377125, 48211907], "phone": [5550101, 5550187, 5550101]})
     with pytest.warns(UserWarning, match='metric="auto"'):
         assert dedup(numbers).labels.tolist() == [0, 0, 0]
-    assert dedup(numbers, metric="auto").labels.tolist() == dedup(numbers, columns=list(numbers)).labels.tolist() == [0, 1, 0]
+    assert (
+        dedup(numbers, metric="auto").labels.tolist()
+        == dedup(numbers, columns=list(numbers)).labels.tolist()
+        == [0, 1, 0]
+    )
 
 
 def test_it_heeds_what_a_tokenizer_ignores_and_refuses_the_rest():

@@ -28,10 +28,12 @@ class Company:
         ends = some.left, some.right
         rivals = [np.where(some.score >= self.best[end], self._second_best[end], self.best[end]) for end in ends]
         others = [np.maximum(self.totals[end] - some.score, 0) for end in ends]
+        leads = [np.log((some.score + FAINT) / (rival + FAINT)) for rival in rivals]
+        shares = [some.score / (some.score + rest + FAINT) for rest in others]
         features = {
             "first probability": some.score,
-            **of_ends(self.rows, "lead over rival", *(np.log((some.score + FAINT) / (rival + FAINT)) for rival in rivals)),
-            **of_ends(self.rows, "share of partners", *(some.score / (some.score + rest + FAINT) for rest in others)),
+            **of_ends(self.rows, "lead over rival", *leads),
+            **of_ends(self.rows, "share of partners", *shares),
         }
         if self.rows.crossed:
             return features

@@ -1,8 +1,8 @@
 """A call's tables, read and reduced to their distinct rows."""
 
-from functools import cached_property
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np

@@ -1,9 +1,7 @@
 """Fits the judge to the tables of one call."""
 
-from dataclasses import replace
-from textsim.scorers.judge.meaning import Meaning
-from textsim.vectors.meanings import meaning_vectors
 from collections.abc import Sequence
+from dataclasses import replace
 
 from textsim.errors import InputError
 from textsim.scorers.judge.docket import Docket, Texts
@@ -12,11 +10,13 @@ from textsim.scorers.judge.fields import Field
 from textsim.scorers.judge.hearing import Hearing
 from textsim.scorers.judge.judge import Judge, knowledge_of
 from textsim.scorers.judge.knowledge import Knowledge, shipped
+from textsim.scorers.judge.meaning import Meaning
 from textsim.scorers.judge.opinion import Opinion
 from textsim.scorers.judge.scorer import JudgeScorer
 from textsim.settings import AUTO, Settings
 from textsim.tables.names import find_column, listed
 from textsim.text.tokenizer import Tokenizer
+from textsim.vectors.meanings import meaning_vectors
 from textsim.vectors.sides import UNNAMED, Side, Sides
 
 

@@ -1,10 +1,10 @@
 """What a judge knows, and the JSON that it is stored as."""
 
-from importlib.resources.abc import Traversable
 import json
 from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The judge as a scorer."""
 
-from textsim.scorers.judge.meaning import Meaning
-from textsim.scorers.judge.wording import meaning_in_words
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,10 +11,11 @@ from textsim.scorers.judge.docket import Docket
 from textsim.scorers.judge.habits import field_evidence
 from textsim.scorers.judge.judge import Judge
 from textsim.scorers.judge.knowledge import Knowledge
+from textsim.scorers.judge.meaning import Meaning
 from textsim.scorers.judge.measures import measure_pairs
 from textsim.scorers.judge.opinion import Opinion
 from textsim.scorers.judge.verdicts import Verdicts, VerdictSearch
-from textsim.scorers.judge.wording import field_evidence_in_words
+from textsim.scorers.judge.wording import field_evidence_in_words, meaning_in_words
 from textsim.scorers.scorer import Scorer
 from textsim.search.found import Found, Search
 from textsim.search.keyed import Keys, SiftedSearch
@@ -27,7 +26,9 @@ from textsim.vectors.sides import Side, Sides
 class JudgeScorer(Scorer):
     """Scores a pair by the probability that both rows are the same thing."""
 
-    def __init__(self, sides: Sides, docket: Docket, knowledge: Knowledge, opinion: Opinion, meaning: Meaning | None) -> None:
+    def __init__(
+        self, sides: Sides, docket: Docket, knowledge: Knowledge, opinion: Opinion, meaning: Meaning | None
+    ) -> None:
         self.meaning = meaning
         self.sides, self.docket, self.knowledge, self.opinion = sides, docket, knowledge, opinion
         has_words = np.asarray(docket.rows.filled.any(axis=1))
