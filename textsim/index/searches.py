@@ -1,5 +1,7 @@
 """Puts a batch and the stored rows under one scorer, for the library's own searches and its dedup."""
 
+from textsim.errors import InputError
+from textsim.scorers.table import SCORERS
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
@@ -58,6 +60,8 @@ class Batch:
     def read_stored(self, sql: Connection, stored: Snapshot) -> "StoredCounts | StoredTexts":
         """Take from the database all that the comparison needs, so that a search holds no lock."""
         name = checked_name(self.settings)
+        if SCORERS[name].takes_rows:
+            raise InputError(f"{name} learns from a whole table, so an index cannot use it. Use dedup or match.")
         if name in METRICS:
             return StoredCounts(stored.align(sql, self.counts), stored, METRICS[name], self.settings)
         texts = [tables.read_document(sql, id) or "" for id in stored.ids]

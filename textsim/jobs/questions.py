@@ -1,5 +1,7 @@
 """The undecided pairs whose answers would help most."""
 
+from textsim.search.keyed import agree
+from textsim.runtime.arrays import Mask
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -23,16 +25,36 @@ from textsim.search.found import Found, joined
 def dedup_questions(result: Deduplication, n: int) -> Pairs:
     """The doubts, and then the removals and kept pairs that lie nearest the threshold."""
     n = whole_number("n", n, least=0)
-    fitted, _ = run_of(result, "ask questions")
+    fitted, rule = run_of(result, "ask questions")
+    if (asked := _ask_the_scorer(Undecided.in_dedup(fitted, rule.keys, rule.decisions), rule.threshold, n)) is not None:
+        return _first(n, chain(asked, _nearest_the_threshold(result, n)), fitted)
     return _first(n, chain(_as_pairs(findings_of(result)), _nearest_the_threshold(result, n)), fitted)
 
 
 def match_questions(result: Matches, n: int) -> Pairs:
     """Up to half are doubts. The rest are the narrowest wins, and the pairs nearest the threshold."""
     n, survey = whole_number("n", n, least=0), MatchSurvey(result)
+    if (asked := _ask_the_scorer(survey.undecided, survey.threshold, n)) is not None:
+        return _first(n, asked, survey.fitted)
     safety = np.concatenate([survey.safety, abs(survey.near.score - survey.threshold)])
     unsafe = _in_order_of(safety, joined([survey.open_matches, survey.near]))
     return _first(n, chain(_as_pairs(survey.doubts[: (n + 1) // 2]), unsafe), survey.fitted)
+
+
+def _ask_the_scorer(undecided: Undecided, threshold: float, n: int) -> Iterator[Pair] | None:
+    """The open pairs that a scorer that learns would like answered; None for any other scorer."""
+    layout = undecided.fitted.scorer.layout
+
+    def as_positions(rows: Found) -> Found:
+        """Within one collection the later row stands on the left, as in a removal."""
+        return rows._replace(right=rows.right - layout.others.start) if layout.crossed else rows.swapped()
+
+    def is_open(rows: Found) -> Mask:
+        keys_agree = undecided.keys is None or agree(undecided.keys, rows.left, rows.right)
+        return undecided.is_open(as_positions(rows)) & keys_agree
+
+    wanted = undecided.fitted.scorer.questions(threshold, n, is_open)
+    return None if wanted is None else each_pair(*as_positions(wanted))
 
 
 def _nearest_the_threshold(result: Deduplication, n: int) -> Iterator[Pair]:

@@ -1,5 +1,6 @@
 """The one thing that stands between a call's input and its job."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
 from textsim.metrics.explanation import Explanation
@@ -75,8 +76,8 @@ class Scorer(Searchable, Protocol):
         """
         return self
 
-    def questions(self, floor: float, n: int) -> Found | None:
-        """For a scorer that learns, the ``n`` pairs whose answers would teach it most, the best first."""
+    def questions(self, threshold: float, n: int, is_open: Callable[[Found], Mask]) -> Found | None:
+        """For a scorer that learns, the ``n`` open pairs whose answers would teach it most, the best first."""
         return None
 
     @property

@@ -1,5 +1,7 @@
 """The probability of each candidate pair, before and after the user's answers."""
 
+from textsim.scorers.judge.entry import THRESHOLD
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -57,22 +59,22 @@ class Opinion:
         correction = lesson.weights if self.correction is None else self.correction + lesson.weights
         return replace(self, correction=correction, answered=places, answers=same[teaches], lesson=lesson)
 
-    def questions(self, floor: float, n: int) -> Found:
-        """The unanswered pairs whose answers would help most, the best first."""
-        places, doubt = self._unsure(floor)
+    def questions(self, threshold: float, n: int, is_open: Callable[[Found], Mask]) -> Found:
+        """The open pairs whose answers would help most, the best first."""
+        deciding = self._deciding()
+        places, doubt = self._unsure(deciding[is_open(self.probabilities.where(deciding))], threshold)
         chosen = (self.lesson or self._prior).most_telling(self._traits(places), doubt, n)
         return self.probabilities.where(places[chosen])
 
     @cached_property
     def _prior(self) -> Lesson:
-        places, doubt = self._unsure(0.5)
+        places, doubt = self._unsure(self._deciding(), THRESHOLD)
         return Lesson.none_yet(self._traits(places[doubt >= doubt.max(initial=0) / 3]))
 
-    def _unsure(self, floor: float) -> tuple[Positions, Floats]:
-        """The open pairs that decide a row's fate and lie nearest the floor, with the variance of each one's answer."""
-        places = np.setdiff1d(self._deciding(), self.answered)
+    def _unsure(self, places: Positions, threshold: float) -> tuple[Positions, Floats]:
+        """Of some pairs, those nearest the threshold, with the variance of each one's answer."""
         places = places[~self.hearing.are_equal[places]]
-        distance = np.abs(self.log_odds[places] - logit(np.clip(floor, FAINT, 1 - FAINT)))
+        distance = np.abs(self.log_odds[places] - logit(np.clip(threshold, FAINT, 1 - FAINT)))
         nearest = np.argsort(distance, kind="stable")[:MOST_UNSURE]
         chance_of_error = expit(-distance[nearest] / TEMPER)
         return places[nearest], chance_of_error * (1 - chance_of_error)

@@ -1,5 +1,6 @@
 """The judge as a scorer."""
 
+from collections.abc import Callable
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -58,9 +59,11 @@ class JudgeScorer(Scorer):
         opinion = self.opinion.after(self.docket.distinct_row[left], self.docket.distinct_row[right], same)
         return JudgeScorer(self.sides, self.docket, self.knowledge, opinion, self.meaning)
 
-    def questions(self, floor: float, n: int) -> Found:
-        unsure, first_copy = self.opinion.questions(floor, n), self.docket.first_copy
-        return Found(first_copy[unsure.left], first_copy[unsure.right], unsure.score)
+    def questions(self, threshold: float, n: int, is_open: Callable[[Found], Mask]) -> Found:
+        def as_first_copies(found: Found) -> Found:
+            return Found(self.docket.first_copy[found.left], self.docket.first_copy[found.right], found.score)
+
+        return as_first_copies(self.opinion.questions(threshold, n, lambda found: is_open(as_first_copies(found))))
 
     def explain(self, left: int, right: int) -> Explanation:
         score = float(self.score(np.array([left]), np.array([right]))[0])
