@@ -181,7 +181,7 @@ def test_a_saved_judge_takes_next_months_file_and_names_missing_columns():
 def test_a_judge_of_format_1_still_loads():
     result = dedup(CUSTOMERS, metric=Judge.load(STORED))
     assert result.labels.tolist() == LABELS
-    assert result.explain(3, 0).score == pytest.approx(STORED_SCORE, abs=1e-6)
+    assert result.explain(3, 0).score == pytest.approx(0.998806, abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,11 @@
 """Puts a batch and the stored rows under one scorer, for the library's own searches and its dedup."""
 
-from textsim.errors import InputError
-from textsim.scorers.table import SCORERS
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 import numpy as np
 
+from textsim.errors import InputError
 from textsim.index import tables
 from textsim.index.snapshot import Snapshot
 from textsim.jobs.pairs import find_nearest
@@ -16,7 +15,7 @@ from textsim.metrics.table import METRICS, Metric, formula_of
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import fit_scorer
 from textsim.scorers.scorer import Scorer
-from textsim.scorers.table import checked_name
+from textsim.scorers.table import SCORERS, checked_name
 from textsim.scorers.vectors import VectorScorer
 from textsim.search.found import Found, best_of
 from textsim.settings import Settings

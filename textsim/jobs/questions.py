@@ -1,7 +1,5 @@
 """The undecided pairs whose answers would help most."""
 
-from textsim.search.keyed import agree
-from textsim.runtime.arrays import Mask
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -16,10 +14,11 @@ from textsim.jobs.pairs import Pairs
 from textsim.jobs.result import Pair, each_pair
 from textsim.jobs.survey import SAMPLE_ROWS, sample_of
 from textsim.jobs.undecided import Undecided
-from textsim.runtime.arrays import Floats
+from textsim.runtime.arrays import Floats, Mask
 from textsim.scorers.fitting import Fitted
 from textsim.search.floors import check_threshold, floor_or_positive
 from textsim.search.found import Found, joined
+from textsim.search.keyed import agree
 
 
 def dedup_questions(result: Deduplication, n: int) -> Pairs:

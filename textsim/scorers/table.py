@@ -52,7 +52,9 @@ def _with_model(entry: ScorerEntry) -> ScorerEntry:
 SCORERS: dict[str, ScorerEntry] = {
     **{name: _vector_entry(metric) for name, metric in METRICS.items()},
     **{name: _string_entry(metric) for name, metric in STRING_METRICS.items()},
-    AUTO: ScorerEntry(judge.fit_judge, ("tokenizer",), judge.THRESHOLD, linkage="average", takes_rows=True),
+    AUTO: ScorerEntry(
+        judge.fit_judge, ("tokenizer", "model", "blend"), judge.THRESHOLD, linkage="average", takes_rows=True
+    ),
     "bm25": ScorerEntry(fit_bm25, ("tokenizer", "k1", "b"), only_ranks=True),
 }
 

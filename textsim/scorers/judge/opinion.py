@@ -1,6 +1,5 @@
 """The probability of each candidate pair, before and after the user's answers."""
 
-from textsim.scorers.judge.entry import THRESHOLD
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,6 +11,7 @@ from scipy.special import expit, logit
 
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import even_slices
+from textsim.scorers.judge.entry import THRESHOLD
 from textsim.scorers.judge.hearing import Hearing, Some
 from textsim.scorers.judge.learning import Lesson, traits_of
 from textsim.scorers.judge.measures import PAIRS_A_STEP
