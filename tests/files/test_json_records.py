@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 from textsim.errors import InputError
@@ -119,3 +120,15 @@ def test_several_lists_need_a_choice(load):
 def test_a_wrong_path_lists_the_real_ones(load):
     with pytest.raises(InputError, match=r'"lang", "doc\.text"'):
         load("a.jsonl", lines_of({"lang": "en", "doc": {"text": "plum"}}), columns=["doc.body"])
+
+
+@pytest.mark.parametrize("label", ["en", "a dump of the English encyclopedia"])
+def test_a_label_beside_short_nested_texts_is_not_the_text(load, label):
+    content = lines_of(*({"source": label, "doc": {"text": text}} for text in ("fig", "oil")))
+    assert load("a.jsonl", content).texts() == ["fig", "oil"]
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split"])
+def test_a_table_that_pandas_keyed_is_not_one_record(load, orient):
+    with pytest.raises(InputError, match='orient="records"'):
+        load("a.json", pd.DataFrame({"id": [1, 2], "text": ["plum", "fig"]}).to_json(orient=orient))

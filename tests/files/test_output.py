@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from textsim import Vectorizer
 from textsim.errors import InputError
 from textsim.files.output import Outputs
 
@@ -77,3 +78,10 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
         outputs.table(pipe, {"n": [1]})
     assert (os.read(reader, 100), pipe.is_fifo()) == (b"n\r\n1\r\n", True)
     os.close(reader)
+
+
+def test_a_saved_vectorizer_keeps_the_permissions_of_the_file_it_replaces(tmp_path):
+    (path := tmp_path / "a.json").touch(0o600)
+    mode = path.stat().st_mode
+    Vectorizer().fit(["plum jam"]).save(path)
+    assert path.stat().st_mode == mode

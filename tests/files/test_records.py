@@ -162,3 +162,7 @@ def test_records_of_several_lines_are_never_cut_up_unasked(load, name, content):
     with pytest.raises(InputError, match="span several lines"):
         load(name, content)
     assert len(load(name, content, format="txt")) == 2
+
+
+def test_a_column_that_is_mostly_blank_is_still_guessed(load):
+    assert load("a.csv", table(name=FRUIT, about=[STORY, STORY + "again", *[""] * 4])).compared == ["about"]

@@ -8,7 +8,7 @@ from statistics import median
 
 from textsim.errors import InputError
 from textsim.files.nested import flattened, sampled
-from textsim.tables.cells import Columns, Unknown, cell_text
+from textsim.tables.cells import Columns, Unknown, cell_text, is_blank
 from textsim.tables.names import find_column, listed, plain_name
 
 TEXT_NAMES = ("text", "content", "body", "document", "sentence", "review", "message", "텍스트", "본문", "내용", "리뷰")
@@ -45,14 +45,21 @@ def obvious_column(source: str, columns: Columns) -> str:
     texts = {name: _texts(cells) for name, cells in sample.items() if not _LABEL_NAME.search(plain_name(name))}
     letters = {name: sum(map(_letters, cells)) for name, cells in texts.items()}
     most, second_most, *_ = [*sorted(letters.values(), reverse=True), 0, 0]
-    doubt = ""
-    if most:
-        guess = max(letters, key=letters.__getitem__)
-        if plain_name(guess.rpartition(".")[2]) in TEXT_NAMES:
-            return guess
-        if most >= _DOMINANCE * second_most and not (doubt := _doubt(guess, texts, sample)):
-            return guess
+    guess = max(letters, key=letters.__getitem__, default="")
+    is_dominant = most > 0 and most >= _DOMINANCE * second_most
+    nested = [name for name in texts if "." in name and _is_named_text(name) and texts[name]]
+    if most and _is_named_text(guess):
+        return guess
+    if len(nested) == 1 and not (is_dominant and len(set(texts[guess])) >= len(set(texts[nested[0]]))):
+        return nested[0]
+    doubt = _doubt(guess, texts, sample) if is_dominant else ""
+    if is_dominant and not doubt:
+        return guess
     raise NoTextColumnError(f"{source} has no obvious text column{doubt}. Choose with --column from {listed(sample)}.")
+
+
+def _is_named_text(path: str) -> bool:
+    return plain_name(path.rpartition(".")[2]) in TEXT_NAMES
 
 
 def _texts(cells: Sequence[object]) -> list[str]:
@@ -77,8 +84,9 @@ def _doubt(guess: str, texts: dict[str, list[str]], sample: Columns) -> str:
     for name in others:
         if is_terse and not any(sample[name]) and _TITLE_NAME.search(plain_name(name)):
             return f': "{name}" is blank'
-        unknown = sum(isinstance(cell, Unknown) for cell in sample[name])
-        variety = len(set(filter(_WORD.search, texts[name]))) + unknown
+        # Rows in which the guess is blank are never removed.
+        beside = [cell for cell, guessed in zip(sample[name], sample[guess], strict=True) if not is_blank(guessed)]
+        variety = len(set(filter(_WORD.search, _texts(beside)))) + sum(isinstance(cell, Unknown) for cell in beside)
         if variety > 2 * len(set(own)):
             return f': "{guess}" is the longest, but "{name}" varies more'
     return ""

@@ -172,11 +172,19 @@ def _path_to_records(name: str, whole: str, reading: Reading) -> list[str] | Non
     asked = [path for path in of_records if any(own.startswith(".".join([*path, ""])) for own in reading.columns)]
     candidates = asked or of_records
     if not candidates and not any(isinstance(value, str) for value in document.values()):
+        if not reading.columns and _is_keyed_table(document):
+            raise InputError(f'{name} holds no list of records. From pandas, save it with orient="records".')
         candidates = [path for path in lists if all(isinstance(item, str) for item in lists[path])]
     if len(candidates) > 1:
         paths = [".".join(path) for path in candidates]
         raise InputError(f"{name} holds several lists: {listed(paths)}. Choose one, as in --column {paths[0]}.NAME.")
     return list(candidates[0]) if candidates else None
+
+
+def _is_keyed_table(document: dict[str, object]) -> bool:
+    """Whether an object holds rows or columns by key, or names apart from their cells, as pandas writes unless told."""
+    is_nested = len(document) > 1 and all(isinstance(value, dict) for value in document.values())
+    return is_nested or document.keys() >= {"columns", "data"}
 
 
 def _lists_in(record: dict[str, object], path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], list[object]]]:
