@@ -1,6 +1,6 @@
 """Dedup on two one-thread Dask workers, against two threads of one process: time, memory and bytes moved.
 
-    python benchmarks/scaling.py DATA [--run 600000 4GB] [--run 3000000 2GB] [--splits]
+    python benchmarks/scaling.py DATA [--run 600000 4GB] [--run 3000000 2GB]
 
 DATA holds corpora/reviews-ko.jsonl.gz. Past its size, the corpus is grown from those reviews by seeded edits.
 """
@@ -16,6 +16,7 @@ from concurrent.futures import ProcessPoolExecutor, wait
 from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import psutil
@@ -26,8 +27,6 @@ import textsim
 
 RUNS = [(600_000, "4GB"), (3_000_000, "2GB")]
 SHARD_ROWS = 50_000
-DEALING_COSTS = {"by term": 0, "by blocks of rows": float("inf")}
-"""Values of ``tiles.DEALING_COST`` that force each way of splitting the search."""
 
 
 def grown(reviews, size):
@@ -57,7 +56,11 @@ def read_shard(path):
 
 
 def warm_up(path):
-    """Compile or load the kernels, which neither side is timed on."""
+    """Compile or load the kernels of the search and of the screen, which neither side is timed on."""
+    from textsim.scorers import screened
+
+    with patch.object(screened, "COUNT_FROM_CHARACTERS", 0):
+        textsim.dedup(read_shard(path))
     textsim.dedup(read_shard(path))
 
 
@@ -74,13 +77,11 @@ def traffic(dask_worker):
     return os.getpid(), dask_worker.transfer_outgoing_bytes_total, spilled
 
 
-def on_a_cluster(paths, memory, split=None):
+def on_a_cluster(paths, memory):
     import dask.bag
 
-    from textsim.distributed import tiles
     from textsim.distributed.cluster import connect
 
-    tiles.DEALING_COST = DEALING_COSTS.get(split, tiles.DEALING_COST)
     start = time.perf_counter()
     with connect("local", 2, memory) as client:
         client.gather([client.submit(warm_up, paths[0], workers=[at], pure=False) for at in client.nthreads()])
@@ -121,16 +122,15 @@ def measured(function, *arguments):
     return facts | {"peak": peaks[main.pid], "worker peaks": [peaks[pid] for pid in facts.get("workers", ())]}
 
 
-def compare(paths, memory, splits):
+def compare(paths, memory):
     local, cluster = measured(on_one_machine, paths), measured(on_a_cluster, paths, memory)
-    forced = {split: measured(on_a_cluster, paths, memory, split) for split in splits}
-    same = all(np.array_equal(local["answer"], run["answer"]) for run in (cluster, *forced.values()))
+    same = np.array_equal(local["answer"], cluster["answer"])
     return {
         "Removed": f"{local['answer'].shape[1]:,}",
         "Same removals and keepers": "yes" if same else "NO",
         "One process, two threads": f"{local['seconds']:.1f} s",
         "Two one-thread workers": f"{cluster['seconds']:.1f} s",
-        "... of which searching": f"{cluster['searching']:.1f} s",
+        "... of which screening and searching": f"{cluster['searching']:.1f} s",
         "Ratio": f"{cluster['seconds'] / local['seconds']:.2f}",
         "Starting the cluster, not counted": f"{cluster['start-up']:.1f} s",
         "Peak memory, one process": gigabytes(local["peak"]),
@@ -139,9 +139,6 @@ def compare(paths, memory, splits):
         "Sent between workers": gigabytes(cluster["sent"]),
         "Spilled to disk": gigabytes(cluster["spilled"]),
         "Worker restarts": str(cluster["restarts"]),
-    } | {
-        f"Forced to split {split}: searching, sent": f"{run['searching']:.1f} s, {gigabytes(run['sent'])}"
-        for split, run in forced.items()
     }
 
 
@@ -153,7 +150,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--run", nargs=2, action="append", metavar=("DOCUMENTS", "MEMORY"), help="size, worker's cap")
-    parser.add_argument("--splits", action="store_true", help="also force each way of splitting the search")
     arguments = parser.parse_args()
     with gzip.open(arguments.data / "corpora" / "reviews-ko.jsonl.gz", "rt", encoding="utf-8") as file:
         reviews = [json.loads(line)["text"] for line in file]
@@ -163,7 +159,7 @@ def main():
         size = int(documents)
         name = f"{size:,} " + ("reviews" if size <= len(reviews) else "documents, grown from the reviews by edits")
         with tempfile.TemporaryDirectory() as folder:
-            rows = compare(write_shards(reviews, size, Path(folder)), memory, DEALING_COSTS if arguments.splits else ())
+            rows = compare(write_shards(reviews, size, Path(folder)), memory)
         columns[f"{name}; workers capped at {memory}"] = rows
     print(f"| Cosine 0.8 | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
     for row in rows:

@@ -46,21 +46,57 @@ def test_results_equal_those_of_one_machine(client, small_steps, metric):
     assert len(expected)
 
 
-@pytest.mark.parametrize("metric", ["cosine", "jaccard"])
-def test_a_split_by_term_finds_each_pair_once(client, monkeypatch, metric):
-    """Every row of the first lot has the same few terms, so their share must be cut into blocks again."""
-    monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 0)
+@pytest.fixture
+def corpora(monkeypatch):
+    """Collects each corpus that is searched, as the screens left it."""
+    searched, all_tiles = [], TileSearch._all_tiles
+    monkeypatch.setattr(
+        TileSearch, "_all_tiles", lambda self, sides: searched.append(self.corpus) or all_tiles(self, sides)
+    )
+    return searched
+
+
+@pytest.mark.parametrize("metric", ["cosine", "jaccard", "weighted_jaccard"])
+def test_the_screen_by_shares_of_terms_parts_no_pair(client, corpora, monkeypatch, metric):
+    """The first lot has one list that is too long for a share, and is one group that is too large for a block."""
+    monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 1e-9)
     monkeypatch.setattr("textsim.distributed.tiles.MOST_VALUES", 500)
-    docs, options = [*(f"a b c d e f g h i j n{n}" for n in range(100)), *DOCS], {"metric": metric, "threshold": 0.7}
-    assert_same(distributed.pairs(bag(docs, 70), client=client, **options), textsim.pairs(docs, **options))
+    monkeypatch.setattr("textsim.distributed.groups.CROWDED", 1)
+    docs, options = [*(f"a b c d e f g h i j n{n}" for n in range(120)), *DOCS], {"metric": metric, "threshold": 0.7}
+    assert_same(distributed.pairs(bag(docs, 0, 70), client=client, **options), textsim.pairs(docs, **options))
+    assert len(set(corpora[-1].groups)) > 5
     result = distributed.dedup(bag(DOCS, 70), against=OTHERS, corpus=OTHERS[:9], client=client, **options)
     assert_same(result, textsim.dedup(DOCS, against=OTHERS, corpus=OTHERS[:9], **options))
+    assert -1 in corpora[-1].groups
 
 
-def test_a_split_by_term_in_the_compiled_search(client, monkeypatch):
-    monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 0)
-    docs = near_copies(20_000, vocabulary=3000)
-    assert_same(distributed.pairs(bag(docs, 9000), client=client), textsim.pairs(docs))
+def test_the_screen_before_the_compiled_search(client, corpora, monkeypatch):
+    monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 1e-9)
+    monkeypatch.setattr("textsim.distributed.tiles.FEWEST_VALUES", 1 << 14)
+    docs = near_copies(8000, vocabulary=3000)
+    assert_same(distributed.dedup(bag(docs, 3000), client=client, keep="last"), textsim.dedup(docs, keep="last"))
+    assert len(set(corpora[0].groups)) > 500
+
+
+@pytest.mark.parametrize("metric", ["jaccard", "containment"])
+def test_documents_with_few_repeated_shingles_are_never_counted(client, corpora, monkeypatch, metric):
+    monkeypatch.setattr("textsim.distributed.census.BUCKET_BYTES", 1500)
+    loners = [" ".join(f"x{number}y{place}" for place in range(3 + number % 2)) for number in range(40)]
+    docs, options = [*loners, *DOCS], {"metric": metric, "tokenizer": "shingles", "threshold": 0.6}
+    for keywords in ({"keep": "longest"}, {"against": OTHERS}):
+        result = distributed.dedup(bag(docs, 0, 20, 90), client=client, **options, **keywords)
+        assert_same(result, textsim.dedup(docs, **options, **keywords))
+        assert len(result)
+        assert np.count_nonzero(corpora[-1].sizes[:40] == 0) > 10
+
+
+def test_ready_tokens_among_texts_are_not_screened_out(client):
+    docs, options = (
+        ["plum jam on toast", ["plum jam on", "jam on toast"]],
+        {"metric": "jaccard", "tokenizer": "shingles"},
+    )
+    with pytest.warns(UserWarning, match="tokens already"):
+        assert list(distributed.pairs(bag(docs, 1), client=client, **options)) == [(0, 1, 1.0)]
 
 
 @pytest.mark.parametrize(

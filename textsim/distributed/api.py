@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
-from textsim.distributed.tiles import ClusterRows
+from textsim.distributed.tiles import ClusterRows, screened
 from textsim.errors import whole_number
 from textsim.jobs.deduplication import Deduplication, Rule, as_deduplication
 from textsim.jobs.driver import find_keepers
@@ -71,7 +71,7 @@ def pairs(
     settings = cluster_settings(locals(), "search")
     floor, max_pairs = check_threshold(threshold), whole_number("max_pairs", max_pairs, least=0)
     with running_on(client, progress) as cluster:
-        rows = build_corpus(cluster, {"docs": docs, "others": others}, settings)
+        rows = screened(build_corpus(cluster, {"docs": docs, "others": others}, settings, floor))
         found = find_pairs(ClusterRows(rows), floor, max_pairs)
     return pairs_from_afar(found, rows.layout, rows.model)
 
@@ -126,7 +126,7 @@ def dedup_partitions(
     floor = check_threshold(threshold)
     if isinstance(keep, str):
         keep_turns(keep, np.zeros(0, np.int64))  # refuses a wrong rule before the long work
-    corpus = build_corpus(cluster, {"docs": docs, "against": against}, settings)
+    corpus = screened(build_corpus(cluster, {"docs": docs, "against": against}, settings, floor))
     rule = Rule(threshold, keep_name(keep), keep_turns(keep, corpus.lengths))
     keepers = find_keepers(ClusterRows(corpus), floor, rule.turns)
     return as_deduplication(keepers, corpus.layout, rule, model=corpus.model), corpus.starts

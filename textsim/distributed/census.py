@@ -6,8 +6,8 @@ collision never merges two terms or two documents.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from numbers import Integral
-from operator import getitem
 from typing import Any, NamedTuple, Self
 from zlib import crc32
 
@@ -16,6 +16,9 @@ from numpy.typing import NDArray
 
 from textsim.distributed.cluster import Cluster, Future
 from textsim.runtime.arrays import Positions, inverse_order
+
+BUCKET_BYTES = 48 << 20
+"""How much of the vocabulary, of the texts or of their hashes one task sees."""
 
 
 @dataclass(frozen=True)
@@ -43,19 +46,29 @@ def _spelled(item: Any) -> bytes:
     return b"\xff" + ascii(int(item) if isinstance(item, Integral) else item).encode()
 
 
-def take_census(cluster: Cluster, partitions: Sequence[Future], n_buckets: int) -> list[Future]:
-    """From each partition's ``Keys``, two rows: every key's number, and its count over all partitions.
+def buckets_for(n_bytes: int) -> int:
+    """How many buckets keys of that size need."""
+    return max(1, ceil(n_bytes / BUCKET_BYTES))
 
-    Numbers run from the rarest key to the commonest, which is the order of terms that the join wants.
+
+def places_by_bucket(hashes: NDArray[Any], n_buckets: int) -> list[Positions]:
+    """For each bucket, the ascending places of the hashes that fall into it."""
+    buckets = (hashes % n_buckets).astype(np.min_scalar_type(n_buckets))  # NumPy sorts small integers by radix
+    ends = np.cumsum(np.bincount(buckets, minlength=n_buckets))
+    return np.split(np.argsort(buckets, kind="stable"), ends[:-1])
+
+
+def take_census(cluster: Cluster, partitions: Sequence[Future], n_bytes: int) -> list[Future]:
+    """From each partition's ``Keys``, of that size in all, two rows: every key's number, and its total count.
+
+    Numbers run from the rarest key to the commonest, which is the order of terms that the screen wants.
     """
-    shares = [
-        [cluster.submit(_share, keys, bucket=bucket, n_buckets=n_buckets) for bucket in range(n_buckets)]
-        for keys in partitions
-    ]
+    n_buckets = buckets_for(n_bytes)
+    shares = [cluster.split(cluster.submit(_deal, keys, n_buckets=n_buckets), n_buckets) for keys in partitions]
     buckets = [cluster.submit(_total, *column) for column in zip(*shares, strict=True)]
     firsts = cluster.submit(_first_numbers, *(cluster.submit(_histogram, bucket) for bucket in buckets))
     numbered = [cluster.submit(_number, bucket, firsts, at=at) for at, bucket in enumerate(buckets)]
-    answers = [[cluster.submit(getitem, bucket, at) for at in range(len(partitions))] for bucket in numbered]
+    answers = [cluster.split(bucket, len(partitions)) for bucket in numbered]
     return [cluster.submit(_in_place, *row) for row in zip(*answers, strict=True)]
 
 
@@ -67,9 +80,8 @@ class _Bucket(NamedTuple):
     totals: Positions
 
 
-def _share(keys: Keys, *, bucket: int, n_buckets: int) -> tuple[Any, Positions, Positions]:
-    places = np.flatnonzero(keys.hashes % n_buckets == bucket)
-    return keys.values.take(places), keys.counts[places], places
+def _deal(keys: Keys, *, n_buckets: int) -> list[tuple[Any, Positions, Positions]]:
+    return [(keys.values.take(at), keys.counts[at], at.copy()) for at in places_by_bucket(keys.hashes, n_buckets)]
 
 
 def _total(*shares: tuple[Any, Positions, Positions]) -> _Bucket:

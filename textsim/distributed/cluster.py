@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, TypeAlias
+from functools import cached_property, partial
+from operator import getitem
+from typing import Any, TypeAlias, TypeVar
 
 from textsim.errors import InputError, InputTypeError, LimitError, TextsimError, import_extra
 from textsim.runtime.work import Progress, Work
@@ -15,6 +16,7 @@ from textsim.settings import Purpose, Settings
 
 Future: TypeAlias = Any
 """A value that stays on the workers. Dask computes it again if its worker dies."""
+Task = TypeVar("Task")
 
 LOOPBACK = "127.0.0.1"
 PATIENCE_SECONDS = 4
@@ -27,6 +29,9 @@ _LOCAL_SETTINGS = {
     # Spill early, which leaves room for a task. A paused worker with nothing left to spill would wait for ever.
     "distributed.worker.memory.target": 0.35,
     "distributed.worker.memory.pause": False,
+    # Nobody reads these without a dashboard, and each wakes every process dozens of times a second.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
 }
 
 
@@ -41,10 +46,53 @@ class Cluster:
         """Start a task. Dask looks for futures inside ``inputs``, and leaves ``settings`` alone."""
         return self.client.submit(partial(function, **settings), *inputs, pure=False)
 
+    def submit_first(self, function: Callable[..., Any], *inputs: Any, **settings: Any) -> Future:
+        """As ``submit``, ahead of earlier tasks: it runs while its input is still in memory."""
+        return self.client.submit(partial(function, **settings), *inputs, pure=False, priority=1)
+
+    def split(self, items: Future, length: int) -> list[Future]:
+        """A list on a worker as its items, so that each can travel, spill and be freed by itself."""
+        return list(self.client.map(getitem, [items] * length, range(length), pure=False, priority=1))
+
     def gather(self, futures: Sequence[Future], stage: str = "") -> list[Any]:
         """Bring small results to the client."""
         return list(self.work.map(lambda future: future.result(), futures, stage))
 
+    def results(
+        self,
+        start: Callable[[Task], Future],
+        waiting: list[Task],
+        stage: str,
+        parts: Callable[[Task], list[Task]] | None = None,
+    ) -> Iterator[Any]:
+        """Yield each task's result, in any order. One that gives None is run again as its ``parts``.
+
+        Few run at a time, so that neither inputs nor results pile up, and the reader can stop early.
+        """
+        from distributed import as_completed
+
+        running: dict[Future, Task] = {}
+        finished = as_completed(loop=self.client.loop)
+
+        def step(steps_left: int) -> tuple[Any, int | None]:
+            while waiting and len(running) < 2 * self.capacity[0]:
+                task = waiting.pop()
+                running[future := start(task)] = task
+                finished.add(future)
+            future = next(finished)
+            task, result = running.pop(future), future.result()
+            if result is None and parts:
+                waiting.extend(parts(task))
+            return result, None if len(waiting) + len(running) <= steps_left else steps_left
+
+        try:
+            results = self.work.resume(step, range(len(waiting))[::-1], stage)
+            yield from (result for result in results if result is not None)
+        finally:
+            for future in running:
+                future.release()
+
+    @cached_property
     def capacity(self) -> tuple[int, float]:
         """The number of threads, and the least memory that one has; infinite if workers have no limit."""
         workers = self.client.scheduler_info()["workers"].values()  # newer versions of Dask list only a few

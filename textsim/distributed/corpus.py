@@ -1,12 +1,11 @@
 """From Dask collections to weighted rows that stay on the workers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from math import ceil
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from sys import getsizeof
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,16 +17,17 @@ from textsim.distributed.counting import (
     Outline,
     Speller,
     Weigher,
-    document_numbers,
     document_sizes,
     last_lone_term,
     read_texts,
 )
 from textsim.distributed.partitions import is_dask, partitions
 from textsim.errors import InputError, InputTypeError
+from textsim.metrics.sets import SetFormula
 from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Work
+from textsim.scorers.screened import shingler_of
 from textsim.scorers.strings import STRING_METRICS, normaliser
 from textsim.scorers.table import checked_name
 from textsim.scorers.vectors import check_one_source_of_idf
@@ -38,8 +38,8 @@ from textsim.vectors.sides import Layout
 from textsim.vectors.vectorising import Recipe, check_corpus_size, recipe_for
 from textsim.vectors.weights import NO_TERM_LEFT, PRUNED
 
-BUCKET_BYTES = 48 << 20
-"""How much of the vocabulary, or of the texts, one task of a census sees."""
+if TYPE_CHECKING:
+    from textsim.distributed.repeats import Sifted
 
 _FORMULAS = {name: formula_of(metric) for name, metric in METRICS.items()}
 OFFERED = (
@@ -54,6 +54,8 @@ class Corpus:
 
     cluster: Cluster
     metric: str
+    floor: float
+    """The lowest score that may be searched for."""
     partitions: Sequence[Future]
     starts: Positions
     """The first row of each partition, and the end of the last."""
@@ -61,7 +63,9 @@ class Corpus:
     lengths: Positions
     """The length of each of ``docs``, as it came."""
     sizes: Positions
-    """The number of values in each row."""
+    """The number of values in each row; 0 if it has been screened out."""
+    groups: Positions
+    """Rows are a pair only if they have the same number here, and it is not negative."""
     identities: Positions | None
     """For a dedup: numbers that only identical documents share."""
     first_shared: int
@@ -83,6 +87,8 @@ class _Partitions:
     terms: list[Future]
     texts: list[Future]
     outlines: list[Outline]
+    sizes: list[Positions] = field(default_factory=list)
+    """The number of values in each document's row."""
 
 
 class _Weights(NamedTuple):
@@ -92,25 +98,48 @@ class _Weights(NamedTuple):
     model: TermModel | None = None
 
 
-def build_corpus(cluster: Cluster, named: Mapping[str, CollectionLike], settings: Settings) -> Corpus:
+def build_corpus(cluster: Cluster, named: Mapping[str, CollectionLike], settings: Settings, floor: float) -> Corpus:
     """Count, reduce and weight. ``named`` has the call's collections; the second may be None."""
     metric, keyed = _checked_metric(settings), settings.purpose == "dedup"
     sides = {name: list(partitions(docs, name)) for name, docs in named.items() if docs is not None or name == "docs"}
-    searched = [partition for side in sides.values() for partition in side]
+    sifted = _sifted(cluster, list(sides.values()), metric, settings, floor)
+    searched = sifted.partitions if sifted else [partition for side in sides.values() for partition in side]
     if metric in STRING_METRICS:
         speller = Speller(metric, normaliser(metric, settings), keyed)
         parts, weights = _count(cluster, [(speller, *partition) for partition in searched]), _Weights()
+        parts.sizes = _sizes(cluster, parts.rows)
     else:
         parts, weights = _count_and_weigh(cluster, searched, metric, settings)
 
-    identities = _identities(cluster, parts) if keyed else None
-    sizes = np.concatenate(cluster.gather([cluster.submit(document_sizes, part) for part in parts.rows]))
-    lengths = np.concatenate([outline.lengths for outline in parts.outlines[: len(sides["docs"])]])
-    layout = Layout(sizes == 0, len(lengths), crossed=len(sides) > 1)
+    sizes = np.concatenate(parts.sizes)
+    # Documents that were screened out are all blank by now, yet no copies of each other.
+    identities = np.where(sizes > 0, _identities(cluster, parts), ~np.arange(len(sizes))) if keyed else None
+    starts = np.cumsum([0, *(len(outline.lengths) for outline in parts.outlines)])
+    lengths = sifted.lengths if sifted else np.concatenate([outline.lengths for outline in parts.outlines])
+    layout = Layout(sifted.empty if sifted else sizes == 0, int(starts[len(sides["docs"])]), crossed=len(sides) > 1)
     if settings.on_empty == "raise":
         layout.refuse_empty(list(sides))
-    starts = np.cumsum([0, *(len(outline.lengths) for outline in parts.outlines)])
-    return Corpus(cluster, metric, parts.rows, starts, layout, lengths, sizes, identities, *weights, settings.work)
+    return Corpus(
+        cluster, metric, floor, parts.rows, starts, layout, lengths[layout.docs], sizes, np.zeros_like(sizes),
+        identities, *weights, settings.work,
+    )  # fmt: skip
+
+
+def _sifted(
+    cluster: Cluster, sides: list[list[tuple[str, object]]], metric: str, settings: Settings, floor: float
+) -> "Sifted | None":
+    """Screen by repeated shingles, if the call compares plain sets of them."""
+    formula = _FORMULAS.get(metric)
+    if not isinstance(formula, SetFormula) or settings.corpus is not None or settings.vectorizer is not None:
+        return None
+    shingler = shingler_of(_recipe(metric, settings, cluster.work).tokenizer)
+    if shingler is None:
+        return None
+
+    from textsim.distributed.repeats import sift
+    from textsim.search.screen import Bar
+
+    return sift(cluster, sides, shingler, Bar.of(floor, formula.ratio), settings.work)
 
 
 def _checked_metric(settings: Settings) -> str:
@@ -146,13 +175,13 @@ def _count_and_weigh(
         term_bytes += getsizeof(fitted)
 
     weigher = Weigher(weighting, n_documents, _FORMULAS[metric], settings.work)
-    censuses = take_census(cluster, parts.terms, ceil(term_bytes / BUCKET_BYTES))
+    censuses = take_census(cluster, parts.terms, term_bytes)
     pruning = [cluster.submit(weigher.prunes_all, census) for census in censuses] if model is None else []
     lone_terms = [cluster.submit(last_lone_term, census) for census in censuses] if self_fitted else []
     rows = [cluster.submit(weigher.weigh, *both) for both in zip(parts.rows[: len(searched)], censuses, strict=False)]
     parts = _Partitions(rows, [], parts.texts[: len(searched)], parts.outlines[: len(searched)])
     del censuses
-    cluster.gather([cluster.submit(getsizeof, part) for part in rows], "Weighting")
+    parts.sizes = _sizes(cluster, rows)
     if {pruned for seen, pruned in cluster.gather(pruning) if seen} == {True}:
         raise InputError(NO_TERM_LEFT)
     return parts, _Weights(max(cluster.gather(lone_terms), default=-1) + 1, model)
@@ -180,15 +209,20 @@ def _count(cluster: Cluster, tasks: list[tuple[Callable[..., Counted], str, obje
 
     counted = [delayed(partial(counter, name=name))(partition) for counter, name, partition in tasks]
     fields = Counted._fields
-    futures = cluster.client.compute([delayed(attrgetter(field))(each) for each in counted for field in fields])
+    futures = cluster.client.compute([delayed(attrgetter(name))(each) for each in counted for name in fields])
     rows, terms, texts, outlines = (futures[at :: len(fields)] for at in range(len(fields)))
     return _Partitions(rows, terms, texts, cluster.gather(outlines, "Tokenizing"))
 
 
+def _sizes(cluster: Cluster, partitions: list[Future]) -> list[Positions]:
+    return cluster.gather([cluster.submit_first(document_sizes, rows) for rows in partitions], "Weighting")
+
+
 def _identities(cluster: Cluster, parts: _Partitions) -> Positions:
-    text_bytes = sum(outline.text_bytes for outline in parts.outlines)
-    censuses = take_census(cluster, parts.texts, ceil(text_bytes / BUCKET_BYTES))
-    numbers = [cluster.submit(document_numbers, *both) for both in zip(parts.rows, censuses, strict=True)]
+    """For each document, a number that only identical documents share."""
+    censuses = take_census(cluster, parts.texts, sum(outline.text_bytes for outline in parts.outlines))
+    numbering = [cluster.submit(itemgetter(0), census) for census in censuses]
     parts.texts.clear()
     del censuses
-    return np.concatenate(cluster.gather(numbers, "Finding copies"))
+    numbers = cluster.gather(numbering, "Finding copies")
+    return np.concatenate([each[outline.row_of] for each, outline in zip(numbers, parts.outlines, strict=True)])

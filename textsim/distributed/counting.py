@@ -37,6 +37,8 @@ class Outline(NamedTuple):
     """All that the client learns from counting a partition."""
 
     lengths: Positions
+    row_of: Positions
+    """Which of the distinct documents each one is."""
     term_bytes: int
     text_bytes: int
     has_ready_tokens: bool
@@ -77,6 +79,7 @@ class Counter:
         counts, terms = count_terms(as_documents, self.tokenizer, self.work)
         copies = np.bincount(row_of) if self.fits else np.zeros(len(distinct), np.int64)
         frequencies = copies @ with_values(counts, np.ones(counts.nnz, np.int8))
+        counts = with_values(counts, counts.data.astype(np.min_scalar_type(counts.data.max(initial=0))))
         return _counted(docs, NumberedRows(counts, row_of), Keys.of(terms, frequencies), distinct if self.keyed else [])
 
 
@@ -105,7 +108,8 @@ def _distinct(docs: Sequence[Document]) -> tuple[list[Any], Positions]:
 def _counted(docs: Sequence[Document], rows: NumberedRows, terms: Keys, keyed: list[Any]) -> Counted:
     texts = Keys.of(keyed, np.ones(len(keyed), np.int64))
     lengths = np.fromiter(map(len, docs), np.int64, len(docs))
-    return Counted(rows, terms, texts, Outline(lengths, getsizeof(terms), getsizeof(texts), has_ready_tokens(docs)))
+    outline = Outline(lengths, rows.numbers, getsizeof(terms), getsizeof(texts), has_ready_tokens(docs))
+    return Counted(rows, terms, texts, outline)
 
 
 @dataclass(frozen=True)
@@ -153,8 +157,3 @@ def last_lone_term(census: Positions) -> int:
 def document_sizes(rows: NumberedRows) -> Positions:
     """The number of terms in each document."""
     return row_sizes(rows.matrix)[rows.numbers]
-
-
-def document_numbers(rows: NumberedRows, census: Positions) -> Positions:
-    """For each document, a number that only identical documents share."""
-    return np.asarray(census[0][rows.numbers])

@@ -1,55 +1,50 @@
 """The search on a cluster: each task runs the one-machine search on a tile of one or two blocks of rows.
 
-With few blocks, every two of them are a tile. With many, rows are first dealt out by term, and tiles are formed within
-each share of the terms. Either way a task's memory is set by the size of a block, however common a term is, and a
-task that finds too many pairs is cut up.
+Every two blocks are a tile, unless the screen has sorted the rows into groups: then a block holds whole groups and
+meets only itself, and just a group larger than a block needs more tiles. A task's memory is set by the size of a block,
+and a task that finds too many pairs is cut up.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations, product
 from math import ceil, sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from textsim.distributed.cluster import Future
 from textsim.distributed.corpus import Corpus
 from textsim.distributed.counting import NumberedRows
-from textsim.distributed.join import (
-    Join,
-    deal,
-    dealt_values,
-    least_tail,
-    listed_terms,
-    merge,
-    take_documents,
-    take_share,
-)
+from textsim.distributed.join import Join, merge, take_documents
+from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.arrays import Positions
-from textsim.runtime.work import even_slices, weighed_slices
+from textsim.runtime.work import weighed_slices
 from textsim.scorers.scorer import Searchable
+from textsim.scorers.screened import proxy_of
 from textsim.search.found import Found, Search, at_most, best_of
+from textsim.search.grouped import rows_with_pairs, whole_groups
 
 MEMORY_A_VALUE = 300
 """Bytes of a thread's memory for each value in a block: a task needs under half, and Dask's cache wants the rest."""
 VALUES_A_ROW = 6
 """What a row costs beside its values, chiefly for its sketch."""
 FEWEST_VALUES, MOST_VALUES = 1 << 18, 1 << 24
+SCREEN_FROM_READS = 4
+"""How many tiles must read the average value for the screen to cost less."""
 DEALING_COST = 1.5
-"""The time for a value that is copied to a share of the terms, over that for one which a tile reads in place."""
+"""The time for a value that is dealt out for the screen, over that for one which a tile reads in place."""
 PAIRS_A_TASK = 1 << 20
+
+Result = TypeVar("Result")
 
 
 class Block(NamedTuple):
-    """The rows ``start:stop`` of a matrix on the workers, searched under one of ``parts`` shares of terms."""
+    """The rows ``start:stop`` of a matrix on the workers."""
 
     rows: Future
     start: int
     stop: int
-    part: int = 0
-    parts: int = 1
 
     def halves(self) -> list["Block"]:
         middle = (self.start + self.stop) // 2
@@ -71,10 +66,33 @@ class ClusterRows(Searchable):
         return self.corpus.symmetric
 
     def search(self, floor: float) -> Search:
+        assert floor >= self.corpus.floor  # rows that reach only a lower one may have been screened out
         return TileSearch(self.corpus, floor)
 
     def identities(self) -> Positions | None:
         return self.corpus.identities
+
+
+def screened(corpus: Corpus) -> Corpus:
+    """The corpus sorted into groups, if its metric allows that and tiles of all its rows would cost more."""
+    if corpus.metric not in METRICS:
+        return corpus
+    layout, formula = corpus.layout, formula_of(METRICS[corpus.metric])
+    n_values, size = int(corpus.sizes.sum()), _block_size(corpus, int(corpus.sizes.sum()))
+    left, right = int(corpus.sizes[layout.docs].sum()), int(corpus.sizes[layout.others].sum())
+    n_reads = left * ceil(right / size) + (right * ceil(left / size) if layout.crossed else 0)
+    proxy = proxy_of(formula)
+    if proxy is None or n_reads <= SCREEN_FROM_READS * DEALING_COST * n_values:
+        return corpus
+
+    from textsim.distributed.groups import grouped
+    from textsim.scorers.stored_rows import LOWEST_BAR
+    from textsim.search.screen import Bar
+
+    bar = Bar.of(float(proxy.floor(corpus.floor)), proxy.ratio)
+    if bar.product < LOWEST_BAR:
+        return corpus
+    return grouped(corpus, formula, bar, share_size=2 * size, most_values=n_reads / DEALING_COST)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,116 +108,63 @@ class TileSearch(Search):
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
         return best_of(self.run(_best_pairs, left, right, k=k), k)
 
-    def run(self, task: Callable[..., Any], left: Positions, right: Positions | None, **settings: Any) -> Iterator[Any]:
+    def run(
+        self, task: Callable[..., Result | None], left: Positions, right: Positions | None, **settings: object
+    ) -> Iterator[Result]:
         """Yield ``task(*blocks, join=...)`` of every tile, in any order. A tile that gives None is run in parts."""
-        sides = [left] if right is None else [left, right]
         corpus, both_ways = self.corpus, right is None and not self.corpus.symmetric
 
         def start(tile: Tile) -> Future:
             spans = [slice(block.start, block.stop) for block in tile]
-            join = Join(corpus.metric, self.floor, both_ways, spans, tile[0].part, tile[0].parts, corpus.task_work)
+            join = Join(corpus.metric, self.floor, both_ways, spans, corpus.task_work)
             return corpus.cluster.submit(task, *(block.rows for block in tile), join=join, **settings)
 
-        for tiles in self._rounds(sides) if all(map(len, sides)) else ():
-            yield from self._results(start, tiles)
+        def parts(tile: Tile) -> list[Tile]:
+            return _tiles([block.halves() for block in tile])
 
-    def _results(self, start: Callable[[Tile], Future], waiting: list[Tile]) -> Iterator[Any]:
-        from distributed import as_completed
+        tiles = self._all_tiles([left] if right is None else [left, right])
+        yield from corpus.cluster.results(start, tiles, "Searching", parts)
 
-        running: dict[Future, Tile] = {}
-        finished = as_completed(loop=self.corpus.cluster.client.loop)
+    def _all_tiles(self, sides: list[Positions]) -> list[Tile]:
+        corpus = self.corpus
+        is_asked = np.zeros((len(sides), len(corpus.layout)), bool)
+        for side, rows in zip(is_asked, sides, strict=True):
+            side[rows] = corpus.sizes[rows] > 0
+        rows = rows_with_pairs(corpus.groups, is_asked[0], is_asked[-1])
+        weights = corpus.sizes + VALUES_A_ROW
+        n_values, (threads, _) = int(weights[rows].sum()), corpus.cluster.capacity
+        size = _block_size(corpus, n_values)
+        batch_size = min(size, max(n_values / threads, FEWEST_VALUES))
+        batches = map(np.sort, whole_groups(rows, corpus.groups, weights, batch_size))
+        cut = [[_cut(batch[side[batch]], weights, size) for side in is_asked] for batch in batches]
+        blocks = iter(self._gather([rows for batch in cut for side in batch for rows in side]))
+        return [tile for batch in cut for tile in _tiles([[next(blocks) for _ in side] for side in batch])]
 
-        def step(steps_left: int) -> tuple[Any, int | None]:
-            # Few tiles at a time, so that results do not pile up and the reader can stop early.
-            while waiting and len(running) < 2 * self._capacity[0]:
-                tile = waiting.pop()
-                running[future := start(tile)] = tile
-                finished.add(future)
-            future = next(finished)
-            tile, result = running.pop(future), future.result()
-            if result is None:
-                waiting.extend(_tiles([block.halves() for block in tile]))
-            return result, None if len(waiting) + len(running) <= steps_left else steps_left
+    def _gather(self, blocks: list[Positions]) -> list[Block]:
+        """Bring each lot of ascending rows together. A partition is read once, however many blocks it feeds."""
+        corpus, cluster = self.corpus, self.corpus.cluster
+        by_block = [np.split(rows, np.searchsorted(rows, corpus.starts[1:-1])) for rows in blocks]
+        by_partition = zip(*by_block, strict=True)
+        pieces: list[list[Future]] = [[] for _ in blocks]
+        for lots, partition, start in zip(by_partition, corpus.partitions, corpus.starts, strict=False):
+            if fed := [block for block, rows in enumerate(lots) if len(rows)]:
+                taken = cluster.submit(take_documents, partition, pieces=[lots[block] for block in fed], start=start)
+                for block, piece in zip(fed, cluster.split(taken, len(fed)), strict=True):
+                    pieces[block].append(piece)
+        return [Block(cluster.submit(merge, *some), 0, len(rows)) for some, rows in zip(pieces, blocks, strict=True)]
 
-        try:
-            results = self.corpus.cluster.work.resume(step, range(len(waiting))[::-1], "Searching")
-            yield from (result for result in results if result is not None)
-        finally:
-            for future in running:
-                future.release()
 
-    @cached_property
-    def _capacity(self) -> tuple[int, float]:
-        return self.corpus.cluster.capacity()
+def _block_size(corpus: Corpus, n_values: int) -> float:
+    """As many values as memory allows, but few enough for every thread to have a tile."""
+    threads, memory = corpus.cluster.capacity
+    return min(max(min(memory / MEMORY_A_VALUE, n_values / sqrt(threads)), FEWEST_VALUES), MOST_VALUES)
 
-    def _rounds(self, sides: list[Positions]) -> Iterator[list[Tile]]:
-        """All the tiles, split by rows or by terms, whichever handles fewer values."""
-        cluster, (threads, memory) = self.corpus.cluster, self._capacity
-        values = [int(self.corpus.sizes[rows].sum()) for rows in sides]
-        # As large as memory allows, but small enough for every thread to have a tile.
-        size = min(max(min(memory / MEMORY_A_VALUE, sum(values) / sqrt(threads)), FEWEST_VALUES), MOST_VALUES)
-        blocks = [self._blocks(rows, size) for rows in sides]
-        by_rows = sum(own * len(other) for own, other in zip(values, blocks[::-1], strict=True))
-        tail = least_tail(self.corpus.metric, self.floor)
-        if tail is not None and by_rows > 4 * DEALING_COST * sum(values):  # a row is seldom dealt to fewer shares
-            bounds = {"tail": tail, "first_shared": self.corpus.first_shared}
-            listed = [[cluster.submit(listed_terms, block.rows, **bounds) for block in side] for side in blocks]
-            by_terms = sum(cluster.gather([cluster.submit(dealt_values, each) for side in listed for each in side]))
-            if DEALING_COST * by_terms < by_rows:
-                parts = max(2, ceil(by_terms / (1.5 * size)))
-                dealt = [[cluster.submit(deal, each, parts=parts) for each in side] for side in listed]
-                del listed
-                # A round copies about as much as there is, so that the disks need not hold every share at once.
-                for shares in even_slices(parts, max(4 * threads, sum(map(len, blocks)))):
-                    by_side = [self._shares(*both, shares, parts, size) for both in zip(blocks, dealt, strict=True)]
-                    tiles = [tile for share in zip(*by_side, strict=True) for tile in _tiles(share)]
-                    del by_side  # so that each block is freed after its last tile
-                    yield tiles
-                return
-        yield _tiles(blocks)
 
-    def _blocks(self, rows: Positions, size: float) -> list[Block]:
-        """Gather rows from their partitions into equal blocks of at most about ``size`` values."""
-        corpus, blocks = self.corpus, []
-        offsets = np.r_[0, np.cumsum(corpus.sizes[rows] + VALUES_A_ROW)]
-        for span in weighed_slices(offsets, ceil(offsets[-1] / ceil(offsets[-1] / size))):
-            parts = np.split(rows[span], np.searchsorted(rows[span], corpus.starts[1:-1]))
-            pieces = [
-                corpus.cluster.submit(take_documents, partition, rows=part, start=start)
-                for partition, part, start in zip(corpus.partitions, parts, corpus.starts, strict=False)
-                if len(part)
-            ]
-            blocks.append(Block(corpus.cluster.submit(merge, *pieces), 0, span.stop - span.start))
-        return blocks
-
-    def _shares(
-        self, blocks: list[Block], dealt: list[Future], shares: slice, parts: int, size: float
-    ) -> list[list[Block]]:
-        """For each of some shares of the terms, its rows: as one block, or as several if a term is very common."""
-        submit = self.corpus.cluster.submit
-        counts = self.corpus.cluster.gather([submit(_share_sizes, each, shares=shares) for each in dealt])
-        pieces = [
-            [submit(take_share, block.rows, each, part=part) for part in range(shares.start, shares.stop)]
-            for block, each in zip(blocks, dealt, strict=True)
-        ]
-        gathered = []
-        for at, (rows, values) in enumerate(np.transpose(counts)):
-            offsets = np.r_[0, np.cumsum(values)]
-            spans = weighed_slices(offsets, size if offsets[-1] > 2 * size else 2 * size)
-            gathered.append(
-                [
-                    Block(
-                        submit(merge, *(each[at] for each in pieces[span])),
-                        0,
-                        int(rows[span].sum()),
-                        shares.start + at,
-                        parts,
-                    )
-                    for span in spans
-                    if rows[span].any()
-                ]
-            )
-        return gathered
+def _cut(rows: Positions, weights: Positions, size: float) -> list[Positions]:
+    """Rows in equal blocks of about ``size``. A batch of whole groups may be a little over, and stays in one."""
+    offsets = np.r_[0, np.cumsum(weights[rows])]
+    n_blocks = ceil(offsets[-1] / (1.1 * size))
+    return [rows[span] for span in weighed_slices(offsets, ceil(offsets[-1] / n_blocks))]
 
 
 def _tiles(sides: Sequence[list[Block]]) -> list[Tile]:
@@ -207,13 +172,9 @@ def _tiles(sides: Sequence[list[Block]]) -> list[Tile]:
     return [*combinations(sides[0], 2), *zip(sides[0])] if len(sides) == 1 else list(product(*sides))
 
 
-def _share_sizes(dealt: NumberedRows, *, shares: slice) -> Positions:
-    return np.stack([np.diff(dealt.matrix.indptr)[shares], dealt.numbers[shares]])
-
-
 def _few_pairs(*blocks: NumberedRows, join: Join, limit: int) -> Found | None:
     return at_most(join.batches(*blocks), limit)
 
 
 def _best_pairs(left: NumberedRows, right: NumberedRows, *, join: Join, k: int) -> Found:
-    return best_of(join.batches(left, right), k)
+    return join.nearest(left, right, k)

@@ -16,7 +16,7 @@ from textsim.search.blocks import BlockSearch
 from textsim.search.found import Found, best_of, joined, top
 from textsim.search.leaders import Leaders
 from textsim.search.lists import Plan, Side, plan_lists
-from textsim.search.ranked import RankedRows, Share, rank_columns
+from textsim.search.ranked import RankedRows, rank_columns
 from textsim.search.sweep import Sweep
 
 LOWEST_PRUNED_FLOOR = 0.2
@@ -39,7 +39,7 @@ class CompiledSearch(BlockSearch[Space]):
     """Finds pairs by the proxy's dot product, then gives them the metric's own score."""
 
     proxy: Proxy
-    share: Share | None = None
+    is_ranked: bool = False
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         if len(left) and (right is None or len(right)):
@@ -67,7 +67,7 @@ class CompiledSearch(BlockSearch[Space]):
 
     @cached_property
     def _ranked(self) -> RankedRows:
-        return rank_columns(self.proxy.matrix, self.rows.work, self.share)
+        return rank_columns(self.proxy.matrix, self.rows.work, self.is_ranked)
 
     @cached_property
     def _proxy_floor(self) -> float:

@@ -1,7 +1,5 @@
 """The choice of engine for a search of vectors."""
 
-from typing import TYPE_CHECKING
-
 from scipy import sparse
 
 from textsim.metrics.space import Space
@@ -9,15 +7,12 @@ from textsim.search.blocks import BlockSearch, DenseSearch
 from textsim.search.found import Search
 from textsim.vectors.rows import row_sizes
 
-if TYPE_CHECKING:
-    from textsim.search.ranked import Share
-
 CANCELLED = 1e-15
 """What rounding may leave of a cosine of 0."""
 
 
-def open_search(space: Space, floor: float, share: "Share | None" = None) -> Search:
-    """The quickest engine for this metric and this much data."""
+def open_search(space: Space, floor: float, *, is_ranked: bool = False) -> Search:
+    """The quickest engine for this metric and this much data. If ``is_ranked``, columns run from rare to common."""
     if space.metric.similarity_range[0] < 0:
         floor = max(floor, CANCELLED)
     # A geometric metric takes a zero vector as a point, which no dot product can find.
@@ -29,4 +24,4 @@ def open_search(space: Space, floor: float, share: "Share | None" = None) -> Sea
         return DenseSearch(space, floor, proxy)
     from textsim.search.compiled import CompiledSearch
 
-    return CompiledSearch(space, floor, proxy, share)
+    return CompiledSearch(space, floor, proxy, is_ranked)

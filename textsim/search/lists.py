@@ -53,8 +53,7 @@ class Side:
         def listed(part: slice) -> Positions:
             keys = np.empty(offsets[part.stop] - offsets[part.start], np.int64)
             settings = self.scales, self.power, self.rows.first_shared, rows[part], floor, row_bits
-            keys = keys[: kernels.list_entries(*self.rows.parts, *settings, keys)]
-            return keys.copy() if self.rows.wanted is None else keys[self.rows.wanted[keys >> (row_bits + 8)]]
+            return keys[: kernels.list_entries(*self.rows.parts, *settings, keys)].copy()
 
         keys = np.concatenate(list(self.work.map(listed, weighed_slices(offsets, VALUES_A_STEP))))
         keys.sort()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Mask, Positions, inverse_order
+from textsim.runtime.arrays import Positions, inverse_order
 from textsim.runtime.jit import Array, csr_parts
 from textsim.runtime.work import Work
 from textsim.vectors.collection import Matrix
@@ -17,14 +17,6 @@ from textsim.vectors.rows import (
 )
 
 
-class Share(NamedTuple):
-    """One of several searches that agree on the order of columns. It must find the pairs whose first shared column is
-    ``part`` modulo ``parts``, and may find others."""
-
-    part: int
-    parts: int
-
-
 class RankedRows(NamedTuple):
     matrix: Matrix
     parts: tuple[Array, Array, Array]
@@ -32,21 +24,17 @@ class RankedRows(NamedTuple):
     frequencies: Positions
     first_shared: int
     """The first column that two rows use."""
-    wanted: Mask | None = None
-    """The columns whose lists are needed, if not all."""
 
 
-def rank_columns(matrix: Matrix, work: Work, share: Share | None = None) -> RankedRows:
-    """Renumber the columns, unless they are in that order already or a ``share`` fixes their order."""
-    used = None
+def rank_columns(matrix: Matrix, work: Work, is_ranked: bool = False) -> RankedRows:
+    """Renumber the columns, unless they are in order already: in these rows or, if ``is_ranked``, in their corpus."""
     if is_mostly_unused(matrix):
-        matrix, used = without_unused_columns(matrix)
+        matrix, _ = without_unused_columns(matrix)
     frequencies = document_frequencies(matrix)
-    if share is not None:
-        wanted = (np.arange(len(frequencies)) if used is None else used) % share.parts == share.part
+    if is_ranked:
         parts, first_shared = csr_parts(matrix), int(np.argmax(np.r_[frequencies, 2] > 1))
         # The sweep reads frequencies only to count its dense columns and to estimate its cost.
-        return RankedRows(matrix, parts, np.diff(parts[0]), np.sort(frequencies), first_shared, wanted)
+        return RankedRows(matrix, parts, np.diff(parts[0]), np.sort(frequencies), first_shared)
     if (np.diff(frequencies) < 0).any():
         order = rarity_order(frequencies)
         matrix, frequencies = move_columns(matrix, inverse_order(order), len(order), work), frequencies[order]
