@@ -75,6 +75,21 @@ def test_against_other_shards(run):
     assert [(row["id"], row["duplicate_of"], Path(row["kept_file"]).name) for row in removals] == expected != []
 
 
+def test_python_writes_what_the_command_does(run, client):
+    run("shards/*.gz -o clean --removed removed.csv --keep last -c body")
+    result = textsim.distributed.dedup_shards(
+        "shards/*.gz", output="again", removed="again.csv", keep="last", column="body", client=client
+    )
+    assert result.removed.tolist() == textsim.dedup(DOCS, keep="last").removed.tolist() != []
+    assert Path("again.csv").read_bytes() == Path("removed.csv").read_bytes()
+    for name in PARTS:
+        assert Path(f"again/{name}.jsonl.gz").read_bytes() == Path(f"clean/{name}.jsonl.gz").read_bytes()
+    leaks = textsim.distributed.dedup_shards([Path("shards/2.parquet")], against="shards/1.*.gz", client=client)
+    assert leaks.duplicate_of.tolist() == textsim.dedup(DOCS[40:], against=DOCS[:40]).duplicate_of.tolist() != []
+    with pytest.raises(textsim.InputError, match="is an input"):
+        textsim.distributed.dedup_shards("shards/*.gz", removed="shards/1.jsonl.gz", client=client)
+
+
 @pytest.mark.parametrize("mishap", ["interrupt", "change"])
 def test_a_broken_run_leaves_no_output(run, monkeypatch, mishap):
     submit = Cluster.submit

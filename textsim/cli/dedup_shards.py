@@ -1,18 +1,17 @@
 """``textsim dedup --scheduler``: the options that a cluster can follow, and its summary."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
 from textsim.distributed.cluster import cluster_settings, connect, running_on
-from textsim.distributed.shards import Shard, dedup_shards, find_shards, settle_column
+from textsim.distributed.shard_job import prepared
+from textsim.distributed.shards import Shard
 from textsim.errors import InputError
-from textsim.files.formats import named_format
 from textsim.files.json_records import records_of
-from textsim.files.output import Outputs
 from textsim.jobs.deduplication import Deduplication
 from textsim.jobs.turns import KeepRule
 from textsim.tables.cells import Columns
@@ -39,35 +38,25 @@ class ShardedDedup:
         removed: Path | None,
     ) -> Deduplication:
         """Deduplicate, write what was asked for, and say what happened."""
-        reading, screen = self.source.reading, self.screen
-        if self.scoring.model is not None:
+        screen, scoring = self.screen, self.scoring
+        if scoring.model is not None:
             raise InputError("--model runs on one machine. Leave out --model or --scheduler.")
-        if max(len(reading.columns), len(other_column)) > 1:
-            raise InputError("--scheduler compares one column. Name one, or leave out --scheduler.")
-        if output and named_format(output):
-            raise InputError(f"With --scheduler, -o names a folder that gets one file for each shard, not {output}.")
-        shards = find_shards(inputs, reading)
-        others = find_shards(against, replace(reading, columns=other_column or reading.columns, second=True))
-        with Outputs([*(shard.path for shard in [*shards, *others]), *self.scoring.files]) as outputs:
-            outputs.claim(output, folder=True)
-            outputs.claim_table(removed)
-            with connect(self.scheduler, self.scoring.jobs) as client, running_on(client, None) as cluster:
-                shards, probe = settle_column(cluster, shards)
-                others, other_probe = settle_column(cluster, others)
-                for note in probe.notes + other_probe.notes:
-                    screen.say(note)
-                self.scoring.suit(probe, screen)
-                settings = cluster_settings(self.scoring.keywords(), "dedup")
-                with screen.working("Comparing") as progress, running_on(client, progress) as reporting:
-                    found = dedup_shards(reporting, shards, others, self.threshold, self.keep, settings)
-                with screen.working("Writing"):
-                    if output:
-                        with outputs.folder(output) as folder:
-                            found.write_kept(folder)
-                    removals = found.removals() if removed or screen.as_json else {}
-            if removed:
-                outputs.table(removed, removals)
-        self._summarize(found.result, shards, removals, {"the kept documents": output, "the removals": removed})
+        with (
+            prepared(inputs, against, self.source.reading, other_column, output, removed, scoring.files) as job,
+            connect(self.scheduler, scoring.jobs) as client,
+            running_on(client, None) as cluster,
+        ):
+            probe = job.settle_columns(cluster)
+            for note in probe.notes:
+                screen.say(note)
+            scoring.suit(probe, screen)
+            settings = cluster_settings(scoring.keywords(), "dedup")
+            with screen.working("Comparing") as progress, running_on(client, progress) as reporting:
+                found = job.compare(reporting, self.threshold, self.keep, settings)
+            with screen.working("Writing"):
+                job.write(found)
+                removals = found.removals if screen.as_json else {}
+        self._summarize(found.result, job.shards, removals, {"the kept documents": output, "the removals": removed})
         return found.result
 
     def _summarize(

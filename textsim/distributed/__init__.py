@@ -2,5 +2,6 @@
 
 from textsim.distributed.api import dedup, pairs
 from textsim.distributed.parquet import pairs_to_parquet
+from textsim.distributed.shard_job import dedup_shards
 
-__all__ = ["dedup", "pairs", "pairs_to_parquet"]
+__all__ = ["dedup", "dedup_shards", "pairs", "pairs_to_parquet"]

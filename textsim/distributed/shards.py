@@ -1,17 +1,16 @@
-"""Dedup of files on a cluster: workers read, compare and write the shards, and this process sees no text."""
+"""Files on a cluster: workers read and write the shards, and this process sees no text."""
 
 import glob
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster
 from textsim.errors import InputError
 from textsim.files.folders import place_in, relative_names
@@ -21,10 +20,7 @@ from textsim.files.output import Outputs
 from textsim.files.part import Reading
 from textsim.files.records import Records, read
 from textsim.jobs.deduplication import Deduplication
-from textsim.jobs.turns import Keep
 from textsim.runtime.arrays import Positions
-from textsim.scorers.inputs import takes_tags
-from textsim.settings import Settings
 from textsim.tables.cells import Columns
 
 
@@ -95,6 +91,7 @@ class ShardedResult:
         for leftover in list(folder.rglob(".textsim-*.part")):  # from a worker that was killed while writing
             leftover.unlink(missing_ok=True)
 
+    @cached_property
     def removals(self) -> Columns:
         """Each removal's id, keeper and score. An id need only be unique in its shard, so both files are named too."""
         result, cluster = self.result, self.cluster
@@ -126,11 +123,11 @@ def find_shards(patterns: Sequence[Path], reading: Reading) -> list[Shard]:
     for pattern in patterns:
         names = [str(pattern)] if pattern.exists() else sorted(glob.glob(str(pattern), recursive=True))  # noqa: PTH207
         if not names:
-            raise InputError(f"No file matches {pattern}. With --scheduler, name shards, as in 'shards/*.parquet'.")
+            raise InputError(f"No file matches {pattern}. On a cluster, name shards, as in 'shards/*.parquet'.")
         for name in names:
             path = Path(os.path.normpath(Path(name).absolute()))
             if not path.is_file() or reading.format == WHOLE_FILES or not (reading.format or named_format(path)):
-                raise InputError(f"{name} is not a table. With --scheduler, name shards, as in 'shards/*.parquet'.")
+                raise InputError(f"{name} is not a table. On a cluster, name shards, as in 'shards/*.parquet'.")
             if path in shards:
                 raise InputError(f"{name} is named twice. Name each shard once.")
             shards[path] = Shard(name, path, _stamp(path), reading)
@@ -145,17 +142,8 @@ def settle_column(cluster: Cluster, shards: list[Shard]) -> tuple[list[Shard], P
     return [replace(shard, reading=replace(shard.reading, columns=probe.compared)) for shard in shards], probe
 
 
-def dedup_shards(
-    cluster: Cluster, shards: list[Shard], others: list[Shard], threshold: float, keep: Keep, settings: Settings
-) -> ShardedResult:
-    """Deduplicate the shards, or check them against the others if there are any."""
-    tags = takes_tags(settings)
-    against = _bag(others, tags) if others else None
-    result, starts = dedup_partitions(cluster, _bag(shards, tags), against, threshold, keep, settings)
-    return ShardedResult(cluster, shards, others, result, starts)
-
-
-def _bag(shards: list[Shard], tags: bool) -> object:
+def bag_of(shards: list[Shard], tags: bool) -> object:
+    """The documents of the shards as a Dask bag, with a partition for each."""
     from dask import bag
     from dask.delayed import delayed
 

@@ -52,7 +52,7 @@ def read(
     >>> goods.ids, goods.texts()
     (['A1', 'A2'], ['plum jam', 'Plum jam!'])
     """
-    paths = _as_paths(path)
+    paths = as_paths(path)
     reading = Reading(
         columns=() if columns is None else _listed(columns),
         id=id,
@@ -80,7 +80,8 @@ def _listed(given: object) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
 
 
-def _as_paths(given: object) -> list[Path]:
+def as_paths(given: object) -> list[Path]:
+    """One path, or several, as a list."""
     paths: list[Any] = [given] if isinstance(given, io.IOBase) else _listed(given)
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputTypeError(f"path must name a file or folder, or list some, not be a {type(given).__name__}.")
