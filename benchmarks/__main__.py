@@ -6,11 +6,14 @@ import platform
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import commands, growth, searches, stored_index, vectors
+from benchmarks import commands, costs, growth, searches, stored_index, vectors
 from benchmarks.corpora import Corpus, debian_corpora
 from benchmarks.measuring import THREADS, Row, print_table
 
-PARTS = ("search", "vectorize", "tokenizers", "minhash", "matrix", "dense", "growth", "command", "index", "accuracy")
+PARTS = (
+    "search", "vectorize", "tokenizers", "minhash", "edits", "matrix", "dense", "growth", "costs", "command", "index",
+    "accuracy",
+)  # fmt: skip
 
 
 def main() -> None:
@@ -29,7 +32,7 @@ def main() -> None:
 
     def cells() -> Iterator[list[str]]:
         for part, row in _rows(options):
-            if part not in ("tokenizers", "growth", "command"):
+            if part not in ("tokenizers", "growth", "costs", "command"):
                 ratios[f"{row.work} / {row.peer}".replace("`", "")] = row.ratio
             yield row.cells()
 
@@ -50,20 +53,23 @@ def _rows(options: argparse.Namespace) -> Iterator[tuple[str, Row]]:
     else:
         corpora = debian_corpora(options.debian)
         main = largest = corpora[1]
-    vectorized = [(corpus, {}) for corpus in corpora]
+    vectorized, of_names = [(corpus, {}) for corpus in corpora], []
     if options.data:
         largest = Corpus("reviews-ko", options.data / "corpora" / "reviews-ko.jsonl.gz")
         names = Corpus("company-names", options.data / "corpora" / "company-names.jsonl.gz", tokenizer="chars")
         corpora += [largest._replace(name="60,000 reviews-ko", limit=60_000), names]
+        of_names.append(names._replace(name="20,000 company-names", limit=20_000))
         vectorized.append((largest, vectors.KOREAN_SETTINGS))
     parts = {
         "search": (row for corpus in corpora for row in searches.sparse_rows(corpus)),
         "vectorize": (row for task in vectorized for row in vectors.vectorizer_rows(*task)),
         "tokenizers": (row for corpus, _ in vectorized for row in vectors.tokenizer_rows(corpus)),
         "minhash": searches.minhash_rows(main),
+        "edits": map(searches.edit_distance_row, of_names),
         "matrix": vectors.matrix_rows(main),
         "dense": searches.dense_rows(),
         "growth": growth.growth_rows(largest),
+        "costs": costs.cost_rows(),
         "command": commands.command_rows(main, largest),
         "index": stored_index.index_rows(largest),
     }

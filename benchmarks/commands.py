@@ -32,41 +32,39 @@ with open(sys.argv[2], "wb") as file:
 
 
 def command_rows(corpus: Corpus, largest: Corpus) -> Iterator[Row]:
-    compare = measure(_python, "-m", "textsim", "compare", "red apple", "green apple")
+    compare = measure(python_job, "-m", "textsim", "compare", "red apple", "green apple")
     yield Row(
         "`textsim compare`",
         "importing scikit-learn's text module",
         compare,
-        measure(_python, "-c", "import sklearn.feature_extraction.text"),
+        measure(python_job, "-c", "import sklearn.feature_extraction.text"),
     )
 
     with TemporaryDirectory() as scratch:
         plain, output = Path(scratch, "plain.jsonl"), Path(scratch, "clean.jsonl")
         dedup = "-m", "textsim", "dedup", "--jobs", str(THREADS), "-o", output
-        cached, work = measure(_python, *dedup, corpus.path), f"`textsim dedup`, {corpus.name}"
-        yield Row(work, "TfidfVectorizer and sp_matmul_rs", cached, measure(_python, "-c", GLUE, corpus.path))
+        cached, work = measure(python_job, *dedup, corpus.path), f"`textsim dedup`, {corpus.name}"
+        yield Row(work, "TfidfVectorizer and sp_matmul_rs", cached, measure(python_job, "-c", GLUE, corpus.path))
         yield Row(work, "the same on a new install", cached, measure(partial, _uncached, *dedup, corpus.path))
 
         packed = largest.path.read_bytes()
         plain.write_bytes(gzip.decompress(packed) if largest.path.suffix == ".gz" else packed)
-        whole, work = measure(_python, *dedup, plain), f"`textsim dedup`, {largest.name}"
-        yield Row(work, "its start, reading and writing alone", whole, measure(_python, "-c", COPY, plain, output))
+        whole, work = measure(python_job, *dedup, plain), f"`textsim dedup`, {largest.name}"
+        yield Row(work, "its start, reading and writing alone", whole, measure(python_job, "-c", COPY, plain, output))
         yield Row(
             work,
             "the same with `--report`",
             whole,
-            measure(_python, *dedup, plain, "--report", Path(scratch, "r.html")),
+            measure(python_job, *dedup, plain, "--report", Path(scratch, "r.html")),
         )
 
 
-def _python(*arguments: str | Path, **variables: str) -> Job:
-    return lambda: (
-        subprocess.run(
-            [sys.executable, *arguments], env=os.environ | variables, check=True, capture_output=True
-        ).returncode
-    )
+def python_job(*arguments: str | Path, **variables: str) -> Job:
+    """A run of Python whose output goes nowhere."""
+    command, nowhere = [sys.executable, *arguments], subprocess.DEVNULL
+    return lambda: subprocess.check_call(command, env=os.environ | variables, stdout=nowhere, stderr=nowhere)
 
 
 def _uncached(*arguments: str | Path) -> None:
     with TemporaryDirectory() as empty_cache:
-        _python(*arguments, NUMBA_CACHE_DIR=empty_cache)()
+        python_job(*arguments, NUMBA_CACHE_DIR=empty_cache)()

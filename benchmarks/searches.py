@@ -1,4 +1,4 @@
-"""Threshold joins and top-k, beside a sparse product, MinHash and a dense product. Our answers are checked."""
+"""Threshold joins and top-k, beside other tools and a dense product. Our answers are checked."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 import textsim
 from benchmarks.corpora import Corpus
 from benchmarks.measuring import THREADS, Job, Row, measure
+from textsim.text.words import normalized_text
 
 CHECKED_ROWS = 200
 PERMUTATIONS, BANDS = 128, 16
+EDIT_THRESHOLD = 0.85
 WORD = re.compile(r"[^\W_]+")
 
 
@@ -54,6 +56,15 @@ def minhash_rows(corpus: Corpus) -> Iterator[Row]:
         theirs = measure(partial, peer, texts)
         note = _agreement(truth, *np.array(theirs.result).reshape(-1, 2).T)
         yield Row(f"Text to pairs at Jaccard 0.8, {corpus.name}", name, ours, theirs, note)
+
+
+def edit_distance_row(corpus: Corpus) -> Row:
+    texts = corpus.texts()
+    ours = measure(_ours, textsim.pairs, texts, {"metric": "levenshtein", "threshold": EDIT_THRESHOLD})
+    theirs = measure(partial, _cdist, [normalized_text(text, textsim.Tokenizer()) for text in texts])
+    np.testing.assert_array_equal([ours.result.left, ours.result.right], theirs.result, "the pairs differ")
+    work = f"`pairs` by `levenshtein` at {EDIT_THRESHOLD}, {corpus.name}"
+    return Row(work, "RapidFuzz `cdist`", ours, theirs, f"the same {len(ours.result):,} pairs")
 
 
 def dense_rows() -> Iterator[Row]:
@@ -116,6 +127,17 @@ def _datasketch(texts: list[str]) -> list[tuple[int, int]]:
 
 def _estimated_pairs(hashes: list[Any], candidates: Any) -> list[tuple[int, int]]:
     return [(a, b) for a, near in enumerate(candidates) for b in near if a < b and hashes[a].jaccard(hashes[b]) >= 0.8]
+
+
+def _cdist(texts: list[str]) -> Any:
+    """One list given twice lets it score half the grid, and bytes keep that small."""
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
+
+    scorer, cutoff = Levenshtein.normalized_similarity, EDIT_THRESHOLD - 1e-6  # so that rounding loses no tie
+    grid = cdist(texts, texts, scorer=scorer, score_cutoff=cutoff, dtype=np.uint8, workers=THREADS)
+    pairs = np.array(np.divmod(np.flatnonzero(grid), len(texts)))
+    return pairs[:, pairs[0] < pairs[1]]
 
 
 def _blocked_product(rows: Any) -> Any:
