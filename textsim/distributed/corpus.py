@@ -106,7 +106,7 @@ def build_corpus(cluster: Cluster, named: Mapping[str, CollectionLike], settings
     searched = sifted.partitions if sifted else [partition for side in sides.values() for partition in side]
     if metric in STRING_METRICS:
         speller = Speller(metric, normaliser(metric, settings), keyed)
-        parts, weights = _count(cluster, [(speller, *partition) for partition in searched]), _Weights()
+        parts, weights = _count(cluster, [(speller, name, partition) for name, partition in searched]), _Weights()
         parts.sizes = _sizes(cluster, parts.rows)
     else:
         parts, weights = _count_and_weigh(cluster, searched, metric, settings)
