@@ -13,11 +13,12 @@ from textsim.jobs.aliases.api import Aliases, find_aliases
 from textsim.jobs.cluster import Clustering, cluster
 from textsim.jobs.decisions import Decisions
 from textsim.jobs.dedup import dedup
-from textsim.jobs.deduplication import Deduplication, bind_report
+from textsim.jobs.deduplication import Deduplication
 from textsim.jobs.doubts import Doubt
 from textsim.jobs.keywords.api import keywords
 from textsim.jobs.match import Matches, match
 from textsim.jobs.matrices import distance_matrix, paired_similarity, similarity_matrix
+from textsim.jobs.pages import bind_report
 from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
 from textsim.jobs.passages.api import passages, strip_repeats
 from textsim.jobs.passages.result import Passage, Passages, bind_passages_report

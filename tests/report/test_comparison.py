@@ -6,14 +6,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from textsim import Tokenizer
 from textsim.report.comparison import MAX_SHOWN, compare, compare_texts
+from textsim.report.folding import MOST_HELD, Piece, opened
 from textsim.text import alignment
 from textsim.vectors.collection import read_collection
 
 LONG = " ".join(f"word{chr(97 + n % 26)}{chr(97 + n // 26 % 26)}{chr(97 + n // 676 % 26)}" for n in range(17_000))
 
 
-def marks(pieces):
+def unfolded(parts):
+    return [part for part in parts if isinstance(part, Piece)]
+
+
+def marks(parts):
+    pieces = unfolded(parts)
     return " ".join(f"#{text}" if kind == "number" else text for kind, text in pieces if kind in ("changed", "number"))
 
 
@@ -78,7 +85,7 @@ def test_changes_far_apart_in_long_texts_are_found():
 def test_a_passage_is_found_inside_a_long_keeper(change):
     comparison = compare_texts(change(LONG[96_000:96_399]), LONG, contained=True)
     assert marks(comparison.document) == marks(comparison.keeper) == ""
-    assert "".join(text for kind, text in comparison.keeper if kind == "same").strip() == LONG[96_000:96_399]
+    assert "".join(text for kind, text in opened(comparison.keeper) if kind == "same").strip() == LONG[96_000:96_399]
 
 
 def test_a_passage_with_new_ends_leaves_the_rest_of_its_keeper_unmarked():
@@ -88,20 +95,63 @@ def test_a_passage_with_new_ends_leaves_the_rest_of_its_keeper_unmarked():
 
 @pytest.mark.parametrize(
     "texts",
-    [(LONG, LONG[::-1]), ("a b " * 10**5, "a " * 10**5), ("x" * 10**6, "y" * 10**6), ("가" * 10**6, "가나" * 10**5)],
+    [
+        (LONG, LONG[::-1]),
+        ("a b " * 10**5, "a " * 10**5),
+        ("x" * 400_000, "y" * 400_000),
+        ("가" * 40_000, "가나" * 10_000),
+    ],
     ids=["unrelated", "repetitive", "one word", "korean"],
 )
 def test_long_texts_give_short_comparisons(texts):
     comparison = compare_texts(*texts)
     assert marks(comparison.document + comparison.keeper)
-    assert all(sum(len(piece.text) for piece in side) < 1.5 * MAX_SHOWN for side in comparison[:2])
+    for side in comparison[:2]:
+        assert sum(len(piece.text) for piece in unfolded(side)) < 2 * MAX_SHOWN
+        assert sum(len(piece.text) for piece in opened(side)) < 1.1 * MOST_HELD
+
+
+def test_folds_hold_the_whole_text_and_leave_a_late_number_in_sight():
+    a, b = LONG[:20_000] + " rent 900", LONG[:20_000].replace("wordz", "\nWordy") + " rent 1900"
+    comparison = compare_texts(a, b)
+    assert ["".join(piece.text for piece in opened(side)) for side in comparison[:2]] == [a, b]
+    assert comparison.numbers_differ
+    assert marks(comparison.document).endswith("#900")
+    assert any("differences" in part.label for part in comparison.document if not isinstance(part, Piece))
+
+
+@pytest.mark.parametrize(
+    ("other", "remark"),
+    [
+        ("plum jam 1", "identical"),
+        ("plum\n jam 1", "only the spacing differs"),
+        ("plumjam 1", "only the spacing differs"),
+        ("Plum jam 1", "only letter case differs"),
+        ("plum jam １", "only the form of characters differs"),
+        ("plum jam 2", ""),
+    ],
+)
+def test_a_difference_that_has_no_mark_is_named(other, remark):
+    assert compare_texts("plum jam 1", other).remark == remark
+
+
+@pytest.mark.parametrize(
+    "docs", [["JS, Web-Dev; css", "js,web dev"], [["JS", "Web-Dev", "css"], ["javascript", "web dev"]]]
+)
+def test_tags_that_count_as_one_are_shared(docs):
+    docs, tokenizer = read_collection(docs), Tokenizer("tags", aliases={"js": "javascript"})
+    assert compare(docs, 0, docs, 1, tokenizer=tokenizer).document == [
+        ("same", "JS"),
+        ("same", "Web-Dev"),
+        ("changed", "css"),
+    ]
 
 
 def test_token_lists_differ_as_sets():
     docs = read_collection([["red", "tea", "v2"], ["tea", "red"], set(range(500)), set(range(499))])
     assert [marks(side) for side in compare(docs, 0, docs, 1)[:2]] == ["#v2", ""]
     many = compare(docs, 2, docs, 3).document
-    assert (many[0].text, many[-1]) == ("499", ("gap", "440 more"))
+    assert (many[0].text, many[-1].label, len(opened(many))) == ("499", "440 more", 500)
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import textsim
+from textsim.cli.deciding import Deciding
 from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.failing import FailAbove
 from textsim.cli.judging import Judging
@@ -19,7 +20,6 @@ from textsim.files.kept import claim_kept, write_kept, write_marked, write_witho
 from textsim.files.output import Outputs
 from textsim.files.part import Edit
 from textsim.files.records import Records
-from textsim.jobs.deduplication import Deduplication
 from textsim.jobs.pairs import USUAL_THRESHOLD
 from textsim.search.floors import check_threshold
 from textsim.settings import Linkage
@@ -41,7 +41,6 @@ def dedup(
         Option("--threshold", "-t", metavar="0..1", help="The lowest score that counts. [default: 0.8; 0.5 for auto]"),
     ] = None,
     removed: Annotated[Path | None, Option(metavar="FILE", help="List each removal, its keeper and score.")] = None,
-    report: Annotated[Path | None, Option(metavar="FILE.html", help="Write a page on what went and why.")] = None,
     mark: Annotated[bool, Option("--mark", help="Keep every row, and add the columns group, kept and score.")] = False,
     keep: Annotated[Keep, Option(case_sensitive=False, help="Which document of a group stays.")] = Keep.first,
     linkage: Annotated[
@@ -60,6 +59,7 @@ def dedup(
     ] = None,
     *,
     rules: Rules,
+    deciding: Deciding,
     source: Source,
     scoring: Judging,
     screen: Screen,
@@ -82,12 +82,13 @@ def dedup(
     if scheduler is not None:
         from textsim.cli.dedup_shards import ShardedDedup
 
-        if report:
+        if deciding.report:
             raise InputError("--report needs every text in one place. Use --removed, or leave out --scheduler.")
         local_only = {
             f"--linkage {linkage}": linkage not in (None, "keeper"),
             "--ignore boilerplate": scoring.ignores_boilerplate,
             "--mark": mark,
+            "--review": deciding.review,
             "--decisions": rules.decisions,
             "--same": rules.same,
             "--same-numbers": rules.same_numbers,
@@ -102,8 +103,8 @@ def dedup(
     with Outputs([*inputs, *(against or ()), *scoring.files, rules.decisions]) as outputs:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(removed)
-        outputs.claim_page(report)
         format = claim_kept(outputs, output, inputs, source.reading, marks=mark) if output else None
+        deciding.prepare(outputs, rules, [*inputs, *(against or ())])
         records = source.read(inputs, screen)
         others = source.read_second(against, other_column, screen) if against else None
         if others is not None and not scoring.takes_rows and len(others.compared) != len(records.compared):
@@ -122,6 +123,7 @@ def dedup(
                 **rules.keywords(records, others),
                 **scoring.keywords(),
             )
+        result = deciding.reviewed(result, records, others)
         keepers = records if others is None else others
         edit = Edit(added=result.marks()) if mark else Edit(result.removed.tolist())
         with screen.working("Writing"):
@@ -130,15 +132,14 @@ def dedup(
             scoring.write_judge(outputs, result)
             if removed:
                 outputs.table(removed, removals_table(result, records, keepers, texts=True))
-            if report:
-                _write_report(outputs, report, result, records, others)
+            deciding.write_report(outputs, result, records, others)
 
     if not output and screen.pipes_data:
         _pipe(records, edit, screen)
     written = {
         "the marked rows" if mark else "the kept documents": output,
         "the removals": removed,
-        "the report": report,
+        "the report": deciding.report,
     }
     summarize(result, records, keepers, scoring, screen, written)
     scoring.advise(records, result, screen)
@@ -150,12 +151,3 @@ def _pipe(records: Records, edit: Edit, screen: Screen) -> None:
         screen.pipe(lambda file: write_marked(records, file, records.piped_format, edit.added))
     else:
         screen.pipe(lambda file: write_without(records, file, records.piped_format, edit.removed))
-
-
-def _write_report(
-    outputs: Outputs, path: Path, result: Deduplication, records: Records, others: Records | None
-) -> None:
-    from textsim.report.page import render_report
-
-    against_ids = None if others is None else others.ids
-    outputs.page(path, render_report(result, ids=records.ids, against_ids=against_ids, title=records.name))

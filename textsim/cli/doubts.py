@@ -1,12 +1,11 @@
 """What a command says about doubtful removals."""
 
-import shlex
 from math import floor
 
 from textsim.cli.screen import Screen
 from textsim.files.records import Records
 from textsim.jobs.doubts import Remedy, Tally
-from textsim.text.display import count
+from textsim.text.display import count, shell_word
 
 SHOWN = 3
 REMEDIES_SHOWN = 3
@@ -28,14 +27,14 @@ def say_doubts(tally: Tally, records: Records, keepers: Records, screen: Screen)
     options = [(_option(remedy, tally), number) for remedy, number in tally.remedies[:REMEDIES_SHOWN]]
     about = "" if tally.exact else "about "
     advice = [f"{option} would keep {about}{number:,}" for option, number in options if option]
-    screen.say("; ".join([*advice, "--report shows each beside its keeper"]) + ".")
+    screen.say("; ".join([*advice, "--review or --report lets you decide each"]) + ".")
 
 
 def _option(remedy: Remedy | None, tally: Tally) -> str | None:
     """A doubt that has no keyword of its own is kept by a threshold above its score."""
     if remedy is not None:
         flag = f"--{remedy.keyword.replace('_', '-')}"
-        return f"{flag} {shlex.quote(remedy.value)}" if remedy.value else flag
+        return f"{flag} {shell_word(remedy.value)}" if remedy.value else flag
     highest = max(finding.score for finding in tally.findings if finding.remedy is None)
     threshold = floor(highest * 100 + 1e-6) + 1
     return f"--threshold {threshold / 100:g}" if threshold <= 100 else None

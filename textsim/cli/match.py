@@ -8,6 +8,7 @@ import numpy as np
 from typer import Argument, Option
 
 import textsim
+from textsim.cli.deciding import Deciding
 from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
 from textsim.cli.rules import Rules
@@ -39,6 +40,7 @@ def match(
     other_column: OtherColumns = None,
     *,
     rules: Rules,
+    deciding: Deciding,
     source: Source,
     scoring: Judging,
     screen: Screen,
@@ -59,6 +61,7 @@ def match(
     with Outputs([left, right, *scoring.files, rules.decisions]) as outputs:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(output)
+        deciding.prepare(outputs, rules, [left, right])
         ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
         scoring.suit(ours, screen)
         with screen.working("Matching") as progress:
@@ -73,7 +76,9 @@ def match(
                 **rules.keywords(ours, theirs),
                 **scoring.keywords(default_tokenizer="chars"),
             )
+        found = deciding.reviewed(found, ours, theirs)
         scoring.write_judge(outputs, found)
+        deciding.write_report(outputs, found, ours, theirs)
         table = _table(found, ours, theirs)
         if output:
             outputs.table(output, table)
@@ -84,6 +89,8 @@ def match(
         f"{count(len(ours), 'row')}: {matched:,} matched at {fitted.metric} {threshold:g} or more, "
         f"{len(found.unmatched):,} unmatched."
     )
+    if deciding.report:
+        screen.say(f"Wrote the report to {deciding.report}.")
     if output:
         screen.say(f"Wrote the rows to {output}.")
     elif not (screen.pipes_data or screen.as_json):

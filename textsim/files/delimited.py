@@ -28,7 +28,8 @@ from textsim.tables.names import unique_names
 FORMULA_GUARD = ContextVar("formula_guard", default=True)
 """Whether new CSV and TSV tables put an apostrophe before text that a spreadsheet would run."""
 
-_FORMULA = re.compile(r"(?!-\d+([.,]\d+)?\Z)(\s*[-=+@]|[\t\r])")
+FORMULA = re.compile(r"(?!-\d+([.,]\d+)?\Z)(\s*[-=+@]|[\t\r])")
+"""The start of a cell that a spreadsheet would run. The report's script uses it too."""
 
 
 class DelimitedReader(LineReader[list[str]]):
@@ -155,5 +156,5 @@ def _guarded(cell: object) -> str:
     ("'=1+1", '-3.5', "'- item")
     """
     text = cell_text(cell)
-    is_formula = _FORMULA.match(text) and not isinstance(cell, Number)
+    is_formula = FORMULA.match(text) and not isinstance(cell, Number)
     return f"'{text}" if is_formula and FORMULA_GUARD.get() else text

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import ClassVar, NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from textsim.jobs.decisions import NO_DECISIONS, Decisions
 from textsim.jobs.doubts import Doubt, Finding, Tally, find_doubts, tally_doubts
 from textsim.jobs.keys import KeyNames
 from textsim.jobs.marks import marks
+from textsim.jobs.pages import Pages
 from textsim.jobs.pairs import Pairs
 from textsim.jobs.result import Pair, PairedResult, each_pair, fitted_of
 from textsim.jobs.suspicion import suspect_boilerplate
@@ -41,20 +42,6 @@ class Rule(NamedTuple):
     key_names: KeyNames = KeyNames()
 
 
-class PageWriter(Protocol):
-    """Renders a result's report. The report's code lies above the jobs, so the package binds it on import."""
-
-    def __call__(
-        self,
-        result: "Deduplication",
-        path: str | PathLike[str] | None,
-        *,
-        ids: Iterable[object] | None,
-        against_ids: Iterable[object] | None,
-        title: str | None,
-    ) -> str: ...
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Deduplication(PairedResult):
     """Which documents stay, which go, and why.
@@ -74,7 +61,6 @@ class Deduplication(PairedResult):
     score: Floats
     empty: Positions
     _rule: Rule | None = field(default=None, kw_only=True)
-    _write_page: ClassVar[PageWriter]
 
     def __len__(self) -> int:
         return len(self.removed)
@@ -178,7 +164,7 @@ class Deduplication(PairedResult):
         against_ids: Iterable[object] | None = None,
         title: str | None = None,
     ) -> str:
-        """An offline web page on what went and why.
+        """An offline web page on what went and why, where each pair can be answered.
 
         Args:
             path: Where to write the page as well, whole or not at all.
@@ -190,7 +176,7 @@ class Deduplication(PairedResult):
         >>> "jam-2" in textsim.dedup(["plum jam", "Plum jam!"]).report(ids=["jam-1", "jam-2"])
         True
         """
-        return Deduplication._write_page(self, path, ids=ids, against_ids=against_ids, title=title)
+        return Pages.write(self, path, ids=ids, other_ids=against_ids, title=title)
 
     def _named_positions(self) -> dict[str, Positions]:
         return {"removed": self.removed, "duplicate_of": self.duplicate_of}
@@ -243,8 +229,3 @@ def tally_of(result: Deduplication) -> Tally:
     if "_findings" in vars(result):
         return Tally(result._findings, len(result), len(result))
     return tally_doubts(fitted_of(result, "look for doubts"), open_removals(result))
-
-
-def bind_report(write_page: PageWriter) -> None:
-    """Say what ``Deduplication.report`` calls."""
-    Deduplication._write_page = write_page

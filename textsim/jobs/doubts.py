@@ -73,7 +73,7 @@ def find_doubts(fitted: Fitted, pairs: Found) -> list[Finding]:
     tokenizer = tokenizer_of(fitted)
     if tokenizer is not None and tokenizer.kind == "tags":
         return []
-    columns = column_pairs(fitted.sides)
+    columns = column_pairs(fitted)
     findings = []
     for column in columns:
         in_column = list(_findings(fitted, column, pairs, named=len(columns) > 1))
@@ -89,6 +89,11 @@ def find_doubts(fitted: Fitted, pairs: Found) -> list[Finding]:
         gravest.setdefault((finding.removed, finding.keeper), finding)
     serious = [finding for finding in gravest.values() if finding.difference.kind != "incidental"]
     return list(gravest.values()) if len(gravest) - len(serious) <= FEW else serious
+
+
+def reasons_of(findings: list[Finding]) -> dict[tuple[int, int], str]:
+    """The reason for each doubtful pair."""
+    return {(finding.removed, finding.keeper): finding.doubt.reason for finding in findings}
 
 
 def _reader(fitted: Fitted) -> Callable[[str], str]:
@@ -164,7 +169,7 @@ class Tally(NamedTuple):
 def tally_doubts(fitted: Fitted, pairs: Found) -> Tally:
     """Count the doubts in a bounded time: exactly, or from a random sample of the pairs."""
     order = np.random.default_rng(0).permutation(pairs.size)
-    columns, size, sampled = column_pairs(fitted.sides), 0, FEWEST_SAMPLED
+    columns, size, sampled = column_pairs(fitted), 0, FEWEST_SAMPLED
     for start in range(0, pairs.size, FEWEST_SAMPLED):
         batch = pairs.where(order[start : start + FEWEST_SAMPLED])
         texts = (both for column in columns for _, _, _, *both in _unequal_texts(column, batch))

@@ -1,6 +1,8 @@
 """Matches each document of one list with its best partner in another."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from os import PathLike
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +10,7 @@ from numpy.typing import ArrayLike
 from textsim.errors import InputError, whole_number
 from textsim.jobs.decisions import DecisionsLike, as_decisions
 from textsim.jobs.keys import Same, read_keys
+from textsim.jobs.pages import Pages
 from textsim.jobs.pairs import Pairs
 from textsim.jobs.partners import MatchRule, Partners, check_room
 from textsim.jobs.result import finished, fitted_of
@@ -65,6 +68,27 @@ class Matches(Pairs):
         from textsim.jobs.questions import match_questions  # it needs this module
 
         return match_questions(self, n)
+
+    def report(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        ids: Iterable[object] | None = None,
+        other_ids: Iterable[object] | None = None,
+        title: str | None = None,
+    ) -> str:
+        """An offline web page on the least safe matches and the nearest misses, where each pair can be answered.
+
+        Args:
+            path: Where to write the page as well, whole or not at all.
+            ids: A name for each of ``docs``, in place of its index label or its position.
+            other_ids: The same for ``others``.
+            title: The page's heading.
+
+        >>> "jam-2" in match(["plum jam"], ["plum jams"]).report(ids=["jam-1"], other_ids=["jam-2"])
+        True
+        """
+        return Pages.write(self, path, ids=ids, other_ids=other_ids, title=title)
 
     def _columns(self, rows: slice) -> Values:
         arrays = self._named_positions() | {"score": self.score, "margin": self.margin}

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from textsim.jobs.doubts import Finding, find_doubts
+from textsim.jobs.doubts import Finding, find_doubts, reasons_of
 from textsim.jobs.match import Matches, match_run_of
 from textsim.jobs.replay import reaching
 from textsim.jobs.survey import SAMPLE_ROWS, Outcome, ladder, sample_of
@@ -47,6 +47,13 @@ class MatchSurvey:
         """A changed number or a negation. Two lists word things differently, so a passage says nothing."""
         findings = find_doubts(self.fitted, self.open_matches)
         return [finding for finding in findings if finding.difference.kind not in ("reply", "passage", "incidental")]
+
+    @property
+    def reasons(self) -> dict[tuple[int, int], str]:
+        """The reason for each doubt, in the words of a match."""
+        return {
+            pair: reason.replace("the keeper", "its partner", 1) for pair, reason in reasons_of(self.doubts).items()
+        }
 
     @cached_property
     def near(self) -> Found:

@@ -7,6 +7,7 @@ import numpy as np
 
 from textsim.jobs.deduplication import Rule
 from textsim.jobs.driver import turns_through
+from textsim.jobs.keyed_rows import with_keys
 from textsim.jobs.walk import Keepers
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.scorer import Searchable
@@ -21,7 +22,7 @@ class Replay:
 
     def __init__(self, scorer: Searchable, rule: Rule) -> None:
         layout = scorer.layout
-        self.scorer, self.turns = scorer, turns_through(rule.turns, len(layout))
+        self.scorer, self.turns = with_keys(scorer, rule.keys), turns_through(rule.turns, len(layout))
         self.rows = layout.left_rows
         self.others = layout.right_rows if layout.crossed else None
         self._searches: dict[float, Search] = {}

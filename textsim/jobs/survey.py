@@ -1,16 +1,22 @@
 """What other thresholds would remove, and which kept documents came nearest to going."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from textsim.jobs.deduplication import Deduplication, run_of
+from textsim.errors import LimitError
+from textsim.jobs.deduplication import Deduplication, Rule, run_of
+from textsim.jobs.grouping import constraints_of, group
 from textsim.jobs.replay import PAIRS_HELD, Replay, reaching
+from textsim.jobs.undecided import Undecided
 from textsim.runtime.arrays import Positions
+from textsim.scorers.fitting import Fitted
 from textsim.search.floors import check_threshold
 from textsim.search.found import NOTHING, Found, at_most, joined
 
 EXACT_UP_TO = 5000
+REGROUPED_UP_TO = 100_000
 SAMPLE_ROWS = 3000
 FEWEST_SAMPLE_ROWS = 200
 CHAIN_ROUNDS = 2
@@ -56,7 +62,30 @@ def survey(result: Deduplication) -> Survey:
     outcomes, near, lowest, searched = method(replay, result, kept, keepers, *ladder(threshold))
     near = near.where(np.argsort(-near.score, kind="stable"))
     near = near._replace(right=near.right - fitted.scorer.layout.others.start)
+    near = near.where(Undecided.in_dedup(fitted, rule.keys, rule.decisions).is_open(near))
+    outcomes = _under_the_whole_rule(fitted, rule, outcomes)
     return Survey(sorted([*outcomes, Outcome(threshold, len(result), exact=True)]), near, lowest, searched)
+
+
+def _under_the_whole_rule(fitted: Fitted, rule: Rule, outcomes: list[Outcome]) -> list[Outcome]:
+    """A replay knows only keepers and pairs. Another linkage, a decision or a blank key needs the dedup itself."""
+    constraints, layout = constraints_of(fitted, rule), fitted.scorer.layout
+    by_keepers = rule.linkage == "keeper" or layout.crossed
+    if by_keepers and constraints.go_by_pairs and not len(rule.decisions):
+        return outcomes
+    lower, higher = ladder(float(rule.threshold))
+    if layout.n_docs <= EXACT_UP_TO:
+        steps = lower + higher
+    elif by_keepers:
+        return [outcome._replace(exact=False) for outcome in outcomes]
+    else:
+        steps = higher if layout.n_docs <= REGROUPED_UP_TO else []
+    regrouped = []
+    with suppress(LimitError):  # a lower threshold may have too many pairs to link
+        for step in reversed(steps):
+            keepers = group(fitted, rule._replace(threshold=step), constraints).keeper[layout.docs]
+            regrouped.append(Outcome(step, int(np.count_nonzero(keepers >= 0)), exact=True))
+    return regrouped
 
 
 def _count(

@@ -1,61 +1,67 @@
-"""Two documents side by side, cut down to their differences: texts, token lists or vectors."""
+"""Two documents side by side, with their differences marked: texts, tags, token lists or vectors."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import regex
 from scipy import sparse
 
-from textsim.text.alignment import MINUS, Span, find_changes
-from textsim.vectors.collection import Collection, Vectors
+from textsim.report.folding import CONTEXT, WHOLE_UP_TO, Fold, Kind, Mark, Parts, Piece, fold, opened
+from textsim.text.alignment import MINUS, Change, Span, find_changes
+from textsim.text.characters import normalize
+from textsim.text.differences import gravest_difference, numbers_differ
+from textsim.text.tokenizer import Tokenizer
+from textsim.text.words import locate_words
+from textsim.vectors.collection import Collection, Document, Matrix, Vectors
 
-WHOLE_UP_TO = 700
-"""A text of this many characters is shown whole."""
-CONTEXT = 90
-MAX_SHOWN = 2000
+MAX_SHOWN = 1500
+"""About how many characters of a long text are shown before any fold is opened."""
+NUMBERS_SHOWN = 3
 MAX_TOKENS = 60
+MAX_TOKENS_HELD = 2000
 MAX_DIMENSIONS = 8
 
-_NUMBER = regex.compile(rf"({MINUS}?\d+(?:[.,:]\d+)*|(?=[^\x00-\x7f])\P{{Numeric_Type=None}}+)")
-
-Kind = Literal["same", "changed", "number", "context", "gap"]
-
-
-class Piece(NamedTuple):
-    """A stretch of a document or, as a ``gap``, a remark on what is left out."""
-
-    kind: Kind
-    text: str
+_NUMERAL_LETTERS = r"(?=[^\x00-\x7f])[\P{Numeric_Type=None}--\d]+"  # 三, ½
+_NUMBER = regex.compile(rf"{MINUS}?\d+(?:[.,:]\d+)*|{_NUMERAL_LETTERS}", regex.V1)
+_OTHER_NUMERAL = regex.compile(_NUMERAL_LETTERS, regex.V1)
 
 
 class Comparison(NamedTuple):
     """One column of a document and of its keeper. If ``listed``, each piece is a token or a dimension."""
 
-    document: list[Piece]
-    keeper: list[Piece]
+    document: Parts
+    keeper: Parts
     listed: bool = False
+    remark: str = ""
+    """Says what differs where no mark can show it."""
 
     @property
     def numbers_differ(self) -> bool:
-        return any(piece.kind == "number" for piece in self.document + self.keeper)
+        return any(piece.kind == "number" for piece in opened(self.document + self.keeper))
 
 
-def compare(docs: Collection, row: int, keepers: Collection, keeper: int, *, contained: bool = False) -> Comparison:
+def compare(
+    docs: Collection,
+    row: int,
+    keepers: Collection,
+    keeper: int,
+    *,
+    tokenizer: Tokenizer | None = None,
+    contained: bool = False,
+) -> Comparison:
     """Set a document beside its keeper. If ``contained``, what the keeper has around it is no difference."""
-    if isinstance(docs, Vectors) and isinstance(keepers, Vectors):
+    if isinstance(docs, Vectors) or isinstance(keepers, Vectors):
+        assert isinstance(docs, Vectors)
+        assert isinstance(keepers, Vectors)
         return _compare_vectors(docs.matrix[[row]], keepers.matrix[[keeper]])
-    a, b = document_at(docs, row), document_at(keepers, keeper)
-    if isinstance(a, str) and isinstance(b, str):
+    a, b = docs[row] or "", keepers[keeper] or ""
+    tagger = tokenizer if tokenizer is not None and tokenizer.kind == "tags" else None
+    if isinstance(a, str) and isinstance(b, str) and tagger is None:
         return compare_texts(a, b, contained=contained)
-    a, b = (doc.split() if isinstance(doc, str) else doc for doc in (a, b))
-    return Comparison(_tokens(a, set(b)), _tokens(b, set(b if contained else a)), listed=True)
-
-
-def document_at(docs: Collection, row: int) -> Any:
-    """A text or a token list; a vector has neither."""
-    return "" if isinstance(docs, Vectors) else docs[row]
+    ours, theirs = _tokens(a, tagger), _tokens(b, tagger)
+    return Comparison(_listed(ours, theirs), _listed(theirs, theirs if contained else ours), listed=True)
 
 
 def compare_texts(a: str, b: str, *, contained: bool = False) -> Comparison:
@@ -65,15 +71,21 @@ def compare_texts(a: str, b: str, *, contained: bool = False) -> Comparison:
     [Piece(kind='same', text='오전 '), Piece(kind='number', text='9'), Piece(kind='same', text='시 출발')]
     """
     a, b = unicodedata.normalize("NFC", a), unicodedata.normalize("NFC", b)
-    if not contained:
-        return _marked(a, b)
-    start, end = _passage(a, b)
-    passage = _marked(a, b[start:end])
-    before = [Piece("gap", f"{start - CONTEXT:,} characters")] * (start > CONTEXT)
-    before.append(Piece("context", b[max(0, start - CONTEXT) : start]))
-    after = [Piece("context", b[end : end + CONTEXT])]
-    after += [Piece("gap", f"{len(b) - end - CONTEXT:,} characters")] * (len(b) - end > CONTEXT)
-    return passage._replace(keeper=[piece for piece in before + passage.keeper + after if piece.text])
+    start, end = _passage(a, b) if contained else (0, len(b))
+    passage = b[start:end]
+    changes = find_changes(a, passage)
+    numbers = _numbers_differ(a, passage, changes)
+    shown = changes if max(len(a), len(b)) <= WHOLE_UP_TO else _worth_showing(a, passage, changes, numbers)
+
+    def in_keeper(some: list[Change]) -> list[Span]:
+        return [(start + change.b[0], start + change.b[1]) for change in some]
+
+    our_marks = list(_marks(a, (0, len(a)), [change.a for change in changes], numbers))
+    their_marks = [Mark(0, start, "context"), *_marks(b, (start, end), in_keeper(changes), numbers)]
+    their_marks.append(Mark(end, len(b), "context"))
+    their_shown = in_keeper(shown) + ([(start, end)] if contained else [])
+    document, keeper = fold(a, our_marks, [change.a for change in shown]), fold(b, their_marks, their_shown)
+    return Comparison(document, keeper, remark=_remark(a, b))
 
 
 def _passage(a: str, b: str) -> Span:
@@ -84,85 +96,99 @@ def _passage(a: str, b: str) -> Span:
     return start, min((y[0] for x, y in changes if x[0] > first and x[1] >= last), default=len(b))
 
 
-def _marked(a: str, b: str) -> Comparison:
-    changes = find_changes(a, b)
-    in_a, in_b = [change.a for change in changes], [change.b for change in changes]
-    # A number that only moved with its sentence has not changed, but two that changed places have.
-    numbers = _numbers(a, in_a) != _numbers(b, in_b) or (
-        max(len(a), len(b)) <= MAX_SHOWN and _numbers(a, [(0, len(a))]) != _numbers(b, [(0, len(b))])
-    )
-    return Comparison(_pieces(a, in_a, numbers), _pieces(b, in_b, numbers))
+def _numbers_differ(a: str, b: str, changes: list[Change]) -> bool:
+    ours = [numeral for change in changes for numeral in _OTHER_NUMERAL.findall(a, *change.a)]
+    theirs = [numeral for change in changes for numeral in _OTHER_NUMERAL.findall(b, *change.b)]
+    return ours != theirs or numbers_differ(a, b)
 
 
-def _numbers(text: str, spans: list[Span]) -> list[str]:
-    found = (number for start, end in spans for number in _NUMBER.findall(text, start, min(end, start + MAX_SHOWN)))
-    return [unicodedata.normalize("NFKC", number) for number in found]
-
-
-def _pieces(text: str, changed: list[Span], numbers: bool) -> list[Piece]:
-    pieces: list[Piece] = []
-    shown, reached = 0, len(text)
-    for start, end, differs in _stretches(changed, reached):
-        if shown > MAX_SHOWN:
-            reached = start
+def _worth_showing(a: str, b: str, changes: list[Change], numbers: bool) -> list[Change]:
+    """The gravest change, the first few changed numbers, and then changes from the start until the room is used."""
+    shown = [gravest.change] if (gravest := gravest_difference(a, b)) else []
+    if numbers:
+        with_numbers = [change for change in changes if _NUMBER.search(a, *change.a) or _NUMBER.search(b, *change.b)]
+        shown += with_numbers[:NUMBERS_SHOWN]
+    room, reached = MAX_SHOWN, 0
+    for change in changes:
+        start, end = change.a
+        longer = max(end - start, change.b[1] - change.b[0])
+        room -= min(start - reached, 2 * CONTEXT) + min(longer, 4 * CONTEXT)
+        if room < 0:
             break
-        for piece in _shortened(text, start, end, differs):
-            shown += len(piece.text)
-            if piece.kind == "changed" and numbers:
-                parts = enumerate(_NUMBER.split(piece.text))
-                pieces += [Piece("number" if at % 2 else "changed", part) for at, part in parts]
-            else:
-                pieces.append(piece)
-    if reached < len(text):
-        pieces.append(Piece("gap", f"{len(text) - reached:,} more characters"))
-    return [piece for piece in pieces if piece.text]
+        shown.append(change)
+        reached = end
+    return shown
 
 
-def _stretches(changed: list[Span], reached: int) -> Iterator[tuple[int, int, bool]]:
-    """The text from start to end. It is cut also where only the other text has something, to show that place."""
-    at = 0
+def _marks(text: str, compared: Span, changed: list[Span], numbers: bool) -> Iterator[Mark]:
+    at = compared[0]
     for start, end in changed:
-        yield at, start, False
-        yield start, end, True
+        yield Mark(at, start, "same")
+        for number in _NUMBER.finditer(text, start, end) if numbers else ():
+            yield Mark(start, number.start(), "changed")
+            yield Mark(number.start(), number.end(), "number")
+            start = number.end()
+        yield Mark(start, end, "changed")
         at = end
-    yield at, reached, False
+    yield Mark(at, compared[1], "same")
 
 
-def _shortened(text: str, start: int, end: int, differs: bool) -> list[Piece]:
-    kind: Kind = "changed" if differs else "same"
-    room = 2 * CONTEXT if differs else CONTEXT
-    if len(text) <= WHOLE_UP_TO or end - start <= 2 * room + 3 * CONTEXT:
-        return [Piece(kind, text[start:end])]
-    head, tail = text[start : start + room], text[end - room : end]
-    head = head[: max(head.rfind(" "), room - 15) + 1] if " " in head[-15:] else head
-    tail = tail[tail.find(" ") :] if " " in tail[:15] else tail
-    left_out = f"{end - start - len(head) - len(tail):,} {'more ' if differs else ''}characters"
-    return [Piece(kind, head), Piece("gap", left_out), Piece(kind, tail)]
+def _remark(a: str, b: str) -> str:
+    if a == b:
+        return "identical"
+    if (unspaced_a := "".join(a.split())) == (unspaced_b := "".join(b.split())):
+        return "only the spacing differs"
+    if normalize(unspaced_a) != normalize(unspaced_b):
+        return ""
+    what = "letter case" if unspaced_a.casefold() == unspaced_b.casefold() else "the form of characters"
+    return f"only {what} differs" if len(a.split()) == len(b.split()) else f"only {what} and spacing differ"
 
 
-def _tokens(tokens: Sequence[Any], others: set[Any]) -> list[Piece]:
+class _Token(NamedTuple):
+    written: str
+    key: Hashable
+    """What it counts as; None if the run left it out."""
+
+
+def _tokens(document: Document, tagger: Tokenizer | None) -> list[_Token]:
+    if tagger is None:
+        tokens: Iterable[Hashable] = document.split() if isinstance(document, str) else document or ()
+        return [_Token(str(token), token) for token in tokens]
+    if isinstance(document, str):
+        return [_Token(document[tag.start : tag.end].strip(), tag.text) for tag in locate_words(document, tagger)]
+    return [_Token(str(tag), next(iter(tagger([str(tag)])), None)) for tag in document or ()]
+
+
+def _listed(tokens: list[_Token], others: list[_Token]) -> Parts:
     """The tokens in their order or, if there are too many, those that differ first."""
-    shown = tokens if len(tokens) <= MAX_TOKENS else sorted(tokens, key=others.__contains__)[:MAX_TOKENS]
-    pieces = [
-        Piece("same" if token in others else "number" if _NUMBER.search(text) else "changed", text)
-        for token, text in zip(shown, (clipped(token, 40) for token in shown), strict=True)
-    ]
-    return pieces + [Piece("gap", f"{len(tokens) - len(shown):,} more")] * (len(shown) < len(tokens))
+    shared = {token.key for token in others}
+
+    def piece(token: _Token) -> Piece:
+        differing: Kind = "number" if _NUMBER.search(token.written) else "changed"
+        kind: Kind = "context" if token.key is None else "same" if token.key in shared else differing
+        return Piece(kind, clipped(token.written, 80))
+
+    if len(tokens) <= MAX_TOKENS:
+        return list(map(piece, tokens))
+    held = list(map(piece, sorted(tokens, key=lambda token: token.key in shared)[:MAX_TOKENS_HELD]))
+    if len(held) < len(tokens):
+        held.append(Piece("gap", f"{len(tokens) - len(held):,} more, left out"))
+    return [*held[:MAX_TOKENS], Fold(f"{len(tokens) - MAX_TOKENS:,} more", held[MAX_TOKENS:])]
 
 
-def _compare_vectors(a: Any, b: Any) -> Comparison:
+def _compare_vectors(our_row: Matrix, their_row: Matrix) -> Comparison:
     """The dimensions in which two rows differ most."""
-    a, b = sparse.csr_array(a), sparse.csr_array(b)
+    a, b = sparse.csr_array(our_row), sparse.csr_array(their_row)
     used = np.union1d(a.indices, b.indices)
     x, y = np.zeros((2, len(used)))
     x[np.searchsorted(used, a.indices)], y[np.searchsorted(used, b.indices)] = a.data, b.data
     shown = np.sort(np.argsort(-abs(x / 2 - y / 2), kind="stable")[:MAX_DIMENSIONS])
-    rest = [Piece("gap", f"{len(used) - len(shown):,} closer dimensions")] * (len(shown) < len(used))
-    sides = (
-        [Piece("same" if x[at] == y[at] else "changed", f"[{used[at]}] {row[at]:.4g}") for at in shown] + rest
+    rest = [Piece("gap", f"{len(used) - len(shown):,} closer dimensions")] if len(shown) < len(used) else []
+    sides: list[Parts] = [
+        [*(Piece("same" if x[at] == y[at] else "changed", f"[{used[at]}] {row[at]:.4g}") for at in shown), *rest]
         for row in (x, y)
-    )
-    return Comparison(next(sides), next(sides), listed=True)
+    ]
+    return Comparison(sides[0], sides[1], listed=True)
 
 
 def clipped(value: object, length: int) -> str:

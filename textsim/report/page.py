@@ -1,31 +1,70 @@
-"""A dedup's report as one web page that needs nothing else."""
+"""The report of a dedup or a match, as one web page that needs nothing else."""
 
 from collections.abc import Iterable
 from os import PathLike
-from typing import Any
 
+from textsim.errors import InputError
+from textsim.files.delimited import FORMULA
 from textsim.jobs.deduplication import Deduplication
-from textsim.report.data import gather
-from textsim.report.writing import template, write_page
+from textsim.jobs.match import Matches
+from textsim.jobs.result import PairedResult, fitted_of
+from textsim.report.data import Names, Report
+from textsim.report.dedup_data import gather_dedup
+from textsim.report.match_data import gather_match
+from textsim.report.rerun import Invocation, command_line, python_call
+from textsim.report.writing import read_ids, template, write_page
+from textsim.tables.cells import cell_text
 
 
 def render_report(
-    result: Deduplication,
+    result: PairedResult,
     *,
-    ids: Iterable[Any] | None = None,
-    against_ids: Iterable[Any] | None = None,
+    ids: Iterable[object] | None = None,
+    other_ids: Iterable[object] | None = None,
     title: str | None = None,
+    invocation: Invocation | None = None,
 ) -> str:
-    """The HTML of a dedup's report. ``ids`` and ``against_ids`` name the documents, in place of their positions.
+    """The HTML of a report. ``ids`` and ``other_ids`` name the documents, in place of their labels or positions.
 
     >>> import textsim
     >>> "<title>Jams" in render_report(textsim.dedup(["plum jam", "Plum jam!"]), title="Jams")
     True
     """
-    report = gather(result, ids, against_ids)
-    return template("page.html").render(report=report, title=None if title is None else str(title))
+    sides = fitted_of(result, "make a report").sides
+    if sides.others is None and other_ids is not None:
+        raise InputError("against_ids names the documents of against=, which this dedup did not have. Leave it out.")
+    job = "match" if isinstance(result, Matches) else "dedup"
+    given = {"ids": ids, "other_ids" if job == "match" else "against_ids": other_ids}
+    id_lists = [
+        list(map(cell_text, read_ids(keyword, given[keyword], len(side), side.labels)))
+        for keyword, side in zip(given, sides, strict=False)
+    ]
+    report = gather(result, Names(*id_lists))
+    rerun = python_call(job, sides, given) if invocation is None else command_line(invocation)
+    return template(f"{job}.html").render(
+        job=job,
+        report=report,
+        title=None if title is None else str(title),
+        second_input=invocation and invocation.second_input,
+        script_data=report.for_script() | {"job": job, "rerun": rerun._asdict(), "formula": FORMULA.pattern},
+    )
 
 
-def write_report(result: Deduplication, path: str | PathLike[str] | None, **keywords: Any) -> str:
+def gather(result: PairedResult, names: Names) -> Report:
+    """The content of a result's page."""
+    if isinstance(result, Matches):
+        return gather_match(result, names)
+    assert isinstance(result, Deduplication)
+    return gather_dedup(result, names)
+
+
+def write_report(
+    result: PairedResult,
+    path: str | PathLike[str] | None,
+    *,
+    ids: Iterable[object] | None,
+    other_ids: Iterable[object] | None,
+    title: str | None,
+) -> str:
     """As ``render_report``. If there is a path, the page is also written there, whole or not at all."""
-    return write_page(path, lambda: render_report(result, **keywords))
+    return write_page(path, lambda: render_report(result, ids=ids, other_ids=other_ids, title=title))

@@ -9,7 +9,8 @@ import numpy as np
 
 from textsim.errors import InputError
 from textsim.jobs.passages.result import Excerpt, Passage, Passages, search_of
-from textsim.report.comparison import Kind, Piece, clipped
+from textsim.report.comparison import clipped
+from textsim.report.folding import Kind, Piece
 from textsim.report.writing import read_ids, template, write_page
 from textsim.text.display import count
 

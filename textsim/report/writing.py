@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from math import floor
 from os import PathLike
 from pathlib import Path
 
@@ -11,9 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from textsim.errors import InputError, InputTypeError
 from textsim.files.output import Outputs
-from textsim.report.comparison import Piece
-from textsim.search.floors import ALLOWANCE
-from textsim.text.display import count, printable
+from textsim.report.comparison import clipped
+from textsim.report.folding import Fold, Parts, opened
+from textsim.text.display import count, printable, score_text
 
 _BETWEEN_SPACES = regex.compile(r"[^\t\n\r]+")
 _SCRIPTS = {"ko": r"\p{Hangul}", "ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}"}
@@ -56,20 +55,16 @@ def template(name: str) -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        number="{:,}".format, count=count, about=_about, score=_score, share=_share, shown=_shown, language=_language
-    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.tests["fold"] = lambda part: isinstance(part, Fold)
+    environment.filters.update(number="{:,}".format, count=count, score=score_text, clipped=clipped)
+    environment.filters.update(about=_about, share=_share, shown=_shown, language=_language)
     return environment.get_template(name)
 
 
 def _about(number: int) -> str:
     """An estimate, without the digits that it cannot know."""
     return f"≈ {round(number, min(0, 3 - len(str(number)))):,}"
-
-
-def _score(score: float) -> str:
-    """Rounded down, so that a near miss never reads as the threshold, nor a near copy as 1."""
-    return f"{floor((score + ALLOWANCE) * 1000) / 1000:.3f}"
 
 
 def _share(part: int, whole: int) -> str:
@@ -79,10 +74,10 @@ def _share(part: int, whole: int) -> str:
 
 def _shown(text: str) -> str:
     """Control characters as escapes, apart from those that lay a text out."""
-    return str(_BETWEEN_SPACES.sub(lambda found: printable(found[0]), text))
+    return text if text.isprintable() else str(_BETWEEN_SPACES.sub(lambda found: printable(found[0]), text))
 
 
-def _language(pieces: list[Piece]) -> str:
+def _language(parts: Parts) -> str:
     """Tells the browser which forms of Han characters to draw, and where lines may break."""
-    text = "".join(piece.text for piece in pieces)
+    text = "".join(piece.text for piece in opened(parts))
     return "" if text.isascii() else next((name for name, script in _SCRIPTS.items() if regex.search(script, text)), "")

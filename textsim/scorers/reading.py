@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from textsim.scorers.fitting import Fitted
+from textsim.settings import AUTO
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Collection
-from textsim.vectors.sides import UNNAMED, Side, Sides
+from textsim.vectors.sides import UNNAMED, Side
 from textsim.vectors.vectorising import recipe_for
 
 
@@ -17,12 +18,13 @@ class ColumnPair(NamedTuple):
     partners: Collection
 
 
-def column_pairs(sides: Sides) -> list[ColumnPair]:
-    """The columns in step. Tables of different widths have no such order, and give their whole rows."""
+def column_pairs(fitted: Fitted) -> list[ColumnPair]:
+    """The columns in step. The judge takes tables with other headers in any order, so these give their whole rows."""
+    sides = fitted.sides
     ours, theirs = sides.docs.columns, sides.partners.columns
-    if len(ours) != len(theirs):
+    if fitted.metric == AUTO and ours.keys() != theirs.keys():
         return [ColumnPair(UNNAMED, _whole_rows(sides.docs), _whole_rows(sides.partners))]
-    partners = [theirs[name] for name in ours] if ours.keys() == theirs.keys() else theirs.values()
+    partners = [theirs[name] for name in ours] if fitted.metric == AUTO else theirs.values()
     return list(map(ColumnPair, ours, ours.values(), partners))
 
 

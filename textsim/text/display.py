@@ -1,5 +1,7 @@
 """Users' text, made safe for a terminal."""
 
+import os
+import shlex
 from math import floor, isfinite
 
 import regex
@@ -40,3 +42,11 @@ def score_text(score: float) -> str:
     if not isfinite(score * 1000):
         return f"{score:.3g}"
     return f"{'-' if score < 0 else ''}{floor(abs(score) * 1000 + 1e-6) / 1000:.3f}"
+
+
+def shell_word(word: str) -> str:
+    """An argument as it must be typed, so that the shell passes it on as it is."""
+    quoted = shlex.quote(word)
+    if os.name != "nt" or quoted == word:
+        return quoted
+    return '"' + word.replace('"', '""') + '"'

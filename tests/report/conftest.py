@@ -1,0 +1,124 @@
+"""Chromium and Firefox behind the few actions that the tests need. A browser that is not installed is skipped."""
+
+import gc
+import shutil
+import socket
+import time
+
+import pytest
+
+
+def installed(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"no {names[0]} on PATH")
+
+
+class Browser:
+    def texts(self, selector):
+        """The text of each visible element."""
+        visible = "[...document.querySelectorAll(arguments[0])].filter((each) => each.checkVisibility())"
+        return self.run(f"return {visible}.map((each) => each.textContent)", selector)
+
+    def search(self, query):
+        box = "document.querySelector('#search')"
+        self.run(f"{box}.value = arguments[0]; {box}.dispatchEvent(new Event('input'))", query)
+
+
+class Chromium(Browser):
+    def __init__(self, _folder):
+        program = installed("chromium", "chromium-browser", "google-chrome")
+        self.driver = pytest.importorskip("playwright.sync_api").sync_playwright().start()
+        self.page, self.events = self.driver.chromium.launch(executable_path=program).new_page(offline=True), []
+        self.page.on("request", lambda request: request.is_navigation_request() or self.events.append(request.url))
+        for kind in ("pageerror", "console"):
+            self.page.on(kind, lambda event: self.events.append(event))
+
+    def open(self, path):
+        self.page.goto(path.as_uri())
+
+    def run(self, script, *arguments):
+        return self.page.evaluate(f"(given) => (function () {{ {script} }})(...given)", list(arguments))
+
+    def click(self, selector):
+        self.page.locator(selector).first.click()
+
+    def press(self, keys):
+        self.page.keyboard.type(keys)
+
+    def resize(self, width):
+        self.page.set_viewport_size({"width": width, "height": 700})
+
+    def download(self, selector, folder):
+        with self.page.expect_download() as download:
+            self.click(selector)
+        download.value.save_as(path := folder / download.value.suggested_filename)
+        return path
+
+    def close(self):
+        self.driver.stop()
+
+
+class Firefox(Browser):
+    """Playwright drives only its own build of Firefox, so this one is driven by Mozilla's Marionette."""
+
+    events = ()
+
+    def __init__(self, folder):
+        program, self.downloads = installed("firefox-esr", "firefox"), folder / "downloads"
+        self.downloads.mkdir()
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        prefs = {
+            "browser.download.folderList": 2,
+            "browser.download.dir": str(self.downloads),
+            "browser.download.alwaysOpenPanel": False,
+        }
+        self.driver = pytest.importorskip("marionette_driver.marionette").Marionette(
+            bin=program, port=port, headless=True, prefs=prefs, workspace=str(folder), gecko_log=str(folder)
+        )
+        self.driver.start_session()
+
+    def open(self, path):
+        self.driver.navigate(path.as_uri())
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, script_args=arguments, sandbox=None)
+
+    def click(self, selector):
+        self.run("document.querySelector(arguments[0]).scrollIntoView({block: 'center'})", selector)
+        self.driver.find_element("css selector", selector).click()
+
+    def press(self, keys):
+        self.driver.actions.sequence("key", "keyboard").send_keys(keys).perform()
+
+    def resize(self, width):
+        self.driver.set_window_rect(width=width, height=800)
+
+    def download(self, selector, folder):
+        self.click(selector)
+        for _ in range(600):
+            files = list(self.downloads.iterdir())
+            if len(files) == 1 and files[0].suffix == ".csv" and files[0].stat().st_size:
+                return folder / shutil.move(files[0], folder / files[0].name)
+            time.sleep(0.05)
+        pytest.fail("nothing was downloaded")
+
+    def close(self):
+        profile = self.driver.instance.profile
+        self.driver.cleanup()
+        profile.cleanup()
+        del self.driver, profile
+        gc.collect()  # or the profile tidies up again as Python exits, and fails noisily
+
+
+@pytest.fixture(scope="module", params=[Chromium, Firefox], ids=lambda kind: kind.__name__)
+def running_browser(request, tmp_path_factory):
+    browser = request.param(tmp_path_factory.mktemp("browser"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def browser(running_browser):
+    """No page may log an error or fetch anything."""
+    yield running_browser
+    assert not running_browser.events

@@ -1,0 +1,75 @@
+"""What a dedup's report says."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textsim.jobs.deduplication import Deduplication, findings_of, run_of
+from textsim.jobs.doubts import Finding, reasons_of
+from textsim.jobs.survey import Survey, survey
+from textsim.report.data import Card, Names, Report, Shelf, answered_cards
+from textsim.report.pairs import Viewer
+from textsim.report.settings import dedup_settings
+from textsim.runtime.arrays import Positions
+from textsim.search.found import Found
+
+MAX_GROUPS = 200
+MAX_DOUBTS_FIRST = 150
+"""This many doubts come first, which leaves room for the weakest of the other removals."""
+MAX_REMOVALS = 600
+"""Shared out among the groups shown."""
+MAX_COPIES = 25
+MAX_NEAR = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class DedupReport(Report):
+    """Its sections are ``groups``, ``near`` and ``answered``."""
+
+    kept: int
+    n_groups: int
+    survey: Survey
+
+
+def gather_dedup(result: Deduplication, names: Names) -> DedupReport:
+    """Work out a report's content."""
+    fitted, rule = run_of(result, "make a report")
+    removals, findings = Found(result.removed, result.duplicate_of, result.score), findings_of(result)
+    viewer, surveyed = Viewer(fitted), survey(result)
+    groups = _groups(removals, _gravest_first(removals, findings), Shelf(viewer, reasons_of(findings)))
+    near = Shelf(viewer).add_each(surveyed.near.where(slice(MAX_NEAR)))
+    return DedupReport(
+        fitted=fitted,
+        names=names,
+        settings=dedup_settings(fitted, rule),
+        threshold=float(rule.threshold),
+        outcomes=surveyed.outcomes,
+        pairs=removals,
+        doubts=len(findings),
+        decisions=rule.decisions,
+        sections={"groups": groups, "near": near, "answered": answered_cards(viewer, rule.decisions, groups + near)},
+        empty_rows=result.empty,
+        kept=len(result.kept),
+        n_groups=len(np.unique(result.duplicate_of)),
+        survey=surveyed,
+    )
+
+
+def _gravest_first(removals: Found, findings: list[Finding]) -> Positions:
+    """The order of the removals: the first doubts, then the lowest scores."""
+    doubted = np.searchsorted(removals.left, [finding.removed for finding in findings[:MAX_DOUBTS_FIRST]])
+    place = np.full(removals.size, len(doubted))
+    place[doubted] = np.arange(len(doubted))
+    return np.lexsort((removals.score, place))
+
+
+def _groups(removals: Found, order: Positions, shelf: Shelf) -> list[Card]:
+    """The groups in the order of their first removals."""
+    keepers = removals.right[order]
+    firsts = np.sort(np.unique(keepers, return_index=True)[1])[:MAX_GROUPS]
+    members = [order[keepers == keeper] for keeper in keepers[firsts]]
+    sizes = np.array([len(group) for group in members])
+    copies = next(most for most in range(MAX_COPIES, 0, -1) if np.minimum(sizes, most).sum() <= MAX_REMOVALS)
+    for group in members:
+        shelf.add(removals.where(group[:copies]), of=len(group))
+    return shelf.cards
