@@ -47,7 +47,7 @@ class Example:
         interest = worth * np.maximum(0.6 * self.truth, 0.01 + nearness**2 * cosine**2)
         chances = np.minimum(1, interest * PAIRS_A_VARIANT / interest.sum())
         drawn = np.flatnonzero(np.random.default_rng(0).random(len(left)) < chances)
-        return drawn, (worth / chances)[drawn] / (len(self.docket.rows) + 100)
+        return drawn, (worth / chances)[drawn] / (len(self.docket.rows) + 30)
 
     @cached_property
     def first_features(self) -> Features:

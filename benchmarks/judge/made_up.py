@@ -5,6 +5,7 @@ in others by a word, a number or wholly. A thing's rows are copies of it with ty
 """
 
 import random
+import re
 import string
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ import numpy as np
 
 from benchmarks.judge.sets import Labelled, split
 
+NUMBER = re.compile("[0-9]+")
 LATIN = [a + b + c for a in "bcdfghjklmnprstvwz" for b in "aeiou" for c in ("", "", "n", "r", "s", "l")]
 HANGUL = [chr(0xAC00 + 588 * a + 28 * b + c) for a in (0, 2, 3, 5, 6, 7, 9, 11, 12, 14, 18)
           for b in (0, 4, 6, 8, 13, 20) for c in (0, 0, 4, 21)]  # fmt: skip
@@ -21,10 +23,12 @@ HANGUL = [chr(0xAC00 + 588 * a + 28 * b + c) for a in (0, 2, 3, 5, 6, 7, 9, 11, 
 
 def made_up_sets() -> Iterator[Labelled]:
     """Lone tables, then pairs of them."""
-    for seed in range(90):
-        yield Maker(seed, for_match=False).table()
-    for seed in range(100, 190):
-        yield split(Maker(seed, for_match=True).table(), 3 if seed % 5 == 0 else 1, np.random.default_rng(seed))
+    sizes = [3, 4, 6, 9, 15, 40, 150, 600, 1500, 2500]
+    for seed in range(200):
+        yield Maker(seed, for_match=False, n_rows=sizes[seed % len(sizes)]).table()
+    for seed in range(200, 380):
+        table = Maker(seed, for_match=True, n_rows=sizes[seed % (len(sizes) - 1)]).table()
+        yield split(table, 3 if seed % 5 == 0 else 1, np.random.default_rng(seed))
 
 
 @dataclass
@@ -40,21 +44,22 @@ class Column:
 class Maker:
     """Makes one table."""
 
-    def __init__(self, seed: int, for_match: bool) -> None:
+    def __init__(self, seed: int, for_match: bool, n_rows: int) -> None:
+        self.n_rows = n_rows
         self.random, self.for_match = random.Random(seed), for_match
         self.is_korean = self.random.random() < 0.25
         self.syllables = HANGUL if self.is_korean else LATIN
         self.mess = self.random.uniform(0.3, 1.6)
         self.rewording = self.random.uniform(0.1, 0.45) if self.random.random() < (0.6 if for_match else 0.15) else 0
-        self.filler = self._words(3000)
+        self.filler = self._words(min(3000, 50 * n_rows))
 
     def table(self) -> Labelled:
         choice = self.random.choice
         columns = self._columns()
-        n_rows, rows, things = choice([4, 12, 40, 150, 600, 1500, 1500, 3000, 3000]), [], []
+        n_rows, rows, things = self.n_rows, [], []
         duplicate_share, group_size = choice([0, 0.02, 0.1, 0.3, 0.6, 1]), choice([2, 2, 3, 3, 8, None])
         if self.for_match:
-            n_rows, duplicate_share = min(n_rows, 1500), choice([0.05, 0.3, 0.6, 0.9, 1, 1])
+            duplicate_share = choice([0.05, 0.3, 0.6, 0.9, 1, 1])
             group_size = choice([2, 2, 2, 3])
         for number, thing in enumerate(self._things(columns)):
             size = self._group_size(group_size) if self.random.random() < duplicate_share else 1
@@ -70,10 +75,10 @@ class Maker:
         return 1 + int(3 * self.random.paretovariate(0.9)) if usual is None else self.random.randint(2, usual * 2 - 2)
 
     def _things(self, columns: list[Column]) -> Iterator[list[str]]:
-        family_share, seen = self.random.choice([0, 0.03, 0.1, 0.3]), set()
+        family_share, seen = self.random.choice([0, 0.03, 0.1, 0.3] if self.n_rows > 50 else [0, 0.3, 0.6]), set()
         while True:
             head = [column.new() for column in columns]
-            n_siblings = int(self.random.paretovariate(1.3)) if self.random.random() < family_share else 0
+            n_siblings = int(self.random.paretovariate(1.1)) if self.random.random() < family_share else 0
             siblings = [
                 [c.of_sibling(v) for c, v in zip(columns, head, strict=True)] for _ in range(min(n_siblings, 30))
             ]
@@ -84,7 +89,7 @@ class Maker:
 
     def _columns(self) -> list[Column]:
         choice, words, digits = self.random.choice, self._words, self._digits
-        first, last, prose, kinds = words(600), words(choice([100, 5000])), words(20_000), words(12)
+        first, last, prose, kinds = words(600), words(choice([100, 5000])), words(max(3000, 8 * self.n_rows)), words(12)
 
         def phrase(shortest: int, longest: int) -> Callable[[], str]:
             return lambda: " ".join(prose() for _ in range(self.random.randint(shortest, longest)))
@@ -103,12 +108,13 @@ class Maker:
 
         year, street = self._numbers(1940, 2025), words(2000)
         leads = [[first, last, date], [person, digits(10)], [person, date], [phrase(3, 12)], [phrase(2, 5)], [firm],
-                 [lambda: f"{first()} {phrase(1, 3)()} {code()}"], [firm]]  # fmt: skip
+                 [lambda: f"{first()} {phrase(1, 3)()} {code()}"], [firm], [phrase(2, 3)],
+                 [lambda: f"{phrase(1, 3)()} {self._numbers(1, 30)()} {phrase(1, 3)()}"]]  # fmt: skip
         extras = [person, date, year, digits(10), digits(5), code, words(2), words(15), words(300), phrase(10, 30),
                   self._numbers(1, 12), self._numbers(1, 900), lambda: f"{digits(2)()} {street()} {kinds()}",
                   lambda: f"{person()}, {person()}"]  # fmt: skip
         lead = choice(leads)
-        makers = lead + self.random.sample(extras, choice([0, 1, 2, 3, 4, 5, 7]))
+        makers = lead + self.random.sample(extras, choice([0, 0, 1, 2, 3, 4, 5, 7]))
         own = self.random.sample(range(len(makers)), min(len(makers), choice([1, 2, 2, 3, 9])))
         return [self._column(new, at < len(lead), at in own) for at, new in enumerate(makers)]
 
@@ -117,6 +123,8 @@ class Maker:
             if not differs_in_family:
                 return value
             words, others = value.split(), new().split()
+            if style == "number" and NUMBER.search(value):
+                return NUMBER.sub(lambda found: str(int(found[0]) + self.random.randint(1, 9)), value, count=1)
             if len(words) > 2 and style == "number":
                 return f"{value} {self.random.randint(1, 40)}"
             if len(words) > 1 and style != "whole":

@@ -4,6 +4,7 @@ import csv
 import gzip
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -90,6 +91,7 @@ def variants(labelled: Labelled, random: np.random.Generator) -> Iterator[Labell
     is_one_of_many = labelled.family == "names"
     base = some_things(labelled, 1200 if is_one_of_many else 2 * LARGEST_VARIANT, random)
     yield labelled if labelled.crossed else base
+    yield from _look_alikes(labelled, 4 if is_one_of_many else 8, random)
     base = some_things(base, LARGEST_VARIANT, random)
     if base.crossed:
         yield _with_fewer_partners(labelled if not is_one_of_many else base, random.uniform(0.05, 0.6), random)
@@ -102,7 +104,7 @@ def variants(labelled: Labelled, random: np.random.Generator) -> Iterator[Labell
         yield _thinned(base, random.choice([0, 0.1]), random)
         return
     yield without_duplicates(base)
-    yield _thinned(base, 0.1, random)
+    yield _with_series(_thinned(base, 0.1, random), base, random)
     yield _thinned(_with_fewer_columns(base, random), random.choice([0.3, 1]), random)
     yield split(base, 1, random)
     yield _with_fewer_partners(split(base, 3, random), 0.5, random)
@@ -110,6 +112,47 @@ def variants(labelled: Labelled, random: np.random.Generator) -> Iterator[Labell
         small = some_things(_thinned(base, random.choice([0.3, 1]), random), n_rows, random)
         yield small
         yield split(small, 1, random)
+
+
+def _look_alikes(labelled: Labelled, n_tables: int, random: np.random.Generator) -> Iterator[Labelled]:
+    """Stretches of the rows in alphabetical order. A random few hold no look-alikes, but a user's few may."""
+    rows = [row for table in labelled.tables for row in zip(*table.values(), strict=True)]
+    n_left = len(labelled.things[0])
+    keys = [max(row[:3], key=len).lower() for row in rows]
+    orders = [np.array(sorted(range(len(keys)), key=lambda row: keys[row][::step])) for step in (1, -1)]
+    for n_rows in random.choice([4, 6, 10, 20, 60, 400], n_tables):
+        start = random.integers(max(1, len(rows) - n_rows))
+        some = orders[random.random() < 0.3][start : start + n_rows]
+        if labelled.crossed:
+            yield (stretch := labelled.take(some[some < n_left], some[some >= n_left] - n_left))
+            yield from [_stacked(stretch)] if list(stretch.tables[0]) == list(stretch.tables[1]) else []
+        else:
+            stretch = _thinned(labelled.take(some), random.choice([0, 0.3, 1]), random)
+            yield from (stretch, split(stretch, 1, random))
+
+
+def _with_series(labelled: Labelled, whole: Labelled, random: np.random.Generator) -> Labelled:
+    """With runs of rows that differ only in the columns of numbers that the whole set's duplicates agree in."""
+    (table,), (things,) = labelled.tables, labelled.things
+    numbers = [name for name, cells in whole.tables[0].items() if _is_steady_number(cells, whole.things[0])]
+    if not numbers:
+        return labelled
+    series = np.repeat(random.integers(len(things), size=len(things) // 150 + 1), random.integers(3, 16))
+    longer = labelled.take(np.r_[np.arange(len(things)), series])
+    for name in numbers:
+        values = sorted(set(table[name]) - {""})
+        varies = (random.random(len(things)) < 0.6) | (name == numbers[-1])
+        for at in np.flatnonzero(varies[series]):
+            longer.tables[0][name][len(things) + at] = values[random.integers(len(values))]
+    return replace(longer, things=(np.r_[things, things.max() + 1 + np.arange(len(series))],))
+
+
+def _is_steady_number(cells: list[str], things: np.ndarray) -> bool:
+    in_order = np.argsort(things, kind="stable").tolist()
+    filled_copies = [(a, b) for a, b in pairwise(in_order) if things[a] == things[b] and cells[a] and cells[b]]
+    agreement = [cells[a] == cells[b] for a, b in filled_copies]
+    text = "".join(cells)
+    return sum(map(str.isdigit, text)) > len(text) / 2 and sum(agreement) > 0.8 * len(agreement) > 0
 
 
 def split(labelled: Labelled, most_partners: int, random: np.random.Generator) -> Labelled:

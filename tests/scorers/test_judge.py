@@ -87,6 +87,20 @@ def test_namesakes_are_told_apart_by_the_one_column_that_differs():
     assert dedup(rows + editorials).labels.tolist() == [*originals, *range(240, 269)]
 
 
+def test_a_series_is_held_back_and_the_explanation_says_so():
+    rows, originals = shops(200, 40)
+    rows = [row | {"volume": str(at % 37), "issue": str(at % 11)} for row, at in zip(rows, originals, strict=True)]
+    series = [rows[100] | {"volume": str(50 + n // 4), "issue": str(1 + n % 4)} for n in range(24)]
+    result = dedup(rows + series)
+    assert result.labels.tolist() == [*originals, *range(240, 264)]
+    assert result.explain(241, 240).columns[-1].note.endswith("differ only in numbers: strongly against")
+
+
+@pytest.mark.parametrize("names", [["Harbour Cafe", "Harbour Books"], ["iPhone 12", "iPhone 13"]])
+def test_look_alikes_in_a_short_list_stay(names):
+    assert not len(dedup([*names, "Zinc Bar", "Hilltop Bakery"], metric="auto"))
+
+
 def test_a_large_group_stays_whole():
     rows, _ = shops(400, 0)
     name = rows[0]["name"]
@@ -181,7 +195,7 @@ def test_a_saved_judge_takes_next_months_file_and_names_missing_columns():
 def test_a_judge_of_format_1_still_loads():
     result = dedup(CUSTOMERS, metric=Judge.load(STORED))
     assert result.labels.tolist() == LABELS
-    assert result.explain(3, 0).score == pytest.approx(0.998806, abs=1e-6)
+    assert result.explain(3, 0).score == pytest.approx(0.992987, abs=1e-6)
 
 
 @pytest.mark.parametrize(

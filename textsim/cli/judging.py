@@ -14,6 +14,7 @@ from textsim.files.output import Outputs
 from textsim.files.records import Records
 from textsim.jobs.result import PairedResult
 from textsim.settings import AUTO
+from textsim.tables.table import all_but_the_id
 
 
 @dataclass
@@ -55,7 +56,7 @@ class Judging(CollectionScoring):
         """Speak of any boilerplate, and say which columns the judge compared, or that it could compare them all."""
         self.say_boilerplate(result, screen)
         if result.judge is None:
-            if len(records.fields) > 1 and not records.files:
+            if len(all_but_the_id(records.stored, records.id_column)) > 1 and not records.files:
                 screen.say("For records, --metric auto weighs every column and needs no threshold.")
             return
         if len(records.fields) > 1:

@@ -43,8 +43,7 @@ def of_fields(rows: Rows, measures: Measures, habits: Habits, chance: Floats) ->
     evidence = _by_field(field_evidence(rows, measures, habits, chance)) / rows.needed_evidence
     against_look_alikes = _by_field(by_level(np.log(habits.of_duplicates / habits.of_look_alikes), measures))
     levels = _by_field(measures.levels)
-    reliability = habits.of_duplicates[:, Level.NEARLY_EQUAL :].sum(axis=1)
-    weights = (rows.field_weights * reliability**2).astype(np.float32)[:, None] * (levels != Level.BLANK)
+    weights = (rows.field_weights * habits.reliability**2).astype(np.float32)[:, None] * (levels != Level.BLANK)
     word_weights = weights * (1 - rows.digit_shares).astype(np.float32)[:, None]
     close = _by_field(closeness(measures.of_fields)) / kernels.FULL
     cosine, lower_cover, higher_cover, clash, edits = _by_field(measures.of_fields) / np.float32(kernels.FULL)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from textsim.errors import InputError
+from textsim.runtime.arrays import Floats
 from textsim.scorers.judge.docket import Docket, Texts
 from textsim.scorers.judge.entry import heeds
 from textsim.scorers.judge.fields import Field
@@ -13,11 +14,16 @@ from textsim.scorers.judge.knowledge import Knowledge, shipped
 from textsim.scorers.judge.meaning import Meaning
 from textsim.scorers.judge.opinion import Opinion
 from textsim.scorers.judge.scorer import JudgeScorer
+from textsim.scorers.judge.series import Series
+from textsim.scorers.judge.wording import Witness
 from textsim.settings import AUTO, Settings
 from textsim.tables.names import find_column, listed
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.meanings import meaning_vectors
 from textsim.vectors.sides import UNNAMED, Side, Sides
+
+CAUTION = 0.2
+"""Taken from the log-odds within one table, since a wrong removal costs more than a missed one."""
 
 
 def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
@@ -33,21 +39,24 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     company = hearing.first(known.forests.first)
     habits = known.habits or hearing.habits(company)
     log_odds = hearing.second(known.forests.second, company, habits)
-    meaning = _meaning(sides, docket, hearing, settings)
-    if meaning is not None:
-        log_odds += meaning.evidence(*hearing.pairs)
+    witnesses: list[Witness] = []
+    if not crossed:
+        witnesses.append(Series.of(hearing.measures, habits, log_odds))
+        log_odds -= CAUTION
+    if settings.model is not None and hearing.pairs.size:
+        witnesses.append(Meaning.of(_meaning_vectors(sides, docket, settings), hearing, settings.blend))
+    log_odds += sum(witness.weights for witness in witnesses)
     learnt = known._replace(fields=tuple(docket.fields), habits=habits)
-    return JudgeScorer(sides, docket, learnt, Opinion(hearing, log_odds, known.correction), meaning)
+    return JudgeScorer(sides, docket, learnt, Opinion(hearing, log_odds, known.correction), witnesses)
 
 
-def _meaning(sides: Sides, docket: Docket, hearing: Hearing, settings: Settings) -> Meaning | None:
-    if settings.model is None or not hearing.pairs.size:
-        return None
+def _meaning_vectors(sides: Sides, docket: Docket, settings: Settings) -> Floats:
+    """What the model makes of the compared cells of each distinct row."""
     texts: list[str] = []
     for side, names in zip(sides, zip(*docket.fields, strict=True), strict=False):
         compared = replace(side, columns={name: side.columns[name] for name in names if name is not None})
         texts += map(compared.shown, range(len(side)))
-    return Meaning.of(meaning_vectors([texts[row] for row in docket.first_copy], settings), hearing, settings.blend)
+    return meaning_vectors([texts[row] for row in docket.first_copy], settings)
 
 
 def _for_other_kind_of_call(known: Knowledge) -> Knowledge:

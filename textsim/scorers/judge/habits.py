@@ -29,6 +29,11 @@ class Habits:
     usual_cosine: float
     """Between a row and its nearest duplicate."""
 
+    @property
+    def reliability(self) -> Floats:
+        """For each field, the share of duplicates that are at least nearly equal in it."""
+        return np.asarray(self.of_duplicates[:, Level.NEARLY_EQUAL :].sum(axis=1))
+
     @classmethod
     def usual(cls, chance: Floats) -> Self:
         """Those to start from."""

@@ -81,9 +81,10 @@ class Hearing:
         return Company(self.rows, self.pairs._replace(score=expit(self._log_odds(forest, self.first_features))))
 
     def habits(self, company: Company) -> Habits:
-        """What the first probabilities show of the table. Each row has one vote, however large its group."""
+        """What the first probabilities show of the table. Each group has one vote, however large it is."""
         left, right, probability = company.links
-        votes = probability**2 / np.maximum(1, np.maximum(company.totals[left], company.totals[right]))
+        group_size = np.maximum(1, np.maximum(company.totals[left], company.totals[right]))
+        votes = (probability / group_size) ** 2
         against = self.are_near * (1 - probability) ** 2
         best_of_left = company.best[self.rows.left]
         return Habits(

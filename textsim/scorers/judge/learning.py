@@ -21,6 +21,8 @@ OFFSET_SPREAD, SLOPE_SPREAD, TRAIT_SPREAD = 1.0, 0.5, 2.0
 SLIP = 0.05
 """The share of answers that are taken to be mistakes."""
 ROUNDS = 30
+OWN_WORTH = 2.0
+"""What settling a doubtful pair is worth in itself, beside what its answer says of the others."""
 _ROW_TRAITS = [kernels.ROW_MEASURES.index(name) for name in ROW_TRAITS]
 
 
@@ -76,12 +78,10 @@ class Lesson:
         for _ in range(min(n, len(doubt))):
             links = traits @ covariance
             information = doubt / (1 + doubt * (links * traits).sum(axis=1))
-            gain = information * ((links @ importance) * links).sum(axis=1) / 2 + OWN * doubt
+            gain_for_others = information * ((links @ importance) * links).sum(axis=1) / 2
+            gain = gain_for_others + OWN_WORTH * doubt
             gain[chosen] = -1
             best = int(gain.argmax())
             covariance = covariance - information[best] * np.outer(links[best], links[best])
             chosen = np.append(chosen, best)
         return chosen
-
-
-OWN = 2.0

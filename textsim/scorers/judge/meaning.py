@@ -5,9 +5,11 @@ from typing import Self
 
 import numpy as np
 
+from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import even_slices
 from textsim.scorers.judge.hearing import Hearing
+from textsim.scorers.judge.wording import of_whole_rows
 
 USUAL_BLEND = 0.5
 FULL_WEIGHT = 1.2
@@ -23,27 +25,25 @@ class Meaning:
     Models differ in the range of their cosines, so the prediction is a line through this call's own near pairs.
     """
 
-    vectors: Floats
-    """A unit vector for each distinct row."""
-    slope: float
-    intercept: float
-    weight: float
+    weights: Floats
+    cosines: Floats
 
     @classmethod
     def of(cls, vectors: Floats, hearing: Hearing, blend: float | None) -> Self:
-        near = hearing.pairs.where(hearing.are_near)
+        """``vectors`` has a unit vector for each distinct row."""
+        left, right, wording = hearing.pairs
+        cosines = _cosines(vectors, left, right)
         # Two anchors keep the line defined, and sensible, in a table of a few rows.
-        wording, meaning = np.r_[near.score, 0, 1], np.r_[_cosines(vectors, near.left, near.right), 0.3, 1]
-        slope, intercept = np.polyfit(wording, meaning, 1)
-        spread = max(LEAST_SPREAD, np.std(meaning - slope * wording))
-        return cls(vectors, slope, intercept, FULL_WEIGHT * (USUAL_BLEND if blend is None else blend) / spread)
+        near_wording, near_cosines = np.r_[wording[hearing.are_near], 0, 1], np.r_[cosines[hearing.are_near], 0.3, 1]
+        slope, intercept = np.polyfit(near_wording, near_cosines, 1)
+        spread = max(LEAST_SPREAD, np.std(near_cosines - slope * near_wording))
+        surprise = (cosines - slope * wording - intercept) / spread
+        return cls(FULL_WEIGHT * (USUAL_BLEND if blend is None else blend) * surprise, cosines)
 
-    def cosines(self, left: Positions, right: Positions) -> Floats:
-        return _cosines(self.vectors, left, right)
-
-    def evidence(self, left: Positions, right: Positions, wording: Floats) -> Floats:
-        """In log-odds, given the cosine of each pair's wording."""
-        return self.weight * (self.cosines(left, right) - self.slope * wording - self.intercept)
+    def evidence(self, place: int) -> Evidence:
+        cosine, weight = self.cosines[place], self.weights[place]
+        surprise = "closer" if weight > 0 else "further apart"
+        return of_whole_rows("meaning", f"the model's cosine is {cosine:.2f}, {surprise} than the wording", weight)
 
 
 def _cosines(vectors: Floats, left: Positions, right: Positions) -> Floats:

@@ -67,8 +67,8 @@ def measure(terms: Terms, left: Array, right: Array, of_rows: Array, of_fields: 
         for field in range(terms.values.shape[1]):
             value_a, value_b, cell = terms.values[a, field], terms.values[b, field], of_fields[pair, field]
             if value_a and value_b and value_a != value_b:
-                cover_a, own_number_a = _value_cover(terms, value_a, covers)
-                cover_b, own_number_b = _value_cover(terms, value_b, covers)
+                cover_a, own_number_a = _value_cover(terms, value_a, value_b, covers)
+                cover_b, own_number_b = _value_cover(terms, value_b, value_a, covers)
                 cell[COSINE] = FULL * _cosine(terms.grams_of_value, value_a, value_b, terms.gram_rarity)
                 cell[LOWER_COVER], cell[HIGHER_COVER] = _in_order(FULL * cover_a, FULL * cover_b)
                 cell[NUMBERS_CLASH] = FULL * (own_number_a and own_number_b)
@@ -135,15 +135,21 @@ def _cover(terms: Terms, row: int, word_marks: Array, gram_marks: Array, covers:
 
 
 @kernel
-def _value_cover(terms: Terms, value: int, covers: Array) -> tuple[float, bool]:
-    """The covered share of a value's words, and whether it has a number that the other row lacks."""
+def _value_cover(terms: Terms, value: int, other: int, covers: Array) -> tuple[float, bool]:
+    """The covered share of a value's words, and whether it has a number that the other row lacks.
+
+    Only the other value can cover a short number here: issue 2 is not explained by page 2.
+    """
     starts, words = terms.words_of_value
     covered, in_all, own_number = 0.0, 1e-9, False
     for at in range(starts[value], starts[value + 1]):
         word = words[at]
-        covered += terms.word_rarity[word] * covers[word]
+        cover, is_number = covers[word], terms.has_digit[word]
+        if cover and is_number and terms.word_lengths[word] < SHORTEST_CODE:
+            cover = np.float32(word in words[starts[other] : starts[other + 1]])
+        covered += terms.word_rarity[word] * cover
         in_all += terms.word_rarity[word]
-        own_number |= terms.has_digit[word] and covers[word] < 0.75
+        own_number |= is_number and cover < 0.75
     return covered / in_all + 1e-6, own_number
 
 

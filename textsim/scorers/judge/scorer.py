@@ -1,6 +1,6 @@
 """The judge as a scorer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +11,10 @@ from textsim.scorers.judge.docket import Docket
 from textsim.scorers.judge.habits import field_evidence
 from textsim.scorers.judge.judge import Judge
 from textsim.scorers.judge.knowledge import Knowledge
-from textsim.scorers.judge.meaning import Meaning
 from textsim.scorers.judge.measures import measure_pairs
 from textsim.scorers.judge.opinion import Opinion
 from textsim.scorers.judge.verdicts import Verdicts, VerdictSearch
-from textsim.scorers.judge.wording import field_evidence_in_words, meaning_in_words
+from textsim.scorers.judge.wording import Witness, field_evidence_in_words
 from textsim.scorers.scorer import Scorer
 from textsim.search.found import Found, Search
 from textsim.search.keyed import Keys, SiftedSearch
@@ -27,9 +26,9 @@ class JudgeScorer(Scorer):
     """Scores a pair by the probability that both rows are the same thing."""
 
     def __init__(
-        self, sides: Sides, docket: Docket, knowledge: Knowledge, opinion: Opinion, meaning: Meaning | None
+        self, sides: Sides, docket: Docket, knowledge: Knowledge, opinion: Opinion, witnesses: Sequence[Witness]
     ) -> None:
-        self.meaning = meaning
+        self.witnesses = witnesses
         self.sides, self.docket, self.knowledge, self.opinion = sides, docket, knowledge, opinion
         has_words = np.asarray(docket.rows.filled.any(axis=1))
         self.layout, self.work = sides.layout(~has_words[docket.distinct_row]), opinion.hearing.work
@@ -56,7 +55,7 @@ class JudgeScorer(Scorer):
 
     def taught(self, left: Positions, right: Positions, same: Mask) -> "JudgeScorer":
         opinion = self.opinion.after(self.docket.distinct_row[left], self.docket.distinct_row[right], same)
-        return JudgeScorer(self.sides, self.docket, self.knowledge, opinion, self.meaning)
+        return JudgeScorer(self.sides, self.docket, self.knowledge, opinion, self.witnesses)
 
     def questions(self, threshold: float, n: int, is_open: Callable[[Found], Mask]) -> Found:
         def as_first_copies(found: Found) -> Found:
@@ -79,10 +78,8 @@ class JudgeScorer(Scorer):
             cells = _cell(self.sides.docs, field.left, left), _cell(self.sides.partners, their_column, partner)
             rows_with_value = int(rows.value_counts[a[0], at] + (a[0] == b[0]))
             yield field_evidence_in_words(field, cells, measures, at, weights[at], rows_with_value)
-        places, is_candidate = self.opinion.hearing.places_of(a, b)
-        if self.meaning is not None and is_candidate[0]:
-            weight = self.meaning.evidence(a, b, self.opinion.hearing.pairs.score[places])
-            yield meaning_in_words(float(self.meaning.cosines(a, b)[0]), float(weight[0]))
+        (place,), (is_candidate,) = self.opinion.hearing.places_of(a, b)
+        yield from (witness.evidence(place) for witness in self.witnesses if is_candidate and witness.weights[place])
 
 
 def _cell(side: Side, column: str | None, position: int) -> str:

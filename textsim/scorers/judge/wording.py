@@ -1,6 +1,9 @@
 """Says in plain words what each field tells of a pair."""
 
+from typing import Protocol
+
 from textsim.metrics.explanation import Evidence
+from textsim.runtime.arrays import Floats
 from textsim.scorers.judge import measure_kernels as kernels
 from textsim.scorers.judge.fields import Field
 from textsim.scorers.judge.measures import Level, Measures
@@ -13,6 +16,16 @@ _AGREEMENT = {
     Level.EQUAL: "the same",
 }
 _STRENGTHS = ((4.0, "strongly "), (1.5, ""), (0.3, "slightly "))
+
+
+class Witness(Protocol):
+    """Something beside the forests that adds to the log-odds of each candidate pair."""
+
+    @property
+    def weights(self) -> Floats: ...
+
+    def evidence(self, place: int) -> Evidence:
+        """What it says of the candidate at that place."""
 
 
 def field_evidence_in_words(
@@ -30,11 +43,9 @@ def field_evidence_in_words(
     return Evidence(field.name, *cells, weight, f"{agreement}: {_verdict(weight)}")
 
 
-def meaning_in_words(cosine: float, weight: float) -> Evidence:
-    """What a sentence model says of the whole rows."""
-    surprise = "closer" if weight > 0 else "further apart"
-    note = f"the model's cosine is {cosine:.2f}, {surprise} than the wording suggests: {_verdict(weight)}"
-    return Evidence("(meaning)", "", "", weight, note)
+def of_whole_rows(name: str, finding: str, weight: float) -> Evidence:
+    """What a witness says. The brackets set it apart from the columns."""
+    return Evidence(f"({name})", "", "", float(weight), f"{finding}: {_verdict(weight)}")
 
 
 def _verdict(weight: float) -> str:
