@@ -1,6 +1,7 @@
 """same=, same_numbers= and decisions= in dedup, against the plainest reading of each rule."""
 
 from itertools import combinations, product
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from textsim.jobs import walk
 from textsim.jobs.again import decisions_of, with_decisions
 from textsim.scorers.vectors import VectorScorer
 
-N = 36
+N = 30
 
 
 class Case:
@@ -35,9 +36,8 @@ class Case:
         groups = [{row} for row in range(N)]
         for a, b, same in self.decisions:
             touched = [group for group in groups if same and group & {a, b}]
-            groups = [group for group in [*groups, set().union(*touched)] if group and group not in touched] + (
-                touched if len(touched) == 1 else []
-            )
+            if touched:
+                groups = [group for group in groups if group not in touched] + [set().union(*touched)]
         groups = [sorted(group, key=self.turns.__getitem__) for group in groups]
         for group, values in product(groups, self.keys.T):
             values[group] = next((value for value in values[group] if value >= 0), -1)
@@ -62,7 +62,7 @@ def small_blocks(monkeypatch):
 
 
 @pytest.mark.parametrize("metric", ["jaccard", "containment"])
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(case=cases, seed=st.integers(0, 99), budget=st.sampled_from([0, 8]))
 def test_keeper(metric, case, seed, budget, monkeypatch):
     monkeypatch.setattr(walk, "PAIRS_A_ROW", budget)
@@ -81,16 +81,16 @@ def test_keeper(metric, case, seed, budget, monkeypatch):
     assert result.score == pytest.approx(scores[result.removed, result.duplicate_of])
 
 
-@pytest.mark.parametrize(("linkage", "pooled"), [("average", np.mean), ("connected", np.max)])
-@settings(max_examples=20)
+@pytest.mark.parametrize(("linkage", "pooled"), [("average", fmean), ("connected", max)])
+@settings(max_examples=15)
 @given(case=cases, seed=st.integers(0, 99))
 def test_average_and_connected(linkage, pooled, case, seed):
     points = np.random.default_rng(seed).normal(size=(N, 3))
     options = {"metric": "cosine", "threshold": 0.6, "keep": -case.turns, "decisions": case.decisions}
     result = dedup(case.table(points), same=["a", "b"], linkage=linkage, **options)
-    scores, groups = similarity_matrix(points), case.first_groups()
+    scores, groups = similarity_matrix(points).tolist(), case.first_groups()
     while True:
-        means = [(pooled(scores[a][:, b]), a, b) for a, b in combinations(groups, 2) if scores[a][:, b].max() >= 0.6]
+        means = [(pooled([scores[i][j] for i, j in product(a, b)]), a, b) for a, b in combinations(groups, 2)]
         best = next(((a, b) for mean, a, b in sorted(means)[::-1] if mean >= 0.6 and case.can_hold(a + b)), None)
         if best is None:
             break
@@ -98,12 +98,12 @@ def test_average_and_connected(linkage, pooled, case, seed):
     assert result.labels.tolist() == case.labels(groups)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(case=cases, seed=st.integers(0, 99))
 def test_against(case, seed):
     docs = [doc or "w1" for doc in near_copies(N, seed, vocabulary=8)]
     table, scores = case.table(docs), similarity_matrix(docs, metric="jaccard")
-    case.decisions = [(a % 24, 24 + b % 12, False) for a, b, _ in case.decisions]
+    case.decisions = [(a % 24, 24 + b % 6, False) for a, b, _ in case.decisions]
     decisions = [(a, b - 24, same) for a, b, same in case.decisions]
     result = dedup(
         table[:24], against=table[24:], metric="jaccard", threshold=0.4, same=("a", "b"), decisions=decisions

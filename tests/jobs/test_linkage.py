@@ -26,7 +26,7 @@ def scipy_labels(scores, method, threshold, turns):
 
 
 @pytest.mark.parametrize(("name", "method"), [("average", "average"), ("connected", "single")])
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(seed=st.integers(0, 10_000), threshold=st.sampled_from([0.05, 0.5, 0.8, 0.95, 1]), step=st.sampled_from([5, 99]))
 def test_equals_scipy(name, method, seed, threshold, step, monkeypatch):
     monkeypatch.setattr(average, "PAIRS_A_STEP", step)

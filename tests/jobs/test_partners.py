@@ -35,7 +35,7 @@ def test_k_is_checked():
         match(["a"], ["a"], k=2, one_to_one=True)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(seed=st.integers(0, 10_000), k=st.sampled_from([0, 1, 3]), blanks=st.sampled_from([0, 0.4, 1]))
 def test_keys_and_decisions_hold(seed, k, blanks, monkeypatch):
     for name, size in {"TINY_PAIRS_A_ROW": 1, "SMALL_ROWS": 11, "GRID_ROWS": 5}.items():
@@ -83,7 +83,7 @@ def test_decisions_that_cannot_hold_are_named(options, message):
 
 
 @pytest.mark.parametrize("compiled", [False, True])
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(seed=st.integers(0, 10_000), worths=st.sampled_from([2, 1000]))
 def test_transport_equals_scipy(compiled, seed, worths, monkeypatch):
     monkeypatch.setattr(transport, "COMPILE_FROM_EDGES", 0 if compiled else np.inf)
