@@ -90,12 +90,10 @@ def dedup(
             "--mark": mark,
             "--review": deciding.review,
             "--decisions": rules.decisions,
-            "--same": rules.same,
-            "--same-numbers": rules.same_numbers,
         }
         for option in filter(local_only.get, local_only):
             raise InputError(f"{option} needs every row in one place. Leave out that or --scheduler.")
-        job = ShardedDedup(scheduler, threshold, keep.value, source, scoring, screen)
+        job = ShardedDedup(scheduler, threshold, keep.value, rules, source, scoring, screen)
         result = job.run(inputs, against or (), other_column or (), output, removed)
         limit.check(len(result), len(result.kept) + len(result), "removed")
         return

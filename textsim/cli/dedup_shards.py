@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from textsim.cli.rules import Rules
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
@@ -25,6 +26,7 @@ class ShardedDedup:
     scheduler: str
     threshold: float
     keep: KeepRule
+    rules: Rules
     source: Source
     scoring: Scoring
     screen: Screen
@@ -51,8 +53,9 @@ class ShardedDedup:
                 screen.say(note)
             scoring.suit(probe, screen)
             settings = cluster_settings(scoring.keywords(), "dedup")
+            agreement = job.agreement(self.rules.named_columns(crossed=bool(against)), self.rules.same_numbers)
             with screen.working("Comparing") as progress, running_on(client, progress) as reporting:
-                found = job.compare(reporting, self.threshold, self.keep, settings)
+                found = job.compare(reporting, self.threshold, self.keep, agreement, settings)
             with screen.working("Writing"):
                 job.write(found)
                 removals = found.removals if screen.as_json else {}

@@ -35,11 +35,13 @@ class Rules:
             return as_decisions(())
         return read_decisions(self.decisions, records.ids, None if others is None else others.ids)
 
+    def named_columns(self, *, crossed: bool) -> dict[str, str]:
+        """Each column of ``--same``, and its name in the second input: ``OURS=THEIRS`` gives another."""
+        names = [given.split("=", 1) if crossed else [given] for given in self.same or ()]
+        return {both[0]: both[-1] for both in names}
+
     def _columns(self, records: Records, others: Records | None) -> list[str] | dict[str, str]:
-        """``OURS=THEIRS`` names a column that the second input calls otherwise."""
-        names = {}
-        for given in self.same or ():
-            is_pair = others is not None and "=" in given and records.reach(given) is None
-            ours, theirs = given.split("=", 1) if is_pair else (given, given)
-            names[records.reach(ours) or ours] = (None if others is None else others.reach(theirs)) or theirs
-        return names if any("=" in given for given in self.same or ()) else list(names)
+        """A name may be a dotted path. Only a list lets the library find a column's partner among those compared."""
+        partners, names = records if others is None else others, self.named_columns(crossed=others is not None)
+        reached = {records.reach(ours) or ours: partners.reach(theirs) or theirs for ours, theirs in names.items()}
+        return list(reached) if list(names) == list(names.values()) else reached

@@ -1,5 +1,6 @@
 """``pairs`` and ``dedup`` on a cluster."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +11,10 @@ from textsim.distributed.corpus import build_corpus
 from textsim.distributed.tiles import ClusterRows, screened
 from textsim.errors import whole_number
 from textsim.jobs.deduplication import Deduplication, Rule, as_deduplication
-from textsim.jobs.driver import find_keepers
+from textsim.jobs.grouping import keepers_under
+from textsim.jobs.constraints import Constraints
+from textsim.jobs.keys import Same, Spelling
+from textsim.distributed.keys import Agreement
 from textsim.jobs.pairs import Pairs, find_pairs, pairs_from_afar
 from textsim.jobs.turns import Keep, keep_name, keep_turns
 from textsim.runtime.arrays import Positions
@@ -85,6 +89,8 @@ def dedup(
     metric: MetricChoice = "cosine",
     keep: Keep = "first",
     against: CollectionLike = None,
+    same: Same = (),
+    same_numbers: bool = False,
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
@@ -103,6 +109,9 @@ def dedup(
         threshold: The lowest similarity that makes a copy, above 0 and at most 1.
         keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of priorities.
         against: A collection that stays whole. If given, ``docs`` is compared with it alone.
+        same: A key for each document, which copies must share unless it is blank: a Dask bag or series, or an ordinary
+            sequence. With ``against``, a pair of them.
+        same_numbers: Require the same numbers in the same order.
         n_jobs: The number of threads in each task; 1 if left out.
         metric, corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
 
@@ -115,18 +124,23 @@ def dedup(
     """
     settings = cluster_settings(locals(), "dedup")
     with running_on(client, progress) as cluster:
-        result, _ = dedup_partitions(cluster, docs, against, threshold, keep, settings)
+        result, _ = dedup_partitions(cluster, docs, against, threshold, keep, Agreement.of(same, same_numbers), settings)
     return result
 
 
 def dedup_partitions(
-    cluster: Cluster, docs: CollectionLike, against: CollectionLike, threshold: float, keep: Keep, settings: Settings
+    cluster: Cluster, docs: CollectionLike, against: CollectionLike, threshold: float, keep: Keep, agreement: Agreement, settings: Settings
 ) -> tuple[Deduplication, Positions]:
     """``dedup``, and the row at which each partition starts; those of ``against`` follow those of ``docs``."""
     floor = check_threshold(threshold)
     if isinstance(keep, str):
         keep_turns(keep, np.zeros(0, np.int64))  # refuses a wrong rule before the long work
-    corpus = screened(build_corpus(cluster, {"docs": docs, "against": against}, settings, floor))
+    # An iterator could not be read again for its numbers.
+    named = {name: list(each) if isinstance(each, Iterator) else each for name, each in (("docs", docs), ("against", against))}
+    corpus = screened(build_corpus(cluster, named, settings, floor))
+    layout = corpus.layout
+    sizes = {"docs": layout.n_docs} | ({"against": len(layout) - layout.n_docs} if layout.crossed else {})
+    keys = agreement.keys(cluster, named, sizes, Spelling.of(settings))
     rule = Rule(threshold, keep_name(keep), keep_turns(keep, corpus.lengths))
-    keepers = find_keepers(ClusterRows(corpus), floor, rule.turns)
-    return as_deduplication(keepers, corpus.layout, rule, model=corpus.model), corpus.starts
+    keepers = keepers_under(Constraints.of_keys(keys, len(layout)), ClusterRows(corpus), floor, rule.turns)
+    return as_deduplication(keepers, layout, rule, model=corpus.model), corpus.starts

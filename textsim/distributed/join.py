@@ -15,6 +15,7 @@ from textsim.runtime.work import Work
 from textsim.scorers.strings import STRING_METRICS, StringScorer
 from textsim.search.engines import open_search
 from textsim.search.found import Found, Search
+from textsim.search.keyed import KeyedSearch, Keys, Scored
 from textsim.vectors.collection import Matrix, stack
 from textsim.vectors.rows import take_rows, widened
 from textsim.vectors.sides import Layout
@@ -40,6 +41,8 @@ class Join:
     both_ways: bool
     spans: list[slice]
     work: Work
+    keys: Keys | None = None
+    """Those of the tile's rows, if pairs must agree on any."""
 
     def batches(self, *blocks: NumberedRows) -> Iterator[Found]:
         """The tile's pairs, as rows of the corpus."""
@@ -62,9 +65,14 @@ class Join:
 
     def _search(self, matrix: Matrix, layout: Layout) -> Search:
         if self.metric in STRING_METRICS:
-            return StringScorer(STRING_METRICS[self.metric], texts_of(matrix), layout, self.work).search(self.floor)
+            strings = StringScorer(STRING_METRICS[self.metric], texts_of(matrix), layout, self.work)
+            return self._keyed(strings, strings.search(self.floor))
         metric = METRICS[self.metric]
-        return open_search(Space(metric, formula_of(metric), matrix, layout, self.work), self.floor, is_ranked=True)
+        space = Space(metric, formula_of(metric), matrix, layout, self.work)
+        return self._keyed(space, open_search(space, self.floor, is_ranked=True))
+
+    def _keyed(self, rows: Scored, search: Search) -> Search:
+        return search if self.keys is None else KeyedSearch(rows, search, self.floor, self.keys)
 
 
 def take_documents(partition: NumberedRows, *, pieces: list[Positions], start: int) -> list[NumberedRows]:

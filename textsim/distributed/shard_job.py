@@ -1,6 +1,7 @@
 """Dedup from shards to shards: the steps that ``dedup_shards`` and ``textsim dedup --scheduler`` both take."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,9 @@ from numpy.typing import ArrayLike
 from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.shards import Probe, Shard, ShardedResult, bag_of, find_shards, settle_column
+from textsim.distributed.keys import Agreement
+from textsim.jobs.keys import check_same_numbers
+from textsim.tables.frames import read_names
 from textsim.errors import InputError
 from textsim.files.api import PathName, as_paths
 from textsim.files.formats import named_format
@@ -47,6 +51,8 @@ def dedup_shards(
     threshold: float = 0.8,
     metric: MetricChoice = "cosine",
     keep: Keep = "first",
+    same: str | Iterable[str] = (),
+    same_numbers: bool = False,
     column: str | None = None,
     other_column: str | None = None,
     id: str | None = None,
@@ -78,6 +84,8 @@ def dedup_shards(
         against: Shards that stay whole. If given, ``shards`` is compared with them alone.
         threshold: The lowest similarity that makes a copy, above 0 and at most 1.
         keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of priorities.
+        same: The columns that must be equal, or blank. A mapping gives their names in ``against``.
+        same_numbers: Require the same numbers in the same order.
         column: The column or dotted path to compare. By default the one that holds the text in the first shard.
         other_column: Its name in ``against``, if that differs.
         id: The column that names rows. By default one named ``id``, or else each row's place in its shard.
@@ -113,7 +121,7 @@ def dedup_shards(
         running_on(client, progress) as cluster,
     ):
         job.settle_columns(cluster)
-        found = job.compare(cluster, threshold, keep, settings)
+        found = job.compare(cluster, threshold, keep, job.agreement(same, same_numbers), settings)
         job.write(found)
     return found.result
 
@@ -136,11 +144,21 @@ class ShardJob:
         self.others, other_probe = settle_column(cluster, self.others)
         return probe._replace(notes=probe.notes + other_probe.notes)
 
-    def compare(self, cluster: Cluster, threshold: float, keep: Keep, settings: Settings) -> ShardedResult:
+    def agreement(self, same: str | Iterable[str], same_numbers: bool) -> Agreement:
+        """What must be equal, from the names of columns."""
+        names = read_names(same, "same")
+        other_names = read_names(list(same.values()), "same") if isinstance(same, Mapping) else names
+        columns = []
+        for both in zip(names, other_names, strict=True):
+            sides = zip((self.shards, self.others), both, strict=True)
+            columns.append([bag_of(shards, partial(Shard.cells, column=name)) for shards, name in sides if shards])
+        return Agreement(columns, check_same_numbers(same_numbers))
+
+    def compare(self, cluster: Cluster, threshold: float, keep: Keep, agreement: Agreement, settings: Settings) -> ShardedResult:
         """Deduplicate the shards, or check them against the others if there are any."""
-        tags = takes_tags(settings)
-        against = bag_of(self.others, tags) if self.others else None
-        result, starts = dedup_partitions(cluster, bag_of(self.shards, tags), against, threshold, keep, settings)
+        documents = partial(Shard.documents, tags=takes_tags(settings))
+        docs, against = bag_of(self.shards, documents), bag_of(self.others, documents) if self.others else None
+        result, starts = dedup_partitions(cluster, docs, against, threshold, keep, agreement, settings)
         return ShardedResult(cluster, self.shards, self.others, result, starts)
 
     def write(self, found: ShardedResult) -> None:

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -22,6 +22,7 @@ from textsim.files.records import Records, read
 from textsim.jobs.deduplication import Deduplication
 from textsim.runtime.arrays import Positions
 from textsim.tables.cells import Columns
+from textsim.tables.names import require_column
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ class Shard:
 
     def documents(self, tags: bool) -> list[Any]:
         return list(self.records().documents(tags=tags)[0])
+
+    def cells(self, column: str) -> list[object]:
+        records = self.records()
+        if not len(records):
+            return []
+        return list(records.columns[records.reach(column) or require_column(self.name, records.columns, column)])
 
     def probe(self) -> "Probe | None":
         records = self.records()
@@ -142,12 +149,12 @@ def settle_column(cluster: Cluster, shards: list[Shard]) -> tuple[list[Shard], P
     return [replace(shard, reading=replace(shard.reading, columns=probe.compared)) for shard in shards], probe
 
 
-def bag_of(shards: list[Shard], tags: bool) -> object:
-    """The documents of the shards as a Dask bag, with a partition for each."""
+def bag_of(shards: list[Shard], read: Callable[[Shard], list[object]]) -> object:
+    """What is read of the shards as a Dask bag, with a partition for each."""
     from dask import bag
     from dask.delayed import delayed
 
-    return bag.from_delayed([delayed(partial(shard.documents, tags))() for shard in shards])
+    return bag.from_delayed([delayed(partial(read, shard))() for shard in shards])
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -6,7 +6,7 @@ and a task that finds too many pairs is cut up.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from math import ceil, sqrt
 from typing import NamedTuple, TypeVar
@@ -19,6 +19,8 @@ from textsim.distributed.counting import NumberedRows
 from textsim.distributed.join import Join, merge, take_documents
 from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.arrays import Positions
+from textsim.runtime.runs import numbered_rows
+from textsim.search.keyed import BLANK, Keys
 from textsim.runtime.work import weighed_slices
 from textsim.scorers.scorer import Searchable
 from textsim.scorers.screened import proxy_of
@@ -45,6 +47,8 @@ class Block(NamedTuple):
     rows: Future
     start: int
     stop: int
+    keys: Keys | None
+    """Those of all the matrix's rows."""
 
     def halves(self) -> list["Block"]:
         middle = (self.start + self.stop) // 2
@@ -68,6 +72,12 @@ class ClusterRows(Searchable):
     def search(self, floor: float) -> Search:
         assert floor >= self.corpus.floor  # rows that reach only a lower one may have been screened out
         return TileSearch(self.corpus, floor)
+
+    def keyed_search(self, floor: float, keys: Keys) -> Search:
+        """Keys without blanks split the groups, so that only rows of one value meet in a tile."""
+        always_filled = keys[:, (keys != BLANK).all(axis=0)]
+        groups = numbered_rows(np.column_stack([self.corpus.groups, always_filled]))
+        return TileSearch(replace(self.corpus, groups=np.where(self.corpus.groups < 0, -1, groups)), floor, keys)
 
     def identities(self) -> Positions | None:
         return self.corpus.identities
@@ -101,6 +111,7 @@ class TileSearch(Search):
 
     corpus: Corpus
     floor: float
+    keys: Keys | None = None
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         return self.run(_few_pairs, left, right, limit=PAIRS_A_TASK)
@@ -116,7 +127,8 @@ class TileSearch(Search):
 
         def start(tile: Tile) -> Future:
             spans = [slice(block.start, block.stop) for block in tile]
-            join = Join(corpus.metric, self.floor, both_ways, spans, corpus.task_work)
+            keys = [block.keys[block.start : block.stop] for block in tile if block.keys is not None]
+            join = Join(corpus.metric, self.floor, both_ways, spans, corpus.task_work, np.vstack(keys) if keys else None)
             return corpus.cluster.submit(task, *(block.rows for block in tile), join=join, **settings)
 
         def parts(tile: Tile) -> list[Tile]:
@@ -151,7 +163,7 @@ class TileSearch(Search):
                 taken = cluster.submit(take_documents, partition, pieces=[lots[block] for block in fed], start=start)
                 for block, piece in zip(fed, cluster.split(taken, len(fed)), strict=True):
                     pieces[block].append(piece)
-        return [Block(cluster.submit(merge, *some), 0, len(rows)) for some, rows in zip(pieces, blocks, strict=True)]
+        return [Block(cluster.submit(merge, *some), 0, len(rows), None if self.keys is None else self.keys[rows]) for some, rows in zip(pieces, blocks, strict=True)]
 
 
 def _block_size(corpus: Corpus, n_values: int) -> float:

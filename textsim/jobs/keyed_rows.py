@@ -27,4 +27,6 @@ class _KeyedRows(Searchable):
 
     def identities(self) -> Positions | None:
         identities = self.rows.identities()
-        return None if identities is None else numbered_rows(np.column_stack([identities, self.keys]))
+        if identities is None:
+            return None
+        return numbered_rows(np.column_stack([np.unique(identities, return_inverse=True)[1], self.keys]))
