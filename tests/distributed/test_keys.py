@@ -34,7 +34,7 @@ def test_keys_equal_those_of_one_machine(client, small_steps, metric):
         expected = textsim.dedup(docs, **local, **options).labels.tolist()
         assert distributed.dedup(bag(docs), client=client, **remote, **options).labels.tolist() == expected
         assert expected != textsim.dedup(docs, against=local.get("against"), **options).labels.tolist()
-    with pytest.raises(textsim.InputError, match="80 for docs. It has 30"):
+    with pytest.raises(textsim.InputError, match=r"80 for docs\. It has 30"):
         distributed.dedup(bag(DOCS), same=bag(OTHER_KEYS), client=client, **options)
 
 
@@ -43,6 +43,11 @@ def test_the_command(client, tmp_path, monkeypatch, capsys):
     (tmp_path / "1.csv").write_text("id,text,zip\na,Cafe 1,\nb,Cafe 1,10\n")
     (tmp_path / "2.csv").write_text("id,text,zip\nc,Cafe 1,20\nd,Cafe 2,10\n")
     with pytest.raises(SystemExit) as exit:
-        main([*"dedup ?.csv -t 0.1 --same zip --same-numbers -o out --scheduler".split(), client.scheduler.address])
+        main(
+            [
+                *["dedup", "?.csv", "-t", "0.1", "--same", "zip", "--same-numbers", "-o", "out", "--scheduler"],
+                client.scheduler.address,
+            ]
+        )
     assert exit.value.code == 0, capsys.readouterr().err
     assert ["".join(pd.read_csv(f"out/{shard}.csv")["id"]) for shard in "12"] == ["a", "cd"]

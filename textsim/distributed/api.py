@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
+from textsim.distributed.keys import Agreement
 from textsim.distributed.tiles import ClusterRows, screened
 from textsim.errors import whole_number
+from textsim.jobs.constraints import Constraints
 from textsim.jobs.deduplication import Deduplication, Rule, as_deduplication
 from textsim.jobs.grouping import keepers_under
-from textsim.jobs.constraints import Constraints
 from textsim.jobs.keys import Same, Spelling
-from textsim.distributed.keys import Agreement
 from textsim.jobs.pairs import Pairs, find_pairs, pairs_from_afar
 from textsim.jobs.turns import Keep, keep_name, keep_turns
 from textsim.runtime.arrays import Positions
@@ -124,19 +124,30 @@ def dedup(
     """
     settings = cluster_settings(locals(), "dedup")
     with running_on(client, progress) as cluster:
-        result, _ = dedup_partitions(cluster, docs, against, threshold, keep, Agreement.of(same, same_numbers), settings)
+        result, _ = dedup_partitions(
+            cluster, docs, against, threshold, keep, Agreement.of(same, same_numbers), settings
+        )
     return result
 
 
 def dedup_partitions(
-    cluster: Cluster, docs: CollectionLike, against: CollectionLike, threshold: float, keep: Keep, agreement: Agreement, settings: Settings
+    cluster: Cluster,
+    docs: CollectionLike,
+    against: CollectionLike,
+    threshold: float,
+    keep: Keep,
+    agreement: Agreement,
+    settings: Settings,
 ) -> tuple[Deduplication, Positions]:
     """``dedup``, and the row at which each partition starts; those of ``against`` follow those of ``docs``."""
     floor = check_threshold(threshold)
     if isinstance(keep, str):
         keep_turns(keep, np.zeros(0, np.int64))  # refuses a wrong rule before the long work
     # An iterator could not be read again for its numbers.
-    named = {name: list(each) if isinstance(each, Iterator) else each for name, each in (("docs", docs), ("against", against))}
+    named = {
+        name: list(each) if isinstance(each, Iterator) else each
+        for name, each in (("docs", docs), ("against", against))
+    }
     corpus = screened(build_corpus(cluster, named, settings, floor))
     layout = corpus.layout
     sizes = {"docs": layout.n_docs} | ({"against": len(layout) - layout.n_docs} if layout.crossed else {})

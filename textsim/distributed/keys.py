@@ -49,7 +49,9 @@ def _given(cluster: Cluster, same: Any, sizes: Mapping[str, int], spelling: Spel
     collections = list(same) if isinstance(same, tuple | list) and any(map(is_dask, same[:2])) else [same]
     if not any(map(is_dask, collections)):
         return key_numbers(given_keys(same, sizes), spelling.key)
-    if len(collections) != len(sizes) or not all(is_dask(each) and getattr(each, "ndim", 1) == 1 for each in collections):
+    if len(collections) != len(sizes) or not all(
+        is_dask(each) and getattr(each, "ndim", 1) == 1 for each in collections
+    ):
         raise InputError(f"On the cluster, same= takes a Dask bag or series of keys for each of {' and '.join(sizes)}.")
     sides = [list(collection.to_delayed()) for collection in collections]
     numbers = iter(_numbered(cluster, [(partial(_keys, spelling=spelling), part) for side in sides for part in side]))
@@ -74,7 +76,9 @@ def _numbered(cluster: Cluster, tasks: Sequence[tuple[Callable[[Any], _Spelled],
     spelled = cluster.client.compute([delayed(spell)(partition) for spell, partition in tasks])
     distinct = [cluster.submit(attrgetter("distinct"), each) for each in spelled]
     keys_of_rows = cluster.gather([cluster.submit(attrgetter("key_of_row"), each) for each in spelled], "Reading keys")
-    censuses = census.take_census(cluster, distinct, sum(cluster.gather([cluster.submit(getsizeof, d) for d in distinct])))
+    censuses = census.take_census(
+        cluster, distinct, sum(cluster.gather([cluster.submit(getsizeof, d) for d in distinct]))
+    )
     numbers = cluster.gather([cluster.submit(itemgetter(0), each) for each in censuses])
     return [np.append(each, BLANK)[key_of_row] for each, key_of_row in zip(numbers, keys_of_rows, strict=True)]
 

@@ -1,9 +1,9 @@
 """Dedup from shards to shards: the steps that ``dedup_shards`` and ``textsim dedup --scheduler`` both take."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,16 +11,15 @@ from numpy.typing import ArrayLike
 
 from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
-from textsim.distributed.shards import Probe, Shard, ShardedResult, bag_of, find_shards, settle_column
 from textsim.distributed.keys import Agreement
-from textsim.jobs.keys import check_same_numbers
-from textsim.tables.frames import read_names
+from textsim.distributed.shards import Probe, Shard, ShardedResult, bag_of, find_shards, settle_column
 from textsim.errors import InputError
 from textsim.files.api import PathName, as_paths
 from textsim.files.formats import named_format
 from textsim.files.output import Outputs
 from textsim.files.part import FormatName, Quotes, Reading
 from textsim.jobs.deduplication import Deduplication
+from textsim.jobs.keys import check_same_numbers
 from textsim.jobs.turns import Keep
 from textsim.runtime.work import Progress
 from textsim.scorers.inputs import takes_tags
@@ -35,6 +34,7 @@ from textsim.settings import (
     Transformer,
     takes_settings,
 )
+from textsim.tables.frames import read_names
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -154,7 +154,9 @@ class ShardJob:
             columns.append([bag_of(shards, partial(Shard.cells, column=name)) for shards, name in sides if shards])
         return Agreement(columns, check_same_numbers(same_numbers))
 
-    def compare(self, cluster: Cluster, threshold: float, keep: Keep, agreement: Agreement, settings: Settings) -> ShardedResult:
+    def compare(
+        self, cluster: Cluster, threshold: float, keep: Keep, agreement: Agreement, settings: Settings
+    ) -> ShardedResult:
         """Deduplicate the shards, or check them against the others if there are any."""
         documents = partial(Shard.documents, tags=takes_tags(settings))
         docs, against = bag_of(self.shards, documents), bag_of(self.others, documents) if self.others else None

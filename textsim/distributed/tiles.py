@@ -20,12 +20,12 @@ from textsim.distributed.join import Join, merge, take_documents
 from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.arrays import Positions
 from textsim.runtime.runs import numbered_rows
-from textsim.search.keyed import BLANK, Keys
 from textsim.runtime.work import weighed_slices
 from textsim.scorers.scorer import Searchable
 from textsim.scorers.screened import proxy_of
 from textsim.search.found import Found, Search, at_most, best_of
 from textsim.search.grouped import rows_with_pairs, whole_groups
+from textsim.search.keyed import BLANK, Keys
 
 MEMORY_A_VALUE = 300
 """Bytes of a thread's memory for each value in a block: a task needs under half, and Dask's cache wants the rest."""
@@ -128,7 +128,9 @@ class TileSearch(Search):
         def start(tile: Tile) -> Future:
             spans = [slice(block.start, block.stop) for block in tile]
             keys = [block.keys[block.start : block.stop] for block in tile if block.keys is not None]
-            join = Join(corpus.metric, self.floor, both_ways, spans, corpus.task_work, np.vstack(keys) if keys else None)
+            join = Join(
+                corpus.metric, self.floor, both_ways, spans, corpus.task_work, np.vstack(keys) if keys else None
+            )
             return corpus.cluster.submit(task, *(block.rows for block in tile), join=join, **settings)
 
         def parts(tile: Tile) -> list[Tile]:
@@ -163,7 +165,10 @@ class TileSearch(Search):
                 taken = cluster.submit(take_documents, partition, pieces=[lots[block] for block in fed], start=start)
                 for block, piece in zip(fed, cluster.split(taken, len(fed)), strict=True):
                     pieces[block].append(piece)
-        return [Block(cluster.submit(merge, *some), 0, len(rows), None if self.keys is None else self.keys[rows]) for some, rows in zip(pieces, blocks, strict=True)]
+        return [
+            Block(cluster.submit(merge, *some), 0, len(rows), None if self.keys is None else self.keys[rows])
+            for some, rows in zip(pieces, blocks, strict=True)
+        ]
 
 
 def _block_size(corpus: Corpus, n_values: int) -> float:

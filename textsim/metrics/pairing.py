@@ -6,11 +6,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import weighed_slices
 from textsim.vectors.collection import Matrix
-from textsim.vectors.rows import BLOCK_VALUES, dense, row_sums, stored_sizes
+from textsim.vectors.rows import BLOCK_VALUES, dense, row_sums, stored_sizes, without_unused_columns
+
+COLUMNS_A_VALUE = 32
+"""A transpose takes a step for each column. Past this many, it is quicker to drop the unused ones first."""
 
 Rule = Callable[[Matrix, Matrix], Floats]
 
@@ -31,7 +35,13 @@ class Pairing:
 
     def dot(self) -> Floats:
         """The dot products."""
-        return dense(self.a @ self.b.T) if self.grid else row_sums(self.a * self.b)
+        if not self.grid:
+            return row_sums(self.a * self.b)
+        a, b = self.a, self.b
+        if sparse.issparse(a) and sparse.issparse(b) and a.shape[1] > COLUMNS_A_VALUE * (a.nnz + b.nnz):
+            both, _ = without_unused_columns(sparse.vstack([a, b], format="csr"))
+            a, b = both[: a.shape[0]], both[a.shape[0] :]
+        return dense(a @ b.T)
 
     def measure(self, definition: Rule, shortcut: Callable[["Pairing"], Floats | None] | None = None) -> Floats:
         """Apply a definition on aligned rows. A grid first tries a shortcut, which gives NaN where it is unsure."""

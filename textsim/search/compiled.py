@@ -21,6 +21,8 @@ from textsim.search.sweep import Sweep
 
 LOWEST_PRUNED_FLOOR = 0.2
 """Under this, nearly every term of every row would be listed."""
+BLOCK_NANOSECONDS_A_ROW = 20_000
+"""What it adds to search the blocks of a key one at a time."""
 SLACK = 1 - 1e-9
 """Keeps a proxy's rounding from losing a pair that the metric itself accepts."""
 LEADERS_WORTH_TRYING = 2.0
@@ -65,6 +67,16 @@ class CompiledSearch(BlockSearch[Space]):
         unsure = np.union1d(blurred, left[(counts < k) & (self._proxy_floor <= 0)])
         return top(joined([found.where(~np.isin(found.left, unsure)), super().nearest(unsure, right, k)]), k)
 
+    def pairs_in_blocks(
+        self, left: Positions, right: Positions | None, block: Positions, n_pairs: int
+    ) -> Iterator[Found] | None:
+        """As ``ListsByBlock`` describes it."""
+        if self._proxy_floor < LOWEST_PRUNED_FLOOR:
+            return None
+        plans = self._plans(left, right, block)
+        one_block_at_a_time = n_pairs * self._sweep.pair_cost + BLOCK_NANOSECONDS_A_ROW * len(left)
+        return self._pairs(left, right, plans) if sum(plan.cost() for plan in plans) < one_block_at_a_time else None
+
     @cached_property
     def _ranked(self) -> RankedRows:
         return rank_columns(self.proxy.matrix, self.rows.work, self.is_ranked)
@@ -98,11 +110,18 @@ class CompiledSearch(BlockSearch[Space]):
     def _route(self, left: Positions, right: Positions | None) -> Route:
         if self._proxy_floor < LOWEST_PRUNED_FLOOR:
             return Route([], self._sweep_cost(left, right))
-        floor, sides = self._joins
-        others = left if right is None and sides[0][0] is not sides[0][1] else right
-        plans = [plan_lists(*pair, left, others, floor) for pair in sides]
-        pruned, swept = sum(plan.cost() for plan in plans), self._sweep_cost(left, others)
+        plans = self._plans(left, right)
+        pruned, swept = sum(plan.cost() for plan in plans), self._sweep_cost(left, self._partners(left, right))
         return Route(plans, pruned) if pruned < swept else Route([], swept)
+
+    def _plans(self, left: Positions, right: Positions | None, block: Positions | None = None) -> list[Plan]:
+        floor, sides = self._joins
+        return [plan_lists(*pair, left, self._partners(left, right), floor, block) for pair in sides]
+
+    def _partners(self, left: Positions, right: Positions | None) -> Positions | None:
+        """Rows meet each other only once if both sides of the join see them alike."""
+        inner, outer = self._joins[1][0]
+        return left if right is None and inner is not outer else right
 
     def _sweep_cost(self, left: Positions, right: Positions | None) -> float:
         n_pairs = len(left) ** 2 / 2 if right is None else len(left) * len(right)

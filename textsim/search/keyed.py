@@ -1,14 +1,15 @@
 """A search among rows whose keys agree, which never looks at the other pairs.
 
-Rows with equal keys form a block. A block with no pair is dropped, the pairs of tiny ones are scored one by one, small
-ones are packed into grids, and each large one goes to the scorer's own search. A blank key agrees with all, so rows are
-first split by which keys they have, and two such sets form blocks by the keys that both have.
+Rows with equal keys form a block, and one with no pair is dropped. A search by lists takes all the rest at once.
+Otherwise the pairs of tiny blocks are scored one by one, small ones are packed into grids, and each large one goes to
+the scorer's own search. A blank key agrees with all, so rows are first split by which keys they have, and two such sets
+form blocks by the keys that both have.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, combinations, product
-from typing import NamedTuple, Protocol, TypeAlias
+from itertools import combinations, product
+from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
@@ -22,6 +23,8 @@ Keys: TypeAlias = Positions
 """For each row, a number for its value in each column that must agree."""
 BLANK = -1
 
+LISTED_FROM_PAIRS_A_ROW = 0.25
+"""Fewer pairs are scored sooner than all rows are prepared for their lists."""
 TINY_PAIRS_A_ROW = 2
 PAIRS_A_STEP = 1 << 18
 SMALL_ROWS = 384
@@ -32,6 +35,19 @@ class Scored(Tiled, Protocol):
     """Rows that can also be scored pair by pair."""
 
     def score(self, left: Positions, right: Positions) -> Floats: ...
+
+
+@runtime_checkable
+class ListsByBlock(Protocol):
+    """A search by lists of terms, which can keep a list for each block and so take all blocks in one pass."""
+
+    def pairs_in_blocks(
+        self, left: Positions, right: Positions | None, block: Positions, n_pairs: int
+    ) -> Iterator[Found] | None:
+        """The pairs whose rows share a ``block``, and perhaps others; None if lists would cost more than they save.
+
+        ``n_pairs`` is the number of pairs that the blocks hold.
+        """
 
 
 def agree(keys: Keys, left: Positions, right: Positions) -> Mask:
@@ -81,15 +97,11 @@ class _Blocks(NamedTuple):
     def among(self, blocks: Mask) -> "_Blocks":
         return _Blocks(self.left.among(blocks), self.right.among(blocks), self.within)
 
-    def by_size(self) -> tuple["_Blocks", "_Blocks", "_Blocks"]:
-        """The tiny, the small and the large ones."""
+    def sizes(self) -> tuple[Positions, Positions]:
+        """The number of rows in each block, and of pairs."""
         n_blocks = max(self.left.block[-1], self.right.block[-1]) + 1
         n_left, n_right = (np.bincount(side.block, minlength=n_blocks) for side in (self.left, self.right))
-        n_rows = n_left if self.within else n_left + n_right
-        n_pairs = n_left * (n_left - 1) // 2 if self.within else n_left * n_right
-        is_tiny = n_pairs <= TINY_PAIRS_A_ROW * n_rows
-        is_large = ~is_tiny & (n_rows > SMALL_ROWS)
-        return self.among(is_tiny & (n_pairs > 0)), self.among(~is_tiny & ~is_large), self.among(is_large)
+        return (n_left, n_left * (n_left - 1) // 2) if self.within else (n_left + n_right, n_left * n_right)
 
     def each(self) -> Iterator[tuple[Positions, Positions]]:
         for block in np.unique(self.left.block).tolist():
@@ -108,19 +120,38 @@ class KeyedSearch(Search):
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         halved = right is None and self.rows.symmetric
         for blocks in self._blocks(left, right):
-            tiny, small, large = blocks.by_size()
-            searched = (self.search.pairs(ours, None if blocks.within else theirs) for ours, theirs in large.each())
-            for found in chain(self._one_by_one(tiny), self._by_grids(small), chain.from_iterable(searched)):
+            for found in self._in(blocks, self.search.pairs):
                 yield found.upward() if halved else found
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
-        def candidates() -> Iterator[Found]:
-            for blocks in self._blocks(left, right):
-                tiny, small, large = blocks.by_size()
-                yield from chain(self._one_by_one(tiny), self._by_grids(small))
-                yield from (self.search.nearest(ours, theirs, k) for ours, theirs in large.each())
+        def nearest_in_block(ours: Positions, theirs: Positions | None) -> list[Found]:
+            return [self.search.nearest(ours, ours if theirs is None else theirs, k)]
 
-        return best_of(candidates(), k)
+        return best_of(
+            (found for blocks in self._blocks(left, right) for found in self._in(blocks, nearest_in_block)), k
+        )
+
+    def _in(self, blocks: _Blocks, search: Callable[[Positions, Positions | None], Iterable[Found]]) -> Iterator[Found]:
+        """The pairs of some blocks; of a large one, those that ``search`` gives."""
+        n_rows, n_pairs = blocks.sizes()
+        is_tiny, has_pairs = n_pairs <= TINY_PAIRS_A_ROW * n_rows, n_pairs > 0
+        are_many = np.count_nonzero(has_pairs) > 1 and n_pairs.sum() > LISTED_FROM_PAIRS_A_ROW * len(self.keys)
+        if are_many and (listed := self._by_lists(blocks.among(has_pairs), int(n_pairs.sum()))) is not None:
+            yield from listed
+            return
+        yield from self._one_by_one(blocks.among(is_tiny & has_pairs))
+        yield from self._by_grids(blocks.among(~is_tiny & (n_rows <= SMALL_ROWS)))
+        for ours, theirs in blocks.among(~is_tiny & (n_rows > SMALL_ROWS)).each():
+            yield from search(ours, None if blocks.within else theirs)
+
+    def _by_lists(self, blocks: _Blocks, n_pairs: int) -> Iterator[Found] | None:
+        if not isinstance(self.search, ListsByBlock):
+            return None
+        block = np.zeros(len(self.keys), np.int64)
+        block[blocks.left.rows], block[blocks.right.rows] = blocks.left.block, blocks.right.block
+        left, right = np.sort(blocks.left.rows), None if blocks.within else np.sort(blocks.right.rows)
+        listed = self.search.pairs_in_blocks(left, right, block, n_pairs)
+        return None if listed is None else (found.where(block[found.left] == block[found.right]) for found in listed)
 
     def _blocks(self, left: Positions, right: Positions | None) -> Iterator[_Blocks]:
         ours = self._by_blanks(left)

@@ -46,8 +46,8 @@ class Side:
         self.work.run(fill, weighed_slices(starts, VALUES_A_STEP))
         return sketches
 
-    def keys(self, rows: Positions, floor: float, row_bits: int) -> Positions:
-        """The sorted list entries of some rows."""
+    def keys(self, rows: Positions, floor: float, row_bits: int, prefixes: Positions | None = None) -> Positions:
+        """The sorted list entries of some rows, each behind its row's prefix if there are any."""
         offsets = np.r_[0, np.cumsum(self.rows.sizes[rows])]
 
         def listed(part: slice) -> Positions:
@@ -56,6 +56,8 @@ class Side:
             return keys[: kernels.list_entries(*self.rows.parts, *settings, keys)].copy()
 
         keys = np.concatenate(list(self.work.map(listed, weighed_slices(offsets, VALUES_A_STEP))))
+        if prefixes is not None:
+            keys |= prefixes[keys & ((1 << row_bits) - 1)]
         keys.sort()
         return keys
 
@@ -109,14 +111,27 @@ class Plan(NamedTuple):
         return Found(found[0], found[1], dots).where(np.arange(count)), effort, entry, resume
 
 
-def plan_lists(left: Side, right: Side, left_rows: Positions, right_rows: Positions | None, floor: float) -> Plan:
-    """Find the candidates of each list entry. Without ``right_rows``, an entry meets the later ones of its own list."""
+def plan_lists(
+    left: Side,
+    right: Side,
+    left_rows: Positions,
+    right_rows: Positions | None,
+    floor: float,
+    block: Positions | None = None,
+) -> Plan:
+    """Find the candidates of each list entry. Without ``right_rows``, an entry meets the later ones of its own list.
+
+    Given each row's ``block``, each block has lists of its own, as far as the bits that an entry has to spare allow.
+    """
     n_rows, n_terms = left.rows.matrix.shape
     row_bits = n_rows.bit_length()
     if row_bits + n_terms.bit_length() > 55:
         raise LimitError(f"{n_rows:,} rows of {n_terms:,} terms are too many for one machine. Use textsim.distributed.")
-    keys = left.keys(left_rows, floor, row_bits)
-    others = keys if right_rows is None else right.keys(right_rows, floor, row_bits)
+    term_bits = n_terms.bit_length()
+    spare_bits = 55 - row_bits - term_bits
+    prefixes = None if block is None else block % (1 << spare_bits) << (term_bits + 8 + row_bits)
+    keys = left.keys(left_rows, floor, row_bits, prefixes)
+    others = keys if right_rows is None else right.keys(right_rows, floor, row_bits, prefixes)
     most = kernels.LEVELS
     least_partner_level = np.ceil(floor * most * most / np.arange(most, 0, -1)).clip(1, most).astype(np.int64)
 
@@ -127,7 +142,8 @@ def plan_lists(left: Side, right: Side, left_rows: Positions, right_rows: Positi
         first = (
             np.arange(part.start, part.stop) + 1 if right_rows is None else np.searchsorted(others, lists << row_bits)
         )
-        return np.column_stack([keys[part] & ((1 << row_bits) - 1), heads >> 8, first, end])[first < end]
+        terms = heads >> 8 & ((1 << term_bits) - 1)
+        return np.column_stack([keys[part] & ((1 << row_bits) - 1), terms, first, end])[first < end]
 
     planned = np.concatenate([np.empty((0, 4), np.int64), *left.work.map(entries, even_slices(len(keys), 1 << 16))])
     return Plan(left, right, floor, planned, others & ((1 << row_bits) - 1))
