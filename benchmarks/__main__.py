@@ -6,12 +6,13 @@ import platform
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import commands, costs, growth, searches, stored_index, vectors
+from benchmarks import commands, costs, growth, rules, searches, stored_index, vectors
 from benchmarks.corpora import Corpus, debian_corpora
 from benchmarks.measuring import THREADS, Row, print_table
 
 PARTS = (
-    "search", "vectorize", "tokenizers", "minhash", "edits", "matrix", "dense", "growth", "costs", "command", "index",
+    "search", "vectorize", "tokenizers", "minhash", "edits", "matrix", "dense", "growth", "costs", "rules",
+    "command", "index",
     "accuracy",
 )  # fmt: skip
 
@@ -32,7 +33,7 @@ def main() -> None:
 
     def cells() -> Iterator[list[str]]:
         for part, row in _rows(options):
-            if part not in ("tokenizers", "growth", "costs", "command"):
+            if part not in ("tokenizers", "growth", "costs", "rules", "command"):
                 ratios[f"{row.work} / {row.peer}".replace("`", "")] = row.ratio
             yield row.cells()
 
@@ -70,6 +71,7 @@ def _rows(options: argparse.Namespace) -> Iterator[tuple[str, Row]]:
         "dense": searches.dense_rows(),
         "growth": growth.growth_rows(largest),
         "costs": costs.cost_rows(),
+        "rules": rules.rule_rows(main, names if options.data else None),
         "command": commands.command_rows(main, largest),
         "index": stored_index.index_rows(largest),
     }
