@@ -4,8 +4,8 @@ import datetime
 import io
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
-from typing import BinaryIO, Self
+from itertools import chain
+from typing import BinaryIO, Self, cast
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -16,7 +16,7 @@ from textsim.files.raw import Input, parsing
 from textsim.files.xlsx.addition import add_columns
 from textsim.files.xlsx.removal import remove_rows
 from textsim.files.xlsx.workbook import Workbook, addressed, column_of, row_of
-from textsim.tables.cells import Unknown, is_blank
+from textsim.tables.cells import Columns, Unknown, is_blank
 from textsim.tables.names import find_column, listed, unique_names
 
 _ERROR = re.compile(rb"""t=["']e["']""")
@@ -42,13 +42,14 @@ class SheetReader(Reader):
             self._title = sheet.name
             rows = _rows(sheet)
             _restore_lost_cells(rows, workbook, sheet.name)
-        numbered = sorted(rows.items())
-        sample = numbered[: SAMPLE_ROWS + (reading.header_row or 0)]
+        numbers = sorted(rows)
+        sample = [(number, rows[number]) for number in numbers[: SAMPLE_ROWS + (reading.header_row or 0)]]
         header = find_header(sample, reading)
         self._notes += header_notes(self.name, self.unit, sample, header, reading)
-        self._header_row = None if header is None else numbered[header][0]
-        names = [] if header is None else numbered[header][1]
-        self._rows = _table(names, numbered if header is None else numbered[header + 1 :])
+        self._header_row = None if header is None else numbers[header]
+        places = numbers if header is None else numbers[header + 1 :]
+        names = [] if header is None else rows[numbers[header]]
+        self._rows = Batch(_columns([names, *map(rows.__getitem__, places)]), places)
 
     @property
     def notes(self) -> list[str]:
@@ -106,22 +107,20 @@ def _choose_sheet(workbook: Workbook, data: bytes, reading: Reading) -> tuple[Ca
 
 def _rows(sheet: CalamineSheet, most: int | None = None) -> dict[int, list[object]]:
     """The cells of each row that is not blank, from column A on, by the row's number."""
-    rows: dict[int, list[object]] = {}
     if sheet.start is None:
-        return rows
-    margin: list[object] = [""] * sheet.start[1]
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        if cells.count("") < len(cells) and not all(map(is_blank, cells)):
-            rows[number] = [*margin, *cells]
-            if len(rows) == most:
-                break
-    return rows
+        return {}
+    grid = cast(list[list[object]], sheet.to_python(skip_empty_area=False, nrows=most and sheet.start[0] + most))
+    return {number: cells for number, cells in enumerate(grid, 1) if _is_filled(cells)}
+
+
+def _is_filled(cells: list[object]) -> bool:
+    return cells.count("") < len(cells) and not all(map(is_blank, cells))  # the first test is the quick one
 
 
 def _restore_lost_cells(rows: dict[int, list[object]], workbook: Workbook, title: str) -> None:
     """calamine gives errors as blanks, dates before 1900 as midnight, and no sign that a value is a placeholder."""
     member = workbook.sheets[title]
-    content = workbook.archive.read(member)
+    content = workbook.read(member)
     has_early_dates = b"v>-" in content and any(_MIDNIGHT in cells for cells in rows.values())
     has_placeholders = workbook.says("calcPr", "fullCalcOnLoad") and _WITH_ZERO.search(content)
     if not (has_early_dates or has_placeholders or _WITHOUT_RESULT.search(content) or _ERROR.search(content)):
@@ -149,13 +148,16 @@ def _restore_lost_cells(rows: dict[int, list[object]], workbook: Workbook, title
         )
 
 
-def _table(names: Sequence[object], rows: Sequence[Row]) -> Batch:
-    """The columns that have a name or a value."""
-    columns = list(zip_longest(names, *(cells for _, cells in rows), fillvalue=""))
-    titles = unique_names(_value(cells[0]) for cells in columns)
-    used = (pair for pair in zip(titles, columns, strict=True) if pair[1].count("") < len(pair[1]))
-    table = {title: list(map(_value, cells[1:])) for title, cells in used if not all(map(is_blank, cells))}
-    return Batch(table, [number for number, _ in rows])
+def _columns(rows: Sequence[list[object]]) -> Columns:
+    """The columns that have a name, in the first row, or a value."""
+    width = max(map(len, rows))
+    grid = list(chain.from_iterable(cells + [""] * (width - len(cells)) for cells in rows))
+    columns: dict[str, list[object]] = {}
+    for at, title in enumerate(unique_names(map(_value, grid[:width]))):
+        cells = grid[at::width]
+        if _is_filled(cells):
+            columns[title] = list(map(_value, cells[1:]))
+    return columns
 
 
 def _value(cell: object) -> object:

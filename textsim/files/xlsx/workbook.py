@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from lxml import etree
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
@@ -26,6 +26,7 @@ class Workbook:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self.archive = Archive(name, data)
+        self.read = lru_cache(maxsize=2)(self.archive.read)
         self.member = self.archive.main_member()
         self.root = self.archive.xml(self.member)
         self.relations = self.archive.relations(self.member)
@@ -36,7 +37,7 @@ class Workbook:
 
     def check_room(self, title: str) -> None:
         """Refuse a sheet that calamine has no room for: it makes a full grid, and a copy of a text for each use."""
-        sheet = self.archive.read(self.sheets[title])
+        sheet = self.read(self.sheets[title])
         filled = [(b"A", b"1"), *(_FILLED_CELL.findall(sheet) if _FAR_CELL.search(sheet) else ())]
         rows, columns = max(int(row) for _, row in filled), 1 + max(column_of(at.decode()) for at, _ in filled)
         if rows * columns > _MAX_GRID:
