@@ -30,6 +30,10 @@ RUNS = {
     "columns": ([DOCS, [doc and doc[:20] * (at % 3 > 0) for at, doc in enumerate(DOCS)]], {}),
     "vectors": ([np.random.default_rng(0).random((80, 2))], {"metric": "euclidean", "threshold": 0.9}),
     "low": ([DOCS], {"threshold": 0.05}),
+    "average": ([DOCS], {"linkage": "average"}),
+    "connected": ([DOCS], {"linkage": "connected", "same": np.arange(len(DOCS)) % 2}),
+    "keys": ([DOCS], {"same": np.arange(len(DOCS)) % 2}),
+    "decisions": ([DOCS], {"same": [None, "a", "b"] * 40 + [None] * 2, "decisions": [(0, 90, True), (0, 1, False)]}),
 }
 
 

@@ -14,6 +14,7 @@ from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
 from textsim.search.floors import check_threshold
 from textsim.search.found import NOTHING, Found, at_most, joined
+from textsim.settings import AUTO
 
 EXACT_UP_TO = 5000
 REGROUPED_UP_TO = 100_000
@@ -78,8 +79,10 @@ def _under_the_whole_rule(fitted: Fitted, rule: Rule, outcomes: list[Outcome]) -
         steps = lower + higher
     elif by_keepers:
         return [outcome._replace(exact=False) for outcome in outcomes]
-    else:
-        steps = higher if layout.n_docs <= REGROUPED_UP_TO else []
+    elif layout.n_docs > REGROUPED_UP_TO:
+        steps = []
+    else:  # a lower threshold needs a dearer search, unless the scores are the judge's, which are all at hand
+        steps = lower + higher if fitted.metric == AUTO else higher
     regrouped = []
     with suppress(LimitError):  # a lower threshold may have too many pairs to link
         for step in reversed(steps):
