@@ -114,6 +114,14 @@ def test_compiled_tokens_equal_plain_ones_with_every_option(kind, options, monke
     assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
 
 
+@pytest.mark.parametrize("kind", ["auto", "shingles"])
+def test_compiled_stems_of_spaced_text_equal_plain_ones(kind, monkeypatch):
+    monkeypatch.setattr(counting, "BLOCK_CHARACTERS", 30)
+    docs = ["The runner runs, running", "", "the", "runs of the foxes", "fox", "the of", "the " * 20, "run"]
+    tokenizer = Tokenizer(kind, ngram=1, stop_words=["the", "of"], stem="english")
+    assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
+
+
 @pytest.mark.parametrize("kind", ["words", "tags"])
 def test_located_words_are_the_tokens(kind):
     tokenizer = Tokenizer(kind, fold=True, ignore=["markup", "links", "quotes"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from threading import Lock
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +13,19 @@ from textsim.text.codes import encode, offsets_of
 from textsim.text.spans import Spans, Units, character_classes, find_units, token_spans
 from textsim.text.stemming import stem_all
 from textsim.text.tokenizer import Tokenizer
-from textsim.text.word_kernels import UNSPACED
+from textsim.text.word_kernels import UNSPACED, WORD
 from textsim.vectors.counting import Block
 from textsim.vectors.term_table import TermTable, hash_spans, longer, tally
+
+
+class Numbered(NamedTuple):
+    """A block's tokens as numbers in ``table``; document ``i`` has ``numbers[offsets[i]:offsets[i + 1]]``."""
+
+    table: TermTable
+    hashes: Array
+    """The hash of each of the table's terms."""
+    numbers: Array
+    offsets: Array
 
 
 class TokenFinder:
@@ -27,6 +38,7 @@ class TokenFinder:
         self._tokenizer = tokenizer
         classes = character_classes()  # built once, before the threads all want it
         self._stops_unspaced = any(classes[ord(word[0])] == UNSPACED for word in tokenizer.stop_words if word)
+        self._replaces = bool(tokenizer.stop_words or tokenizer.stem)
         self._turn = Lock()
         self._words = TermTable()
         self._replacements = np.empty((1 << 12, 2), np.int64)
@@ -37,11 +49,44 @@ class TokenFinder:
     def units(self, texts: list[str]) -> Units:
         """The words of each text, without stop words, and stemmed."""
         words = find_units(texts, self._tokenizer)
-        return self._replaced(words) if self._tokenizer.stop_words or self._tokenizer.stem else words
+        return self._replaced(words) if self._replaces else words
 
     def spans(self, texts: list[str]) -> Spans:
         """The tokens of each text."""
         return token_spans(self.units(texts), self._tokenizer)
+
+    def numbered(self, texts: list[str]) -> Numbered:
+        """The tokens of each text, numbered in a table of their own."""
+        words = find_units(texts, self._tokenizer)
+        if self._replaces and self._are_tokens(words):  # so the text need not be written again with its stems
+            return self._renumbered(self._number(token_spans(words, self._tokenizer)))
+        return self._number(token_spans(self._replaced(words) if self._replaces else words, self._tokenizer))
+
+    def _are_tokens(self, words: Units) -> bool:
+        """Whether each token is one whole word of a spaced script."""
+        one_word_each = self._tokenizer.kind != "chars" and self._tokenizer.ngram == (1, 1)
+        return one_word_each and bool((words.units[:, 2] == WORD).all())
+
+    def _number(self, tokens: Spans) -> Numbered:
+        text, spans, offsets = tokens
+        table = TermTable(1 << 17 if self._tokenizer.ngram[1] > 1 else 1 << 16, len(text))
+        hashes = hash_spans(text, spans)
+        numbers = table.add(text, spans, hashes)
+        term_hashes = np.empty(len(table), np.uint32)
+        term_hashes[numbers] = hashes
+        return Numbered(table, term_hashes, numbers, offsets)
+
+    def _renumbered(self, words: Numbered) -> Numbered:
+        """Leave out the stop words, and give each other word the number of its stem."""
+        replacements, store = self._look_up(words.table)
+        stays = replacements[:, 0] != gram_kernels.DROPPED
+        stems = self._number(Spans(store, replacements[stays], words.offsets))
+        stem_of_word = np.empty(len(stays), np.int32)
+        stem_of_word[stays] = stems.numbers
+
+        kept = np.flatnonzero(stays.take(words.numbers))
+        numbers = stem_of_word.take(words.numbers.take(kept))
+        return Numbered(stems.table, stems.hashes, numbers, np.searchsorted(kept, words.offsets))
 
     def _replaced(self, words: Units) -> Units:
         text, units, offsets = words
@@ -90,14 +135,10 @@ def count_compiled(
 
     def count(rows: slice) -> tuple[Block, tuple[Array, Array, Array]]:
         texts = list(docs[rows])
-        text, spans, offsets = finder.spans(texts)
-        table, hashes = TermTable(1 << 17 if tokenizer.ngram[1] > 1 else 1 << 16, len(text)), hash_spans(text, spans)
-        numbers = table.add(text, spans, hashes)
+        table, hashes, numbers, offsets = finder.numbered(texts)
         sizes, columns, counts = np.empty(len(texts), np.int32), np.empty_like(numbers), np.empty_like(numbers)
         size = tally(numbers, offsets, np.full(len(table), -1), sizes, columns, counts)
-        term_hashes = np.empty(len(table), np.uint32)
-        term_hashes[numbers] = hashes
-        return (sizes, columns[:size], counts[:size].copy()), (table.store, table.spans(), term_hashes)
+        return (sizes, columns[:size], counts[:size].copy()), (table.store, table.spans(), hashes)
 
     finder = TokenFinder(tokenizer)
     terms = TermTable()
