@@ -70,6 +70,12 @@ def test_each_distinct_text_is_encoded_once_and_no_empty_one():
     assert sorted(model.asked) == ["car", "jam"]
 
 
+def test_the_model_does_not_read_what_the_tokenizer_ignores():
+    model = ToyModel()
+    textsim.similarity("<b>car</b>", "jam", tokenizer=textsim.Tokenizer(ignore="markup"), model=model)
+    assert sorted(model.asked) == ["car", "jam"]
+
+
 def test_empty_documents_follow_the_usual_rule():
     assert textsim.similarity("", "car", model=ToyModel()) == 0
     assert np.isnan(textsim.similarity("", "", model=ToyModel(), on_empty="nan"))

@@ -19,6 +19,8 @@ from textsim.scorers.vectors import VectorScorer
 from textsim.search.blocks import BlockSearch
 from textsim.search.found import Found, Search
 from textsim.settings import Purpose, Settings
+from textsim.text.tokenizer import Tokenizer
+from textsim.text.words import without_ignored
 from textsim.vectors.collection import Document, Matrix, Vectors, has_ready_tokens
 from textsim.vectors.meanings import SentenceModel, meaning_vectors
 from textsim.vectors.sides import Layout, Sides
@@ -26,7 +28,7 @@ from textsim.vectors.vectorising import Vocabulary
 
 
 class Usual(NamedTuple):
-    """What a kind of call does with a model, unless told otherwise. ``benchmarks/meaning.py`` measures the choice."""
+    """What a kind of call does with a model, unless told otherwise. ``docs/models.md`` gives the reasons."""
 
     blend: float
     tokenizer: str
@@ -155,6 +157,8 @@ def blended(wording: Scorer, docs: list[Document], settings: Settings) -> BlendS
     """A scorer of these documents, blended with the settings' model."""
     blend = USUAL[settings.purpose].blend if settings.blend is None else float(settings.blend)
     docs = ["" if empty else doc for doc, empty in zip(docs, wording.layout.empty.tolist(), strict=True)]
+    if isinstance(tokenizer := settings.tokenizer, Tokenizer) and tokenizer.ignore:
+        docs = [without_ignored(doc, tokenizer) if isinstance(doc, str) else doc for doc in docs]
     return BlendScorer(wording, meaning_vectors(docs, settings), blend)
 
 

@@ -121,7 +121,8 @@ def fit_screened(metric: Metric, sides: Sides, settings: Settings) -> Scorer:
 def _screened(metric: Metric, sides: Sides, settings: Settings) -> ScreenedScorer | None:
     formula, columns = formula_of(metric), [side.documents for side in sides]
     is_plain = settings.corpus is None and settings.vectorizer is None and not formula.fitted_columns_only
-    if settings.purpose not in SCREENED_PURPOSES or not is_plain:
+    is_blended = settings.model is not None  # a blend scores whole tiles, which would load each row again and again
+    if settings.purpose not in SCREENED_PURPOSES or not is_plain or is_blended:
         return None
     if any(isinstance(docs, Vectors) or types_in(docs) - {str} for docs in columns):
         return None

@@ -3,7 +3,7 @@
 A clue's strength, from 0 to 1, says how far it can be trusted. The strengths were set on half of GitHub's topics.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -188,11 +188,11 @@ class Spellings:
 
     def _unless_ambiguous(self, short: int, sources: list[int], strength: float, reason: str) -> Iterator[Clue]:
         """A short form that fits several tags is a weak clue to each, unless one is used far more than the rest."""
-        uses: Counter[str] = Counter()
+        uses: defaultdict[str, float] = defaultdict(float)
         for source in sources:
             uses["".join(self.forms[source].stems)] += self.uses[source]
         for source in sources:
-            share = uses["".join(self.forms[source].stems)] / uses.total()
+            share = uses["".join(self.forms[source].stems)] / sum(uses.values())
             yield Clue(short, source, strength * share, reason)
 
 

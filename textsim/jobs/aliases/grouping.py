@@ -37,7 +37,7 @@ class Meanings:
 
     def neighbours(self, forms: Sequence[Form]) -> Iterator[Clue]:
         """Each tag with those nearest in meaning, as clues that have no strength of their own."""
-        layout = Layout(~self.vectors.any(axis=1), len(forms), crossed=False)
+        layout = Layout(np.asarray(~self.vectors.any(axis=1)), len(forms), crossed=False)
         search = cosine_scorer(self.vectors, layout, self.work).search(LEAST_COSINE)
         found = search.nearest(layout.left_rows, layout.right_rows, NEIGHBOURS)
         for one, other in zip(found.left.tolist(), found.right.tolist(), strict=True):

@@ -64,7 +64,7 @@ def english_phrases(text: str, stop_words: Collection[str]) -> Iterator[Phrase]:
             yield from _noun_phrases(run, before, word, lexicon)
         run, before = [], word
         if found["unspaced"] and len(found[0]) in UNSPACED_LENGTHS and normalize(found[0]) not in stop_words:
-            yield Phrase(*found.span(), (normalize(found[0]),), is_one_word=len(found[0]) < 4)
+            yield Phrase(found.start(), found.end(), (normalize(found[0]),), is_one_word=len(found[0]) < 4)
 
 
 @lru_cache(1 << 16)
@@ -97,7 +97,7 @@ def _is_verb(before: str, word: str, after: str, *, is_first: bool, is_last: boo
         is_known_verb = word in lexicon.verbs or word in lexicon.nouns_or_verbs
         return has_object or (is_known_verb and (is_first or not is_last))
     if word in lexicon.nouns_or_verbs:
-        return has_object or (is_first and before == "to") or (word.endswith("s") and not is_last)
+        return has_object or (is_first and before in ("to", "that", "which")) or (word.endswith("s") and not is_last)
     return has_object or word in lexicon.verbs
 
 

@@ -41,9 +41,7 @@ def _belongs(morpheme: Morpheme, following: Morpheme | None, is_attached: bool) 
     if morpheme.tag == "SL" and morpheme.text.islower() and not may_be_in_phrase(morpheme.text):
         return False
     if morpheme.tag in NOUNS:
-        is_predicate = next_part is not None and (
-            next_part.tag.startswith(PREDICATE_SUFFIXES) or next_part.text == "적"
-        )
+        is_predicate = next_part is not None and _makes_predicate(next_part)
         return not is_predicate and morpheme.text not in VAGUE_NOUNS
     if morpheme.tag == "XSN":
         return is_attached and morpheme.text not in PLURAL_AND_ADJECTIVE_SUFFIXES
