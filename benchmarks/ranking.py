@@ -4,6 +4,7 @@ python -m benchmarks.ranking CORPUS.jsonl
 """
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
 
@@ -13,19 +14,19 @@ import textsim
 from benchmarks.corpora import Corpus
 from benchmarks.measuring import THREADS, print_table
 
-K, QUERIES, RUNS = 10, 2000, 2
+K, QUERIES, SINGLE_QUERIES, RUNS = 10, 2000, 300, 2
 SHORT_QUERY_WORDS = 5
 
 
-def main(path: Path) -> None:
+def rows(path: Path) -> Iterator[list[str]]:
     import bm25s
 
     docs, tokenizer = Corpus(path.stem, path).texts(), textsim.Tokenizer()
 
+    retriever = bm25s.BM25(backend="numba")  # one for all runs, since each new one compiles again
+
     def index_theirs(tokens):
-        retriever = bm25s.BM25(backend="numba")
         retriever.index(tokens, show_progress=False)
-        return retriever
 
     def index_ours():
         index = textsim.Index()
@@ -37,18 +38,25 @@ def main(path: Path) -> None:
     theirs, _ = timed(lambda: index_theirs(bm25s.tokenize(docs, stopwords=None, show_progress=False)))
     in_memory, _ = timed(lambda: textsim.nearest(["the"], docs, metric="bm25", n_jobs=THREADS))
     stored, index = timed(index_ours)
-    rows = [row("Index, in `nearest`", in_memory, theirs), row("Index, in an `Index`", stored, theirs)]
+    yield row("Indexing, in `nearest`", in_memory, theirs)
+    yield row("Indexing, in an `Index`", stored, theirs)
 
     # Queries: both have the same tokens, so the scores must agree. Only our time includes splitting the queries.
-    retriever = index_theirs(list(map(tokenizer, docs)))
+    index_theirs(list(map(tokenizer, docs)))
     for name, queries in sample_queries(docs, tokenizer).items():
         tokens = list(map(tokenizer, queries))
         ours, hits = timed(index.query_many, queries, K, metric="bm25", n_jobs=THREADS)
         theirs, found = timed(retriever.retrieve, tokens, k=K, n_threads=THREADS, show_progress=False)
         scores = np.array([[hit.score for hit in each] + [0] * (K - len(each)) for each in hits])
         note = f"{QUERIES / ours:,.0f} a second; scores within {np.abs(scores - found.scores).max():.0e}"
-        rows.append(row(f"{QUERIES:,} queries, {name}", ours, theirs, note))
-    print_table(["Work", "textsim", "bm25s", "Ratio", ""], rows)
+        yield row(f"{QUERIES:,} queries, {name}", ours, theirs, note)
+        ours, _ = timed(each_of, queries, lambda query: index.query(query, K, metric="bm25"))
+        theirs, _ = timed(each_of, tokens, lambda query: retriever.retrieve([query], k=K, show_progress=False))
+        yield row(f"{SINGLE_QUERIES} of those, one a call", ours, theirs)
+
+
+def each_of(queries, search):
+    return list(map(search, queries[:SINGLE_QUERIES]))
 
 
 def sample_queries(docs: list[str], tokenizer: textsim.Tokenizer) -> dict[str, list[str]]:
@@ -73,4 +81,4 @@ def row(work: str, ours: float, theirs: float, note: str = "") -> list[str]:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    print_table(["Work", "textsim", "bm25s", "Ratio", ""], rows(Path(sys.argv[1])))
