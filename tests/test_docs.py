@@ -4,13 +4,12 @@ import doctest
 import re
 import runpy
 import shutil
-import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from textsim.scorers.table import SCORERS
+from textsim.vectors import meanings
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
@@ -54,10 +53,14 @@ class TopicEncoder:
         return [[0.1, *(len(re.findall(topic, text.lower())) for topic in self.topics)] for text in texts]
 
 
+@pytest.fixture(autouse=True)
+def no_download(monkeypatch):
+    monkeypatch.setattr(meanings, "load_model", TopicEncoder)
+
+
 @pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda script: script.stem)
 def test_example(script, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=TopicEncoder))
     try:
         runpy.run_path(str(script))
     except SystemExit as stop:
