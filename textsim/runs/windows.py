@@ -12,7 +12,7 @@ from textsim.runtime.arrays import Mask, Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.work import Work
 
-SLOTS_PER_WINDOW = 1.75
+SLOTS_PER_WINDOW = 1.5
 MAX_SLOTS = 2**32 - 1
 
 

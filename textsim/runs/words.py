@@ -20,8 +20,8 @@ from textsim.text.tokenizer import Tokenizer
 from textsim.text.word_kernels import WORD
 from textsim.vectors.term_table import TermTable, hash_spans
 
-BLOCK_CHARACTERS = 1 << 19
-BLOCK_WORDS = 1 << 16
+BLOCK_CHARACTERS = 1 << 18
+BLOCK_WORDS = 1 << 15
 MAX_WORDS = 2**31 - 1
 
 _TOKENIZER = Tokenizer()
@@ -64,20 +64,21 @@ class Words:
 def number_words(texts: Sequence[str], work: Work) -> tuple[Words, TermTable]:
     """The words of the texts, and the vocabulary that numbers them."""
 
-    def number_locally(block: slice) -> tuple[Units, Array, TermTable]:
+    def number_locally(block: slice) -> tuple[Words, TermTable]:
         found = find_units(texts[block], _TOKENIZER)
-        table = TermTable(1 << 15, len(found.text))
-        return found, table.add(found.text, found.units, hash_spans(found.text, found.units)), table
+        table = TermTable(1 << 14, 1 << 17)
+        return _as_words(found, table.add(found.text, found.units, hash_spans(found.text, found.units))), table
 
     character_classes()  # built once, before the threads all want it
     vocabulary = TermTable()
     joined, offsets = array("i", [BREAK]), [np.ones(1, np.int64)]  # unlike NumPy's, this array grows without a copy
-    for found, local_numbers, table in work.map(number_locally, text_blocks(texts), "Tokenizing"):
+    for block, table in work.map(number_locally, text_blocks(texts), "Tokenizing"):
         spans = table.spans()
-        numbers = vocabulary.add(table.store, spans, hash_spans(table.store, spans)).take(local_numbers)
-        block = _as_words(found, numbers)
+        numbers = vocabulary.add(table.store, spans, hash_spans(table.store, spans))
+        renumbered = np.full(2 * len(numbers) + 1, BREAK, np.int32)  # a BREAK, being -1, picks the last entry
+        renumbered[:-1:2], renumbered[1::2] = 2 * numbers, 2 * numbers + 1
         offsets.append(block.offsets[1:] - 1 + len(joined))
-        joined.frombytes(block.array[1:].tobytes())
+        joined.frombytes(renumbered.take(block.array[1:]).tobytes())
         check_size(len(joined))
     return Words(np.frombuffer(joined, np.int32), np.concatenate(offsets)), vocabulary
 
