@@ -1,4 +1,4 @@
-"""Find test sentences that were copied into training documents."""
+"""Find the test documents that hold a passage from the training set."""
 
 from pathlib import Path
 
@@ -7,12 +7,14 @@ import textsim
 CORPORA = Path(__file__).resolve().parent.parent / "corpora"
 
 paths = sorted((CORPORA / "articles").glob("*.txt"))
-train = [path.read_text("utf-8") for path in paths]
-copied = " ".join(train[0].split()[20:34])
-test = [copied, "Knead nothing, and let the dough rest in a cold room overnight."]
+copied = " ".join(paths[0].read_text("utf-8").split()[10:34]).upper()
+test = [
+    f"Read the recipe, and say how long it takes. {copied} Give your answer in minutes.",
+    "Knead nothing, and let the dough rest in a cold room overnight.",
+]
 
-print("Cosine finds", len(textsim.dedup(test, against=train)), "leaks.")
-leaks = textsim.dedup(test, against=train, metric="containment", tokenizer="shingles")
-print("Containment of shingles finds", len(leaks), "of", len(test), "sentences:")
-for sentence, source, score in leaks:
-    print(f"  {test[sentence]!a} is {score:.0%} inside {paths[source].name}")
+train = (path.read_text("utf-8") for path in paths)  # read one at a time, so it need not fit in memory
+leaks = textsim.passages(test, train, min_words=20)
+for leak in leaks:
+    print(f"Test document {leak.doc} has {leaks.coverage[leak.doc]:.0%} of its words from {paths[leak.source].name}:")
+    print(f"  {test[leak.doc][leak.start : leak.end]!a}")

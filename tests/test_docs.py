@@ -20,7 +20,7 @@ EXAMPLES = {
     "embeddings": "When are the taps dry?\n  Water",
     "every_metric": "mahalanobis",
     "korean": "무선청소기추천: 0.92",
-    "leak_check": "100% inside flatbread.txt",
+    "leak_check": "of its words from flatbread.txt",
     "self_organising_map": "cell ",
     "sklearn_pipeline": "VC-500: probably costs over 40",
 }
