@@ -138,6 +138,7 @@ def test_threads_order_and_headers_do_not_change_the_result(monkeypatch):
     one, three = (textsim.pairs(rows, metric="auto", threshold=1e-9, n_jobs=n_jobs) for n_jobs in (1, 3))
     assert len(one) > 500
     assert list(one) == list(three)
+    assert sorted(textsim.pairs(rows[::-1], metric="auto", threshold=1e-9).score) == sorted(one.score)
     backwards = [dict(zip("dcba", reversed(row.values()), strict=True)) for row in reversed(rows)]
     assert (259 - dedup(backwards, keep="last").labels[::-1]).tolist() == originals
 

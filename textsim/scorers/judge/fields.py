@@ -47,8 +47,9 @@ class Valued:
     sides: Sequence[Mapping[str, Positions]]
 
     def rows(self, fields: Sequence[Field]) -> Rows:
-        """All the rows, copies included."""
+        """All the rows, copies included, in order of their values."""
         tables = [self.values(side, fields) for side in range(len(self.sides))]
+        tables = [values[np.lexsort(values.T)] for values in tables]
         return Rows(self.lexicon, np.concatenate(tables), len(tables[0]), crossed=len(tables) > 1)
 
     def values(self, side: int, fields: Sequence[Field]) -> Positions:

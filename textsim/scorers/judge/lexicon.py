@@ -44,7 +44,7 @@ class Lexicon:
     @classmethod
     def of(cls, columns: Sequence[Sequence[str]], reader: "CellReader", work: Work) -> tuple[Self, list[Positions]]:
         """The lexicon of some columns, and the value of each of their cells."""
-        cells = list(dict.fromkeys(chain.from_iterable(columns)))
+        cells = sorted(set(chain.from_iterable(columns)))  # so that no sample or tie depends on the order of the rows
         values: dict[Words, int] = {(): BLANK}
         value_of_cell: dict[str, int] = {}
 
