@@ -17,6 +17,8 @@ from textsim.vectors.collection import Document, Matrix, Term
 
 COMPILE_FROM_CHARACTERS = 1_000_000
 """Below this, plain Python is done before Numba has loaded."""
+CHARACTERS_A_CALL = 20
+"""What the plain tokenizer spends on a text beside its length, which is most of the cost of a short cell."""
 BLOCK_CHARACTERS = 1 << 19
 BYTES_A_COUNT, BYTES_A_TERM = 24, 48
 """The least that a document's count of a term, and a distinct term besides its characters, take until weighed."""
@@ -65,7 +67,8 @@ def count_blocks(
     """
     blocks = text_blocks(lengths)
     forecast = Forecast(len(blocks), f"Counting the terms of {len(docs):,} documents", SMALLER_JOB)
-    if lengths.sum() + len(lengths) >= COMPILE_FROM_CHARACTERS and has_kernel(tokenizer) and are_texts:
+    plain_cost = lengths.sum() + CHARACTERS_A_CALL * len(lengths)
+    if plain_cost >= COMPILE_FROM_CHARACTERS and has_kernel(tokenizer) and are_texts:
         from textsim.vectors.token_finder import count_compiled
 
         for block, table in count_compiled(cast(Sequence[str], docs), blocks, cast(Tokenizer, tokenizer), work):
