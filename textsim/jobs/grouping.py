@@ -35,7 +35,8 @@ def constraints_of(fitted: Fitted, rule: Rule) -> Constraints:
 
 def group(fitted: Fitted, rule: Rule, constraints: Constraints) -> Keepers:
     """The keeper of each row that goes."""
-    layout, floor = fitted.scorer.layout, check_threshold(rule.threshold)
+    layout = fitted.scorer.layout
+    floor = check_threshold(rule.threshold)  # the threshold, less an allowance for rounding
     rows = np.arange(len(layout))
     if rule.linkage == "keeper" or layout.crossed:
         keepers = keepers_under(constraints, fitted.scorer, floor, rule.turns)
@@ -50,8 +51,9 @@ def group(fitted: Fitted, rule: Rule, constraints: Constraints) -> Keepers:
 
 
 def keepers_under(constraints: Constraints, rows: Searchable, floor: float, turns: Positions) -> Keepers:
-    """The keepers by the linkage "keeper", of the rows that are their own leaders."""
-    rows, layout, leads = with_keys(rows, constraints.keys), rows.layout, constraints.leads
+    """Apply the linkage "keeper". Of rows that decisions join, only the leader takes part."""
+    layout, leads = rows.layout, constraints.leads
+    rows = with_keys(rows, constraints.keys)
     if constraints.go_by_pairs and leads.all():
         return find_keepers(rows, floor, turns)
     keepers = Keepers(turns_through(turns, len(layout)))

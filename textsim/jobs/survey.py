@@ -118,7 +118,7 @@ def _estimate(
             more = round(count * len(kept) / max(1, len(sample)))
             outcomes.append(Outcome(step, len(result) + more, exact=crossed and len(sample) == len(kept)))
     counts = reaching(result.score, higher)
-    # A threshold that every removal meets changes nothing. Any other removes next to nothing outside today's groups.
+    # A threshold that every removal meets changes nothing. Any other removes next to nothing outside these groups.
     settled = len(higher) if crossed else counts.count(len(result))
     if settled < len(higher):
         alike = result.score >= check_threshold(1.0)

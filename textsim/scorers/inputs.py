@@ -71,7 +71,7 @@ def _listed(docs: CollectionLike) -> CollectionLike:
 
 
 def _table(docs: CollectionLike, name: str, settings: Settings, asked_for: bool) -> Table | None:
-    """A frame of numbers is vectors unless a table is asked for, and most calls take other tables only then."""
+    """The input as a table, or None. Unless asked, only dedup and match read tables, and numbers stay vectors."""
     if asked_for or isinstance(docs, Table):
         return as_table(docs, name)
     if settings.purpose not in ("dedup", "match"):

@@ -13,9 +13,10 @@ from textsim.metrics.formula import Proxy
 from textsim.metrics.space import Space
 from textsim.runtime.arrays import Positions
 from textsim.search.blocks import BlockSearch
+from textsim.search.floors import SMALLEST_POSITIVE
 from textsim.search.found import Found, best_of, joined, top
 from textsim.search.leaders import Leaders
-from textsim.search.lists import Plan, Side, plan_lists
+from textsim.search.lists import JoinSide, Plan, plan_lists
 from textsim.search.ranked import RankedRows, rank_columns
 from textsim.search.sweep import Sweep
 
@@ -87,23 +88,24 @@ class CompiledSearch(BlockSearch[Space]):
 
     @cached_property
     def _sweep(self) -> Sweep:
-        return Sweep(self._ranked, self.proxy.ratio, max(self._proxy_floor, 5e-324), self.rows.work)
+        return Sweep(self._ranked, self.proxy.ratio, max(self._proxy_floor, SMALLEST_POSITIVE), self.rows.work)
 
     @cached_property
-    def _joins(self) -> tuple[float, list[tuple[Side, Side]]]:
+    def _joins(self) -> tuple[float, list[tuple[JoinSide, JoinSide]]]:
         """The floor of the scaled dot product, and the sides of each join that is needed."""
         floor, ratio, sizes = self._proxy_floor, self.proxy.ratio, np.maximum(self._ranked.sizes, 1.0)
         # Longer rows and lower floors need more buckets before a sketch tells rows apart.
         buckets = 2 ** int(np.clip(np.log2(sqrt(sizes.mean()) * 20 / max(floor, 0.1) ** 2), 7, 10))
 
-        def side(power: int) -> Side:
+        def side(power: int) -> JoinSide:
             scales = sizes ** (1 / power) if ratio and power else np.ones(len(sizes))
-            return Side(self._ranked, power, scales, buckets, self.rows.work)
+            return JoinSide(self._ranked, power, scales, buckets, self.rows.work)
 
         if ratio is None or ratio.b:
             # |A| + |B| ≥ 2·√(|A|·|B|) turns a floor on the ratio into one on the sets' cosine.
             both = side(2)
-            return floor if ratio is None else 2 * floor * ratio.a / (1 - floor * ratio.shared), [(both, both)]
+            cosine_floor = floor if ratio is None else 2 * floor * ratio.a / (1 - floor * ratio.shared)
+            return cosine_floor, [(both, both)]
         inner, outer = side(1), side(0)
         return floor, [(inner, outer), (outer, inner)] if ratio.smaller else [(inner, outer)]
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from textsim.errors import InputError
 
+SMALLEST_POSITIVE = 5e-324
 ALLOWANCE = 1e-9
 """How far under a threshold rounding may leave a score that meets it."""
 
@@ -20,7 +21,7 @@ def check_threshold(threshold: object) -> float:
 
 def floor_or_positive(threshold: float | None) -> float:
     """As ``check_threshold``, where None admits any positive score."""
-    return 5e-324 if threshold is None else check_threshold(threshold)
+    return SMALLEST_POSITIVE if threshold is None else check_threshold(threshold)
 
 
 def any_positive_floor(threshold: float | None) -> float:

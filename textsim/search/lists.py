@@ -25,7 +25,7 @@ Step = tuple[int, int, int]
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class JoinSide:
     """The rows, each over its ``power``-norm (0 for the maximum norm), as one side of a join sees them."""
 
     rows: RankedRows
@@ -65,8 +65,8 @@ class Side:
 class Plan(NamedTuple):
     """Each entry is (row, term, first, end): that row's candidates under that term are ``partners[first:end]``."""
 
-    left: Side
-    right: Side
+    left: JoinSide
+    right: JoinSide
     floor: float
     entries: Positions
     partners: Positions
@@ -112,8 +112,8 @@ class Plan(NamedTuple):
 
 
 def plan_lists(
-    left: Side,
-    right: Side,
+    left: JoinSide,
+    right: JoinSide,
     left_rows: Positions,
     right_rows: Positions | None,
     floor: float,

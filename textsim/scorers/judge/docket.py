@@ -14,7 +14,7 @@ from textsim.scorers.judge.lexicon import CellReader, Lexicon
 from textsim.scorers.judge.rows import Rows
 from textsim.text.tokenizer import Tokenizer
 
-Texts = Mapping[str, Sequence[str]]
+CellsByColumn = Mapping[str, Sequence[str]]
 """The cells of a table, by column."""
 
 
@@ -33,7 +33,9 @@ class Docket:
         return np.unique(self.distinct_row, return_index=True)[1]
 
     @classmethod
-    def of(cls, tables: Sequence[Texts], tokenizer: Tokenizer, work: Work, fields: Sequence[Field] = ()) -> Self:
+    def of(
+        cls, tables: Sequence[CellsByColumn], tokenizer: Tokenizer, work: Work, fields: Sequence[Field] = ()
+    ) -> Self:
         """Read the tables. The fields are chosen, unless they are given."""
         reader = CellReader(tokenizer, has_placeholders=any(len(table) > 1 for table in tables))
         lexicon, values = Lexicon.of([cells for table in tables for cells in table.values()], reader, work)

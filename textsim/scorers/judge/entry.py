@@ -17,7 +17,7 @@ def fit_judge(sides: Sides, settings: Settings) -> Scorer:
 
 
 def heeds(tokenizer: object) -> bool:
-    """Whether a value of ``tokenizer=`` sets nothing but what the judge heeds: it finds its own words, and folds."""
+    """Whether the judge accepts this ``tokenizer=``: None, "auto", or one that sets only ``fold`` and ``ignore``."""
     if isinstance(tokenizer, Tokenizer):
         return tokenizer == Tokenizer(fold=tokenizer.fold, ignore=tokenizer.ignore)
     return tokenizer is None or tokenizer == "auto"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from textsim.errors import InputError
 from textsim.runtime.arrays import Floats
-from textsim.scorers.judge.docket import Docket, Texts
+from textsim.scorers.judge.docket import CellsByColumn, Docket
 from textsim.scorers.judge.entry import heeds
 from textsim.scorers.judge.fields import Field
 from textsim.scorers.judge.hearing import Hearing
@@ -66,7 +66,7 @@ def _for_other_kind_of_call(known: Knowledge) -> Knowledge:
     return shipped(not known.crossed)._replace(fields=fields)
 
 
-def _texts(side: Side) -> Texts:
+def _texts(side: Side) -> CellsByColumn:
     return {name: column.texts(AUTO) for name, column in zip(side.columns, Sides(side).by_column(), strict=True)}
 
 
