@@ -6,36 +6,43 @@ The names in ``__all__`` and those of ``textsim.distributed`` are public. Everyt
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from textsim.errors import EmptyDocumentError, InputError, InputTypeError, LimitError, MissingExtraError, TextsimError
-from textsim.index.api import Index
-from textsim.index.results import Hit, Hits, Intake, Rejection
-from textsim.jobs.aliases.api import Aliases, find_aliases
-from textsim.jobs.cluster import Clustering, cluster
-from textsim.jobs.decisions import Decisions
-from textsim.jobs.dedup import dedup
-from textsim.jobs.deduplication import Deduplication
-from textsim.jobs.doubts import Doubt
-from textsim.jobs.keywords.api import keywords
-from textsim.jobs.match import Matches, match
-from textsim.jobs.matrices import distance_matrix, paired_similarity, similarity_matrix
-from textsim.jobs.pages import bind_report
-from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
-from textsim.jobs.passages.api import passages, strip_repeats
-from textsim.jobs.passages.result import Passage, Passages, bind_passages_report
-from textsim.jobs.result import Pair
-from textsim.jobs.scores import distance, explain, similarity
-from textsim.jobs.snippets import Snippet, snippet
-from textsim.jobs.thresholds import best_threshold
-from textsim.metrics.explanation import Contribution, Edit, Evidence, Explanation, ModelPart
-from textsim.metrics.formula import distance_to_similarity
-from textsim.metrics.table import METRICS, Metric
-from textsim.text.tokenizer import Tokenizer
-from textsim.vectors.scaling import l2_normalize, min_max, standardize
+from textsim.jobs.pages import Pages
 
 if TYPE_CHECKING:
+    from textsim.errors import (
+        EmptyDocumentError,
+        InputError,
+        InputTypeError,
+        LimitError,
+        MissingExtraError,
+        TextsimError,
+    )
     from textsim.files.api import read
     from textsim.files.decisions import read_decisions, write_decisions
+    from textsim.index.api import Index
+    from textsim.index.results import Hit, Hits, Intake, Rejection
+    from textsim.jobs.aliases.api import Aliases, find_aliases
+    from textsim.jobs.cluster import Clustering, cluster
+    from textsim.jobs.decisions import Decisions
+    from textsim.jobs.dedup import dedup
+    from textsim.jobs.deduplication import Deduplication
+    from textsim.jobs.doubts import Doubt
+    from textsim.jobs.keywords.api import keywords
+    from textsim.jobs.match import Matches, match
+    from textsim.jobs.matrices import distance_matrix, paired_similarity, similarity_matrix
+    from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
+    from textsim.jobs.passages.api import passages, strip_repeats
+    from textsim.jobs.passages.result import Passage, Passages
+    from textsim.jobs.result import Pair
+    from textsim.jobs.scores import distance, explain, similarity
+    from textsim.jobs.snippets import Snippet, snippet
+    from textsim.jobs.thresholds import best_threshold
+    from textsim.metrics.explanation import Contribution, Edit, Evidence, Explanation, ModelPart
+    from textsim.metrics.formula import distance_to_similarity
+    from textsim.metrics.table import METRICS, Metric
     from textsim.scorers.judge.judge import Judge
+    from textsim.text.tokenizer import Tokenizer
+    from textsim.vectors.scaling import l2_normalize, min_max, standardize
     from textsim.vectors.vectorizer import Vectorizer
 
 __version__ = "0.1.0"
@@ -98,6 +105,37 @@ __all__ = [
     "strip_repeats",
     "write_decisions",
 ]
+_NAMES_BY_MODULE = {
+    "errors": "EmptyDocumentError InputError InputTypeError LimitError MissingExtraError TextsimError",
+    "files.api": "read",
+    "files.decisions": "read_decisions write_decisions",
+    "index.api": "Index",
+    "index.results": "Hit Hits Intake Rejection",
+    "jobs.aliases.api": "Aliases find_aliases",
+    "jobs.cluster": "Clustering cluster",
+    "jobs.decisions": "Decisions",
+    "jobs.dedup": "dedup",
+    "jobs.deduplication": "Deduplication",
+    "jobs.doubts": "Doubt",
+    "jobs.keywords.api": "keywords",
+    "jobs.match": "Matches match",
+    "jobs.matrices": "distance_matrix paired_similarity similarity_matrix",
+    "jobs.pairs": "Pairs iter_pairs nearest pairs",
+    "jobs.passages.api": "passages strip_repeats",
+    "jobs.passages.result": "Passage Passages",
+    "jobs.result": "Pair",
+    "jobs.scores": "distance explain similarity",
+    "jobs.snippets": "Snippet snippet",
+    "jobs.thresholds": "best_threshold",
+    "metrics.explanation": "Contribution Edit Evidence Explanation ModelPart",
+    "metrics.formula": "distance_to_similarity",
+    "metrics.table": "METRICS Metric",
+    "scorers.judge.judge": "Judge",
+    "text.tokenizer": "Tokenizer",
+    "vectors.scaling": "l2_normalize min_max standardize",
+    "vectors.vectorizer": "Vectorizer",
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 
 def _write_report(*arguments: Any, **keywords: Any) -> str:
@@ -112,23 +150,17 @@ def _write_passages(*arguments: Any, **keywords: Any) -> str:
     return write_passages(*arguments, **keywords)
 
 
-bind_report(_write_report)
-bind_passages_report(_write_passages)
+Pages.of_pairs, Pages.of_passages = _write_report, _write_passages
 
 
 def __getattr__(name: str) -> Any:
-    """Load on first use what needs a slow import."""
-    if name == "Vectorizer":
-        return import_module("textsim.vectors.vectorizer").Vectorizer
-    if name == "read":
-        return import_module("textsim.files.api").read
-    if name == "Judge":
-        return import_module("textsim.scorers.judge.judge").Judge
-    if name in ("read_decisions", "write_decisions"):
-        return getattr(import_module("textsim.files.decisions"), name)
+    """Load each name on first use, so that a program pays only for the jobs that it runs."""
     if name == "distributed":
         return import_module("textsim.distributed")
-    raise AttributeError(f"module 'textsim' has no attribute {name!r}")
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'textsim' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"textsim.{_MODULE_OF[name]}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

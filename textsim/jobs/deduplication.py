@@ -176,7 +176,7 @@ class Deduplication(PairedResult):
         >>> "jam-2" in textsim.dedup(["plum jam", "Plum jam!"]).report(ids=["jam-1", "jam-2"])
         True
         """
-        return Pages.write(self, path, ids=ids, other_ids=against_ids, title=title)
+        return Pages.of_pairs(self, path, ids=ids, other_ids=against_ids, title=title)
 
     def _named_positions(self) -> dict[str, Positions]:
         return {"removed": self.removed, "duplicate_of": self.duplicate_of}

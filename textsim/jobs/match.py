@@ -88,7 +88,7 @@ class Matches(Pairs):
         >>> "jam-2" in match(["plum jam"], ["plum jams"]).report(ids=["jam-1"], other_ids=["jam-2"])
         True
         """
-        return Pages.write(self, path, ids=ids, other_ids=other_ids, title=title)
+        return Pages.of_pairs(self, path, ids=ids, other_ids=other_ids, title=title)
 
     def _columns(self, rows: slice) -> Values:
         arrays = self._named_positions() | {"score": self.score, "margin": self.margin}

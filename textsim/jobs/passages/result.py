@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import index
 from os import PathLike
-from typing import ClassVar, NamedTuple, Protocol, SupportsIndex
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
 from textsim.errors import whole_number
+from textsim.jobs.pages import Pages
 from textsim.jobs.passages.inputs import Texts
 from textsim.runtime.arrays import Floats, Positions
 from textsim.tables.tabular import Tabular, Values
@@ -47,20 +48,6 @@ class Search:
     """How many documents the second collection had, if there was one."""
 
 
-class PageWriter(Protocol):
-    """Renders a result's report. The report's code lies above the jobs, so the package binds it on import."""
-
-    def __call__(
-        self,
-        result: "Passages",
-        path: str | PathLike[str] | None,
-        *,
-        ids: Iterable[object] | None,
-        source_ids: Iterable[object] | None,
-        title: str | None,
-    ) -> str: ...
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Passages(Tabular):
     """The copied passages, by document and then by place. Length and iteration go over them, each a ``Passage``.
@@ -82,7 +69,6 @@ class Passages(Tabular):
     source_end: Positions
     coverage: Floats
     _search: Search = field(kw_only=True)
-    _write_page: ClassVar[PageWriter]
 
     def __post_init__(self) -> None:
         for array in (*self._arrays().values(), self.coverage):
@@ -143,7 +129,7 @@ class Passages(Tabular):
         >>> "jam-2" in textsim.passages(["plum jam", "Plum jam!"], min_words=2).report(ids=["jam-1", "jam-2"])
         True
         """
-        return Passages._write_page(self, path, ids=ids, source_ids=source_ids, title=title)
+        return Pages.of_passages(self, path, ids=ids, source_ids=source_ids, title=title)
 
     def _arrays(self) -> dict[str, Positions]:
         return {name: getattr(self, name) for name in Passage._fields}
@@ -169,8 +155,3 @@ def search_of(result: Passages) -> Search:
 def cuts_of(result: Passages) -> Cuts:
     """The passages, as cuts in their documents."""
     return cuts_by_document(result.doc.tolist(), result.start.tolist(), result.end.tolist())
-
-
-def bind_passages_report(write_page: PageWriter) -> None:
-    """Say what ``Passages.report`` calls."""
-    Passages._write_page = write_page  # noqa: SLF001
