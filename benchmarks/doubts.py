@@ -1,9 +1,10 @@
-"""Whether doubts point at the wrong removals, and what they cost: python -m benchmarks.doubts DATA"""
+"""Whether doubts point at the wrong removals, and what they cost: python -m benchmarks.doubts DATA [PART...]"""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,11 @@ import pandas as pd
 import textsim
 from benchmarks.corpora import read_records
 from benchmarks.measuring import print_table
+from textsim.jobs.deduplication import tally_of
+from textsim.jobs.reviewing import ROUND, Review
 
 DUPLICATE_SETS = ("bib-diabetes", "bib-respiratory", "bib-stroke", "cora")
 TABLES = ("cds", "patent-applicants")
-CORPORA = {"reviews-ko": 100_000, "company-names": None, "licences": None}
 
 
 def _labelled(data: Path) -> Iterator[tuple[str, list[str], np.ndarray]]:
@@ -37,17 +39,43 @@ def _accuracy(data: Path) -> Iterator[list[str]]:
 
 
 def _cost(data: Path) -> Iterator[list[str]]:
-    for name, limit in CORPORA.items():
-        texts = [record["text"] for record in read_records(data / "corpora" / f"{name}.jsonl.gz", limit)]
-        start = time.perf_counter()
-        result = textsim.dedup(texts)
-        searched = time.perf_counter()
-        doubts = result.doubts
-        ratio = (time.perf_counter() - searched) / (searched - start)
-        yield [name, f"{len(result):,}", f"{len(doubts):,}", f"{ratio:.2f}"]
+    """Each review gets a copy with a word added, so that no removal is identical to its keeper."""
+    reviews = [record["text"] for record in read_records(data / "corpora" / "reviews-ko.jsonl.gz", 250_000)]
+    reviews = [text for text in reviews if len(text) >= 25][:100_000]
+    result, searching = _timed(lambda: textsim.dedup([*reviews, *(f"정말 {text}" for text in reviews)]))
+    _, tallying = _timed(lambda: tally_of(result))
+    _, reading = _timed(lambda: result.doubts)
+    yield [f"{len(result):,}", *(f"{seconds:.1f} s" for seconds in (searching, tallying, reading))]
 
+
+def _rounds(data: Path) -> Iterator[list[str]]:
+    folder = data / "tables" / "historical-people"
+    table = pd.read_csv(folder / "records.csv.gz", dtype=str, keep_default_na=False)
+    clusters = pd.read_csv(folder / "truth.csv.gz").sort_values("row").cluster.to_numpy()
+    rows = np.argsort(clusters, kind="stable")[:10_000]
+    table, clusters = table.iloc[rows].reset_index(drop=True), clusters[rows]
+    for metric, docs in (("cosine", list(map(" ".join, table.to_numpy()))), ("auto", table)):
+        review, waits = Review(textsim.dedup(docs, metric=metric)), []
+        for _ in range(3 * ROUND + 1):
+            question, wait = _timed(review.question)
+            review.answer(bool(clusters[question.pair.left] == clusters[question.pair.right]))
+            waits.append(wait)
+        yield [metric, f"{waits[0]:.2f} s", f"{max(waits[1:]):.2f} s"]
+
+
+def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
+
+
+PARTS = {
+    "accuracy": (["Set", "Removals", "Doubts", "Wrong, of doubts", "Wrong, of the rest", "Caught"], _accuracy),
+    "cost": (["Removals", "dedup", "The summary's count", "doubts"], _cost),
+    "rounds": (["Review of 10,000 rows", "To the first question", "Longest wait after it"], _rounds),
+}
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    print_table(["Set", "Removals", "Doubts", "Wrong, of doubts", "Wrong, of the rest", "Caught"], _accuracy(folder))
-    print_table(["Corpus", "Removals", "Doubts", "Time, as a share of the dedup's"], _cost(folder))
+    textsim.dedup([f"note {number}" for number in range(20_000)])  # loads the kernels
+    for part in sys.argv[2:] or PARTS:
+        heads, rows = PARTS[part]
+        print_table(heads, rows(Path(sys.argv[1])))

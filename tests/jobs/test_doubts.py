@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -65,6 +67,13 @@ def test_a_table_names_the_column_and_passes_over_a_noisy_one(monkeypatch):
         [{"note": note, "name": name} for note, name in zip(notes, names, strict=True)], metric="cosine"
     )
     assert (len(result), result.doubts) == (4, [(5, 4, "name: a number changed: 3, where the keeper has 1")])
+
+
+def test_a_column_that_the_judge_leaves_out_raises_no_doubt():
+    result = textsim.dedup(textsim.read(Path(__file__).parents[2] / "corpora" / "customers.csv"), metric="auto")
+    assert len(result)
+    assert "signed_up" not in result.judge.columns
+    assert not [doubt for doubt in result.doubts if doubt.reason.startswith("signed_up")]
 
 
 @pytest.mark.parametrize("docs", [np.array([[1, 2.0], [1, 2.1]]), [["a", "b", "1"], ["a", "b", "2"]]])

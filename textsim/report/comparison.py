@@ -74,7 +74,7 @@ def compare_texts(a: str, b: str, *, contained: bool = False) -> Comparison:
     start, end = _passage(a, b) if contained else (0, len(b))
     passage = b[start:end]
     changes = find_changes(a, passage)
-    numbers = _numbers_differ(a, passage, changes)
+    numbers = bool(a and passage) and _numbers_differ(a, passage, changes)  # a blank cell is unknown
     shown = changes if max(len(a), len(b)) <= WHOLE_UP_TO else _worth_showing(a, passage, changes, numbers)
 
     def in_keeper(some: list[Change]) -> list[Span]:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from textsim.scorers.fitting import Fitted
-from textsim.settings import AUTO
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Collection
 from textsim.vectors.sides import UNNAMED, Side
@@ -19,13 +18,15 @@ class ColumnPair(NamedTuple):
 
 
 def column_pairs(fitted: Fitted) -> list[ColumnPair]:
-    """The columns in step. The judge takes tables with other headers in any order, so these give their whole rows."""
+    """The compared columns in step. Tables that the judge takes under different headers give their whole rows."""
     sides = fitted.sides
     ours, theirs = sides.docs.columns, sides.partners.columns
-    if fitted.metric == AUTO and ours.keys() != theirs.keys():
+    if (judge := fitted.scorer.judge) is None:
+        return list(map(ColumnPair, ours, ours.values(), theirs.values()))
+    if ours.keys() != theirs.keys():
         return [ColumnPair(UNNAMED, _whole_rows(sides.docs), _whole_rows(sides.partners))]
-    partners = [theirs[name] for name in ours] if fitted.metric == AUTO else theirs.values()
-    return list(map(ColumnPair, ours, ours.values(), partners))
+    heeded = [name for name in ours if name in judge.columns] or list(ours)
+    return [ColumnPair(name, ours[name], theirs[name]) for name in heeded]
 
 
 def _whole_rows(side: Side) -> Collection:
