@@ -1,6 +1,7 @@
 """From bytes to lines of text. Lines are also kept as bytes, to be copied unchanged: decoding loses some of cp932's."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice, repeat
@@ -49,9 +50,9 @@ class Text:
         first = 1
         unfinished: list[bytes] = []
         for chunk in self._chunks():
-            cut = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1  # a CR at the very end may be half a CRLF
+            cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1  # a CR at the very end may be half a CRLF
             if cut:
-                lines = b"".join([*unfinished, chunk[:cut]]).splitlines(keepends=True)
+                lines = _split(b"".join([*unfinished, memoryview(chunk)[:cut]]))
                 yield Block(first, lines)
                 first += len(lines)
                 unfinished = []
@@ -120,6 +121,12 @@ class Text:
         return InputError(
             f"{self.name}, line {line:,}: this is not {self.file_codec} text. Name the file's encoding with --encoding."
         )
+
+
+def _split(content: bytes) -> list[bytes]:
+    """A file object finds line feeds several times as fast as ``splitlines`` does, but knows no lone CR."""
+    has_lone_return = b"\r" in content and content.count(b"\r") > content.count(b"\r\n")
+    return content.splitlines(keepends=True) if has_lone_return else io.BytesIO(content).readlines()
 
 
 def guess_note(what: str, codec: str) -> str:

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,20 +32,25 @@ def offsets_of(texts: Sequence[str], gap: int = 0) -> NDArray[np.int64]:
     return offsets
 
 
-def normalize_all(texts: Sequence[str], normalizer: Normalizer) -> list[str]:
-    """Normalise each text, most of them by looking up their characters, which needs neither Python nor its lock."""
-    offsets = offsets_of(texts)
-    entries = _look_up(encode("".join(texts)), normalizer)
-    flagged = np.flatnonzero(entries >= _COMBINING)
-    after_a_flagged_one = np.diff(flagged, prepend=-2) == 1
-    unsettled = flagged[after_a_flagged_one | (entries[flagged] >= _NEEDS_CONTEXT)]
-    entries[flagged] &= _COMBINING - 1
+def normalize_all(texts: Sequence[str], normalizer: Normalizer, mark: int) -> Codes:
+    """The normalised texts with ``mark`` before, between and after them. ASCII letters may stay capitals.
 
-    joined = decode(entries)
-    normalized = [joined[start:end] for start, end in pairwise(offsets.tolist())]
-    for number in np.unique(np.searchsorted(offsets, unsettled, "right") - 1).tolist():
-        normalized[number] = normalizer(texts[number])
-    return normalized
+    Most texts are done by looking up their characters, which needs neither Python nor its lock.
+    """
+    codes, marks = encode(" ".join(["", *texts, ""])), offsets_of(texts, gap=1)
+    places = np.flatnonzero(codes > 0x7F)
+    entries = _look_up(codes[places], normalizer)
+    codes[places], codes[marks] = entries & (_COMBINING - 1), mark
+
+    is_flagged = entries >= _COMBINING
+    flagged = places[is_flagged]
+    after_a_flagged_one = np.diff(flagged, prepend=-2) == 1
+    unsettled = flagged[after_a_flagged_one | (entries[is_flagged] >= _NEEDS_CONTEXT)]
+    pieces, done = [], 0
+    for number in np.unique(np.searchsorted(marks, unsettled) - 1).tolist():
+        pieces += [codes[done : marks[number] + 1], encode(normalizer(texts[number]))]
+        done = marks[number + 1]
+    return np.concatenate([*pieces, codes[done:]]) if pieces else codes
 
 
 def may_resize(texts: Sequence[str], normalizer: Normalizer) -> list[int]:

@@ -9,7 +9,7 @@ import regex
 
 from textsim.runtime.jit import Array
 from textsim.text import characters, gram_kernels, spelling_kernels, word_kernels
-from textsim.text.codes import decode, encode, normalize_all, offsets_of
+from textsim.text.codes import decode, encode, normalize_all
 from textsim.text.folding import jamo_table
 from textsim.text.rewriting import rewritten
 from textsim.text.tokenizer import Tokenizer, preparation_of
@@ -91,13 +91,8 @@ def token_spans(words: Units, tokenizer: Tokenizer) -> Spans:
 def normalized_codes(texts: Sequence[str], tokenizer: Tokenizer) -> Array:
     """The texts as the kernels take them: between ``END`` marks, and with ASCII left for them to make small."""
     steps = preparation_of(tokenizer)
-    texts = [rewritten(text, steps.ignoring) for text in texts] if steps.ignoring else list(texts)
-    if others := [number for number, text in enumerate(texts) if not text.isascii()]:
-        for number, text in zip(others, normalize_all([texts[n] for n in others], steps.normalizer), strict=True):
-            texts[number] = text
-    codes = encode(" ".join(["", *texts, ""]))
-    codes[offsets_of(texts, gap=1)] = word_kernels.END
-    return codes
+    texts = [rewritten(text, steps.ignoring) for text in texts] if steps.ignoring else texts
+    return normalize_all(texts, steps.normalizer, word_kernels.END)
 
 
 def _without(find: Callable[[Array, Array, Array], int], codes: Array) -> Array:
