@@ -17,7 +17,8 @@ from textsim.runtime.work import Work, weighed_slices
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.vectors import VectorScorer, fit_vectors
 from textsim.search.found import Search
-from textsim.search.grouped import GroupSearch
+from textsim.search.grouped import GroupSearch, NarrowedSearch
+from textsim.search.keyed import Keys
 from textsim.settings import Settings
 from textsim.tables.spooled import SpooledCells, types_in
 from textsim.text.tokenizer import Splitter, Tokenizer
@@ -80,6 +81,10 @@ class ScreenedScorer(Scorer):
 
     def search(self, floor: float) -> Search:
         return GroupSearch(self, floor)
+
+    def keyed_search(self, floor: float, keys: Keys) -> Search:
+        # Rows of one key are scored with each other, and each score loads its rows, so leave out all that can be.
+        return NarrowedSearch(GroupSearch(self, floor), super().keyed_search(floor, keys))
 
     def groups(self, floor: float, crossed: bool, n_pairs: int) -> Positions:
         """As ``Stored`` describes it."""

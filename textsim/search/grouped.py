@@ -9,7 +9,7 @@ from textsim.metrics.space import Space
 from textsim.runtime.arrays import Mask, Positions
 from textsim.runtime.work import Work, weighed_slices
 from textsim.search.engines import open_search
-from textsim.search.found import Found, Search, best_of
+from textsim.search.found import NOTHING, Found, Search, best_of
 from textsim.vectors.sides import Layout
 
 SMALL_GROUP = 12
@@ -94,6 +94,11 @@ class GroupSearch(Search):
         small, large = self._ask(left, right)
         return best_of(offers(), k)
 
+    def hopeful(self, left: Positions, right: Positions) -> tuple[Positions, Positions]:
+        """Those of each side that may have a partner on the other."""
+        rows = np.concatenate([asked.rows for asked in self._ask(left, right)])
+        return np.intersect1d(left, rows, assume_unique=True), np.intersect1d(right, rows, assume_unique=True)
+
     def _ask(self, left: Positions, right: Positions) -> tuple[_Asked, _Asked]:
         """The rows whose group has a pair to look at, group by group: of small groups, and of large ones."""
         layout = self.stored.layout
@@ -162,6 +167,22 @@ class GroupSearch(Search):
             self._held = None  # so that two are never in memory
             self._held = _Part(rows, open_search(self.stored.load(rows, self.stored.work), self.floor))
         return self._held
+
+
+class NarrowedSearch(Search):
+    """Any search at the same floor, asked only about the rows that the screen lets through."""
+
+    def __init__(self, screen: GroupSearch, search: Search) -> None:
+        self.screen, self.search = screen, search
+
+    def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
+        some_left, some_right = self.screen.hopeful(left, left if right is None else right)
+        if len(some_left):
+            yield from self.search.pairs(some_left, None if right is None else some_right)
+
+    def nearest(self, left: Positions, right: Positions, k: int) -> Found:
+        some_left, some_right = self.screen.hopeful(left, right)
+        return self.search.nearest(some_left, some_right, k) if len(some_left) else NOTHING
 
 
 def rows_with_pairs(groups: Positions, is_left: Mask, is_right: Mask) -> Positions:

@@ -10,6 +10,9 @@ meet again in the part of the list that goes on with their second shared term, a
 its rows' next terms until the parts are small, and only then are rows compared. Rows that share one rare word by
 chance are never compared, which keeps the work near linear where a join by single terms is quadratic.
 
+Two rows that both passed over a term belong together in that term's part, and need no look in a later one. Without
+this, rows that share a phrase would meet in a part for every subset of its words.
+
 A row ends in the term ``REST``, whose share stands for all the terms that were cut off and counts as shared.
 Whenever room or effort runs out, all the rows of the list are linked. Neither can lose a pair.
 """
@@ -23,62 +26,27 @@ Rows = tuple[Array, Array, Array, Array]
 """The fields of ``Prefixes`` from ``starts`` on."""
 
 REST = 0xFFFFFFFF
-MARGIN, SPARE_TERMS = 0.12, 12
-"""How far a row goes on after it is too weak to be listed, in reach and in terms. This is what tells pairs apart."""
 FEW = 3
-"""With so few strong rows, comparing each with the whole list costs no more than splitting it."""
+"""With so few comparisons a member, comparing costs no more than splitting."""
+PHRASE_ROWS = 16
+"""Rows that share a long phrase stay together through many splits. This many for each of its terms are compared."""
+SAMPLE, RECENT = 8, 24
+"""The members that stand for a part, and how many of the terms that each has passed are looked at."""
 LONG = 512
 """Two rows this long meet in many lists, so their comparison is remembered."""
-DEEPEST = 8
-EFFORT, EFFORT_A_TERM = 50_000_000, 40
+DEEPEST, BITS = 12, 64
+EFFORT, EFFORT_A_TERM = 30_000_000, 20
 """The most steps, of a few nanoseconds, for one call or one list; and for a list, by the terms of its rows."""
+ALL, WEAKER, UNTIL_FAILURE = range(3)
+"""Which members one is tried with."""
 HALF, MIXER = np.uint64(32), np.uint64(0x9E3779B97F4A7C15)
 
-MEMBER = np.dtype([("row", np.int32), ("slot", np.int32), ("at", np.int64), ("reach", np.float64)])
-"""A row in a list, with the place of its next term and its reach before that."""
-SLOT = np.dtype([("term", np.uint32), ("count", np.int32), ("reach", np.float64)])
+MEMBER = np.dtype([("row", np.int32), ("slot", np.int32), ("at", np.int64), ("reach", float), ("skipped", np.uint64)])
+"""A row in a part, with the place of its next term, its reach before that, and the terms that it passed over."""
+SLOT = np.dtype([("term", np.uint32), ("count", np.int32), ("reach", float), ("bit", "u8"), ("skipped_by_all", "u8")])
 """A next term, with its number of members and their best reach."""
-
-
-@kernel
-def cut_rows(
-    offsets: Array, terms: Array, shares: Array, first_shared: int, weak: float,
-    reaches: Array, sizes: Array, kept_terms: Array, kept_shares: Array,
-) -> int:  # fmt: skip
-    """Copy the start of each row, less the terms before ``first_shared``; nothing of a row that is then too weak.
-
-    ``reaches`` comes with each row's reach and loses the shares of those terms. Returns the number of terms kept.
-    """
-    count = 0
-    for row in range(len(sizes)):
-        at, end, first = offsets[row], offsets[row + 1], count
-        while at < end and terms[at] < first_shared:
-            reaches[row] -= shares[at]
-            at += 1
-        reach, spare = reaches[row], 0
-        if at < end and reach >= weak:
-            while at < end and (reach >= weak - MARGIN or spare < SPARE_TERMS):
-                spare += reach < weak
-                kept_terms[count], kept_shares[count] = min(terms[at], REST - 1), shares[at]
-                reach, at, count = reach - shares[at], at + 1, count + 1
-            kept_terms[count], kept_shares[count] = REST, max(reach, 1e-9) if at < end else 0.0
-            count += 1
-        sizes[row] = count - first
-    return count
-
-
-@kernel
-def list_entries(rows: Rows, first: int, stop: int, weak: float, lowest: int, highest: int, entries: Array) -> int:
-    """Write (term, row) as one number wherever a row reaches ``weak``, for the terms in a range."""
-    starts, terms, shares, reaches = rows
-    count = 0
-    for row in range(first, stop):
-        at, reach = starts[row], reaches[row]
-        while reach >= weak and terms[at] <= highest:
-            entries[count] = (np.uint64(terms[at]) << HALF) | np.uint64(row)
-            count += terms[at] >= lowest
-            reach, at = reach - shares[at], at + 1
-    return count
+PART = np.dtype([(name, np.int32) for name in ("first", "end", "free", "depth", "bits")])
+"""Some members that wait their turn, and the first place that their own parts may take."""
 
 
 @kernel
@@ -112,17 +80,20 @@ def _compare(terms: Array, shares: Array, i: int, a: float, j: int, b: float, ba
 
 @kernel
 def _try_pairs(
-    rows: Rows, one: Array, others: Array, bar: Limits, n_left: int, parents: Array, tried: Array, until_failure: bool
+    rows: Rows, one: Array, others: Array, bar: Limits, n_left: int, parents: Array, tried: Array, which: int
 ) -> int:
-    """Link the member ``one[0]`` with those of ``others`` that pass. Returns the steps, negative if one failed."""
+    """Link the member ``one`` with those of ``others`` that pass. Returns the steps, negative if one failed."""
     starts, terms, shares, reaches = rows
-    x, x_at, x_reach = one[0]["row"], one[0]["at"], one[0]["reach"]
+    x, x_at, x_reach = one["row"], one["at"], one["reach"]
     steps, failed = 1, False
     for other in others:
         y = other["row"]
         steps += 1
         on_one_side = n_left >= 0 and (x < n_left) == (y < n_left)
-        if not until_failure and (on_one_side or not _passes(x_reach, other["reach"], bar)):
+        meet_elsewhere = (one["skipped"] & other["skipped"]) != 0
+        has_its_own_turn = (which == WEAKER) & (other["reach"] > x_reach)
+        is_idle = on_one_side | meet_elsewhere | has_its_own_turn | (not _passes(x_reach, other["reach"], bar))
+        if is_idle and which != UNTIL_FAILURE:
             continue
         if _root(parents, x) == _root(parents, y):
             continue
@@ -139,7 +110,7 @@ def _try_pairs(
         failed |= not passed
         if passed:
             parents[_root(parents, x)] = _root(parents, y)
-        elif until_failure:
+        elif which == UNTIL_FAILURE:
             break
     return -steps if failed else steps
 
@@ -162,11 +133,13 @@ def _split(rows: Rows, members: Array, bar: Limits, slots: Array, found: Array) 
                 return -1, count
             found[count]["at"], found[count]["reach"] = terms[at], reach
             reach, at, count = reach - shares[at], at + np.uint64(1), count + 1
-    size = np.uint64(min(8 * count + 1, len(slots)))
+    size = np.uint64(min(4 * count + 1, len(slots)))
     for slot in slots[:size]:
-        slot["term"], slot["count"], slot["reach"] = REST, 0, 0.0
+        slot["term"] = REST
     for entry in found[:count]:
         slot = slots[_slot_of(slots, size, entry["at"])]
+        if slot["term"] == REST:
+            slot["count"], slot["reach"], slot["bit"], slot["skipped_by_all"] = 0, 0.0, 0, ~np.uint64(0)
         slot["term"], slot["reach"] = entry["at"], max(slot["reach"], entry["reach"])
 
     least, steps, count = max(weak, product / best), 2 * count, 0
@@ -179,6 +152,7 @@ def _split(rows: Rows, members: Array, bar: Limits, slots: Array, found: Array) 
                     return -1, steps
                 entry = found[count]
                 entry["row"], entry["slot"], entry["at"], entry["reach"] = member["row"], place, at + 1, reach
+                entry["skipped"] = member["skipped"]
                 slots[place]["count"] += 1
                 count += 1
             reach, at, steps = reach - shares[at], at + np.uint64(1), steps + 1
@@ -199,33 +173,22 @@ def _link_list(
     rows: Rows, size: int, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array,
     members: Array, slots: Array, found: Array, parts: Array,
 ) -> tuple[bool, int]:  # fmt: skip
-    """Link the pairs of the first ``size`` members. Returns whether room and effort sufficed, and the steps taken.
-
-    ``parts`` is a stack of (first member, end, first free member, depth).
-    """
-    starts, strong = rows[0], bar[1]
-    parts[0, 0], parts[0, 1], parts[0, 2], parts[0, 3] = 0, size, size, 1
-    n_parts, steps = 1, 0
-    while n_parts:
+    """Link the pairs of the first ``size`` members. Returns whether room and effort sufficed, and the steps taken."""
+    bits, steps = _mark_earlier(rows, members[:size], bar[1], slots) if size > 2 * FEW else (0, 0)
+    parts[0]["first"], parts[0]["end"], parts[0]["free"], parts[0]["depth"], parts[0]["bits"] = 0, size, size, 1, bits
+    n_parts = 1
+    while n_parts and steps <= allowed:
         n_parts -= 1
-        part, free, depth = members[parts[n_parts, 0] : parts[n_parts, 1]], parts[n_parts, 2], parts[n_parts, 3]
+        place = parts[n_parts]
+        part, free = members[place["first"] : place["end"]], place["free"]
         if n_left >= 0 and (part[0]["row"] < n_left) == (part[-1]["row"] < n_left):
             continue
-        n_strong = length = 0
-        for member in part:
-            n_strong += member["reach"] >= strong
-            length += starts[member["row"] + 1] - member["at"] if depth == 1 else 0
-        are_long = length >= LONG * len(part)
-        if n_strong <= (length // (16 * len(part)) if are_long else FEW) or depth == DEEPEST:
-            for at in range(len(part)):
-                if part[at]["reach"] >= strong and steps <= allowed:
-                    steps += abs(_try_pairs(rows, part[at:], part, bar, n_left, parents, tried, False))
-            if steps > allowed:
-                return False, steps
+        if place["depth"] == DEEPEST or place["bits"] == BITS or _is_small(rows[0], part, bar):
+            steps += _link_all(rows, part, bar, n_left, allowed - steps, parents, tried)
             continue
 
         # Copies of one text would stay together through every split, so see first whether that is all there is.
-        taken = _try_pairs(rows, part[-1:], part, bar, n_left, parents, tried, True)
+        taken = _try_pairs(rows, part[-1], part, bar, n_left, parents, tried, UNTIL_FAILURE)
         steps += abs(taken)
         if taken > 0:
             continue
@@ -233,20 +196,100 @@ def _link_list(
         steps += taken
         if count < 0 or free + count > len(members):
             return False, steps
-        steps += _link_ended(rows, part, bar, n_left, allowed - steps, parents, tried, members[free + count :])
-        if steps > allowed:
-            return False, steps
-        first_part, end = n_parts, free
-        for entry in found[:count]:
-            slot = slots[entry["slot"]]
-            if slot["count"] > 1:  # its first member: from here on, minus the place of the next
-                parts[n_parts, 0], parts[n_parts, 1], parts[n_parts, 3] = end, end + slot["count"], depth + 1
-                slot["count"], end, n_parts = -end, end + slot["count"], n_parts + 1
-            if slot["count"] < 0:
-                members[-slot["count"]] = entry
-                slot["count"] -= 1
-        parts[first_part:n_parts, 2] = end
-    return True, steps
+        bits = _mark_skipped(found[:count], slots, max(FEW, len(part) // 8), place["bits"])
+        if len(part) <= PHRASE_ROWS * (bits - place["bits"] - FEW):
+            steps += _link_all(rows, part, bar, n_left, allowed - steps, parents, tried)
+            continue
+        steps += _link_ended(rows, part, bar, n_left, allowed - steps, parents, tried, members[free:])
+        n_parts = _push_parts(found[:count], slots, members, parts, n_parts, bits)
+    return steps <= allowed, steps
+
+
+@kernel
+def _is_small(starts: Array, part: Array, bar: Limits) -> bool:
+    """Whether comparing its pairs costs no more than splitting a part, by a sample. Long rows are dear to split."""
+    n_strong = n_partners = length = 0
+    for member in part:
+        length += starts[member["row"] + 1] - member["at"]
+        n_strong += member["reach"] >= bar[1]
+        if member["reach"] >= bar[1] and n_strong <= SAMPLE:
+            reach, skipped = member["reach"], member["skipped"]
+            for other in part:
+                n_partners += ((skipped & other["skipped"]) == 0) & (reach * other["reach"] >= bar[2])
+    if length >= LONG * len(part):
+        return n_strong <= length // (16 * len(part))
+    return n_partners * n_strong <= (FEW * len(part) - n_strong * len(part) // 32) * min(n_strong, SAMPLE)
+
+
+@kernel
+def _mark_earlier(rows: Rows, part: Array, strong: float, slots: Array) -> tuple[int, int]:
+    """Give a bit to terms before the list's own that two of a few strong members have, and to all who have them.
+
+    Returns the bits used and the steps taken.
+    """
+    starts, terms, _, _ = rows
+    size, n_sampled, bits, steps = np.uint64(4 * SAMPLE * RECENT), 0, 0, 0
+    for slot in slots[:size]:
+        slot["term"] = REST
+    for member in part:
+        if member["reach"] >= strong and n_sampled < SAMPLE:
+            n_sampled += 1
+            for term in terms[max(starts[member["row"]], member["at"] - 1 - RECENT) : member["at"] - 1]:
+                slot = slots[_slot_of(slots, size, term)]
+                if slot["term"] == REST:
+                    slot["term"], slot["bit"] = term, 0
+                elif not slot["bit"] and bits < BITS // 2:
+                    slot["bit"], bits = np.uint64(1) << np.uint64(bits), bits + 1
+    for member in part[: len(part) if bits > 1 else 0]:
+        for at in range(max(starts[member["row"]], member["at"] - 1 - 2 * RECENT), member["at"] - 1):
+            slot = slots[_slot_of(slots, size, terms[at])]
+            member["skipped"] |= slot["bit"] if slot["term"] != REST else np.uint64(0)
+            steps += 1
+    return bits, steps
+
+
+@kernel
+def _mark_skipped(found: Array, slots: Array, popular: int, bits: int) -> int:
+    """Give a bit to each popular next term, and to the entries that passed over it. Returns the bits now in use."""
+    row, passed = -1, np.uint64(0)
+    for entry in found:
+        slot = slots[entry["slot"]]
+        if entry["row"] != row:
+            row, passed = entry["row"], np.uint64(0)
+        entry["skipped"] |= passed
+        slot["skipped_by_all"] &= entry["skipped"]
+        if slot["count"] > popular and not slot["bit"] and bits < BITS:
+            slot["bit"], bits = np.uint64(1) << np.uint64(bits), bits + 1
+        passed |= slot["bit"]
+    return bits
+
+
+@kernel
+def _push_parts(found: Array, slots: Array, members: Array, parts: Array, n_parts: int, bits: int) -> int:
+    """Put the parts of the one just taken from the stack ``parts`` in its place. Returns the stack's new height."""
+    first_part, end, depth = n_parts, parts[n_parts]["free"], parts[n_parts]["depth"] + 1
+    for entry in found:
+        slot = slots[entry["slot"]]
+        if slot["count"] > 1 and not slot["skipped_by_all"]:
+            parts[n_parts]["first"], parts[n_parts]["end"] = end, end + slot["count"]
+            slot["count"], end = -end, end + slot["count"]  # from here on, minus the place of its next member
+            n_parts += 1
+        if slot["count"] < 0:
+            members[-slot["count"]] = entry
+            slot["count"] -= 1
+    for part in parts[first_part:n_parts]:
+        part["free"], part["depth"], part["bits"] = end, depth, bits
+    return n_parts
+
+
+@kernel
+def _link_all(rows: Rows, part: Array, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array) -> int:
+    """Compare each strong member with the weaker ones, unless that takes more steps than are allowed."""
+    steps = 0
+    for member in part:
+        if member["reach"] >= bar[1] and steps <= allowed:
+            steps += abs(_try_pairs(rows, member, part, bar, n_left, parents, tried, WEAKER))
+    return steps
 
 
 @kernel
@@ -259,7 +302,7 @@ def _link_ended(
         if part[at]["slot"] and steps <= allowed:
             has_rest = part[at]["slot"] == 2 or n_ended == len(room)
             partners = part if has_rest else room[:n_ended]
-            steps += abs(_try_pairs(rows, part[at:], partners, bar, n_left, parents, tried, False))
+            steps += abs(_try_pairs(rows, part[at], partners, bar, n_left, parents, tried, ALL))
             if not has_rest:
                 room[n_ended] = part[at]
                 n_ended += 1
@@ -288,7 +331,7 @@ def link_lists(
             length = 0
             for at in range(size):  # apart from the next loop, so that these reads miss the cache together
                 member, row = members[at], np.int32(entries[first + at])
-                member["row"], member["at"], member["reach"] = row, starts[row], reaches[row]
+                member["row"], member["at"], member["reach"], member["skipped"] = row, starts[row], reaches[row], 0
                 member["slot"] = terms[starts[row]] + np.int32(shares[starts[row]])
                 length += starts[row + 1] - starts[row]
             for member in members[:size]:
@@ -296,6 +339,9 @@ def link_lists(
             allowed = min(EFFORT, EFFORT_A_TERM * length + 10_000)
             is_done, taken = _link_list(rows, size, bar, n_left, allowed, parents, tried, members, slots, found, parts)
             steps += taken
+            if not is_done and size <= 2000:  # splitting was no use, as where rows differ only in their common terms
+                taken = _link_all(rows, members[:size], bar, n_left, EFFORT, parents, tried)
+                is_done, steps = taken <= EFFORT, steps + taken
         for at in range(first, first if is_done else entry):
             parents[_root(parents, np.int32(entries[at]))] = _root(parents, root)
         steps += size

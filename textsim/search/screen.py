@@ -18,6 +18,7 @@ from textsim.runtime.jit import Array
 from textsim.runtime.memory import SMALLER_JOB, Forecast
 from textsim.runtime.work import Work, weighed_slices
 from textsim.search import link_kernels as kernels
+from textsim.search import prefix_kernels
 from textsim.vectors.rows import divide_rows, row_sizes
 
 ALONE = -1
@@ -88,7 +89,7 @@ class Prefixes(NamedTuple):
         room, reaches = len(terms) + len(rows), reaches.astype(np.float64)
         sizes, kept_terms, kept_shares = np.empty_like(rows), np.empty(room, np.uint32), np.empty(room, np.float32)
         whole = offsets.astype(np.int64), terms.astype(np.uint32), shares.astype(np.float32)
-        count = kernels.cut_rows(*whole, first_shared, bar.weak, reaches, sizes, kept_terms, kept_shares)
+        count = prefix_kernels.cut_rows(*whole, first_shared, bar.weak, reaches, sizes, kept_terms, kept_shares)
         stays = sizes > 0
         starts = np.concatenate([[0], np.cumsum(sizes[stays])])
         return cls(rows[stays], starts, kept_terms[:count], kept_shares[:count], reaches[stays])
@@ -168,7 +169,9 @@ class _Linker:
 
         def listed(part: slice) -> Array:
             entries = np.empty(starts[part.stop] - starts[part.start], np.uint64)
-            count = kernels.list_entries(self.rows, part.start, part.stop, self.bar.weak, lowest, highest, entries)
+            count = prefix_kernels.list_entries(
+                self.rows, part.start, part.stop, self.bar.weak, lowest, highest, entries
+            )
             return entries[:count]
 
         content = bytearray()
@@ -195,6 +198,6 @@ class _Linker:
 
 def _workspace() -> tuple[Array, ...]:
     """What ``link_lists`` needs after the forest. Pages that are never written cost nothing."""
-    tried, slots = np.zeros(1 << 20, np.uint64), np.empty(2 * MEMBERS, kernels.SLOT)
+    tried, slots = np.zeros(1 << 20, np.uint64), np.empty(2 * MEMBERS + 4096, kernels.SLOT)
     members, found = np.empty(MEMBERS, kernels.MEMBER), np.empty(MEMBERS, kernels.MEMBER)
-    return tried, members, slots, found, np.empty((MEMBERS // 2 + 1, 4), np.int64)
+    return tried, members, slots, found, np.empty(MEMBERS // 2 + 1, kernels.PART)
