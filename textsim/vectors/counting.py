@@ -69,8 +69,10 @@ def count_blocks(
     forecast = Forecast(len(blocks), f"Counting the terms of {len(docs):,} documents", SMALLER_JOB)
     plain_cost = lengths.sum() + CHARACTERS_A_CALL * len(lengths)
     if plain_cost >= COMPILE_FROM_CHARACTERS and has_kernel(tokenizer) and are_texts:
+        from textsim.vectors.term_table import TermTable
         from textsim.vectors.token_finder import count_compiled
 
+        table = TermTable()  # if there is no block
         for block, table in count_compiled(cast(Sequence[str], docs), blocks, cast(Tokenizer, tokenizer), work):
             forecast.step(keep(block) + BYTES_A_TERM * len(table) + 4 * int(table.offsets[len(table)]))
         table.slots = np.empty(0, np.uint64)  # only adding needs them
