@@ -74,7 +74,7 @@ def run(*arguments):
         (["dedup", "a.jsonl.gz", "--keep", "longest"], "jsonl.gz"),
         (["dedup", "a.csv", "-c", "text", "-c", "site"], "csv"),
         (["dedup", "a.csv", "--same", "site", "--same-numbers", "--mark", *SHINGLES], "csv"),
-        (["dedup", "a.csv", "--ignore-boilerplate"], "csv"),
+        (["dedup", "a.csv", "--ignore", "boilerplate"], "csv"),
         (["dedup", "a.txt", "--encoding", "cp949", "--linkage", "average"], "txt"),
         (["dedup", "a.parquet", *SHINGLES], "parquet"),
         (["dedup", "a.parquet"], "csv"),

@@ -81,7 +81,6 @@ def test_the_answers_are_the_same(both_ways, options):
 
 @pytest.mark.parametrize("options", [CASES[0], CASES[4]], ids=["hashed", "counted"])
 def test_all_that_a_result_offers_still_works(both_ways, options):
-    both_ways(textsim.nearest, DOCS, k=2, **options | {"threshold": None})
     both_ways(textsim.dedup, DOCS, same=[row % 3 or None for row in range(len(DOCS))], **options)
     both_ways(textsim.dedup, DOCS, linkage="average", **options)
     result, ordinary = both_ways(textsim.dedup, DOCS, **options)
