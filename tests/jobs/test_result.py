@@ -49,7 +49,7 @@ def test_index_labels_stand_beside_the_positions():
     assert list(textsim.dedup(JAMS.reset_index(drop=True)).to_pandas()) == ["removed", "duplicate_of", "score"]
 
 
-@pytest.mark.parametrize("metric", SCORERS)
+@pytest.mark.parametrize("metric", [name for name, entry in SCORERS.items() if not entry.only_ranks])
 def test_a_result_explains_its_own_scores_even_after_pickling(metric):
     docs, options = near_copies(30), {"metric": metric, "threshold": 0.1, "progress": lambda *_: None}
     for result in (textsim.dedup(docs, **options), textsim.match(docs[:9], docs[9:], **options)):

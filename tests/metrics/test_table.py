@@ -189,7 +189,10 @@ def test_oversized_work_is_refused():
 @every_metric
 def test_matrices_go_into_scikit_learn(metric):
     docs = [f"{topic} {topic[:4]} w{n}" for topic in ("plum jam tart pie", "diesel engine oil can") for n in range(4)]
-    labels, distances = [0] * 4 + [1] * 4, distance_matrix(docs, metric=metric)
+    # Whitened by these eight alone, the words of a topic would count as one.
+    corpus = [*docs, *" ".join(docs).split()]
+    labels, distances = [0] * 4 + [1] * 4, distance_matrix(docs, metric=metric, corpus=corpus)
     assert KNeighborsClassifier(1, metric="precomputed").fit(distances, labels).predict(distances).tolist() == labels
-    assert DBSCAN(distances[0, 1] + 1e-6, min_samples=2, metric="precomputed").fit_predict(distances).tolist() == labels
+    radius = max(distances[0, 1], distances[4, 5]) + 1e-6
+    assert DBSCAN(radius, min_samples=2, metric="precomputed").fit_predict(distances).tolist() == labels
     assert silhouette_score(distances, labels, metric="precomputed") > 0
