@@ -100,7 +100,7 @@ def callables():
                 yield from (each for key, each in methods if key[0] != "_" and each.__module__.startswith("textsim"))
 
 
-@pytest.mark.parametrize("function", callables(), ids=lambda function: function.__qualname__)
+@pytest.mark.parametrize("function", list(callables()), ids=lambda function: function.__qualname__)
 def test_every_parameter_is_named_typed_and_described(function):
     for name, parameter in inspect.signature(function).parameters.items():
         if name != "self" and function.__name__ != "set_params":  # scikit-learn sets that signature
