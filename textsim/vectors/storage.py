@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from textsim.errors import InputError
 from textsim.runtime.atomic import write_whole
+from textsim.runtime.versioned import read_versioned
 from textsim.text.tokenizer import settings_of, stored_tokenizer
 from textsim.vectors.collection import read_numbers
 from textsim.vectors.model import TermModel
@@ -41,17 +41,7 @@ def save_model(model: TermModel, path: Path) -> None:
 
 def load_model(path: Path) -> TermModel:
     """Read a model that this or an earlier release wrote."""
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] != FORMAT:
-            raise ValueError(stored["format"])
-        if stored["version"] <= VERSION:
-            return _model(stored)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise InputError(f"{path} is damaged or is not a saved vectorizer. Write one with Vectorizer.save.") from error
-    raise InputError(f"{path} has format version {stored['version']}, from a newer textsim. Upgrade to open it.")
+    return read_versioned(path, FORMAT, VERSION, _model, "Vectorizer")
 
 
 def _model(stored: dict[str, Any]) -> TermModel:

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from textsim.errors import InputError
 from textsim.runtime.atomic import write_whole
+from textsim.runtime.versioned import read_versioned
 from textsim.scorers.judge.knowledge import Knowledge, from_json, to_json
 from textsim.settings import FittedMetric
 
@@ -68,17 +68,7 @@ class Judge(FittedMetric):
         >>> textsim.dedup(["Hilltop Bakery", "Zinc Bar", "The Hilltop Bakery"], metric=judge).labels.tolist()
         [0, 1, 0]
         """
-        try:
-            stored = json.loads(Path(path).read_bytes())
-            if stored["format"] != FORMAT:
-                raise ValueError(stored["format"])
-            if stored["version"] <= VERSION:
-                return cls(_knowledge=from_json(stored))
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-        except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
-            raise InputError(f"{path} is damaged or is not a saved judge. Write one with Judge.save.") from error
-        raise InputError(f"{path} has format version {stored['version']}, from a newer textsim. Upgrade to open it.")
+        return cls(_knowledge=read_versioned(Path(path), FORMAT, VERSION, from_json, "Judge"))
 
 
 def knowledge_of(judge: Judge) -> Knowledge:
