@@ -2,8 +2,7 @@
 
 import dataclasses
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import compress, pairwise
 from pathlib import Path
@@ -14,6 +13,7 @@ import numpy as np
 
 from textsim.errors import InputError, InputTypeError, whole_number
 from textsim.index import tables
+from textsim.index.adding import read_batch, skip_stored_blanks, store
 from textsim.index.arguments import as_id, named, read_ids, without_vectors
 from textsim.index.database import APPLICATION_ID, Database
 from textsim.index.meanings import HeldModel, read_comparison
@@ -23,7 +23,6 @@ from textsim.index.searches import Batch
 from textsim.index.snapshot import Snapshot
 from textsim.jobs.driver import find_keepers
 from textsim.jobs.snippets import Snippet, snippet
-from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Progress, Work
 from textsim.scorers.bm25 import Bm25
 from textsim.scorers.table import checked_name, ranking_floor
@@ -42,7 +41,6 @@ from textsim.text.tokenizer import Splitter, agrees_with_stored, as_tokenizer, s
 from textsim.vectors.collection import Document, read_collection, read_document, warn_of_ready_tokens
 from textsim.vectors.counting import Counts, count_terms
 from textsim.vectors.meanings import SentenceModel
-from textsim.vectors.sides import Layout
 
 CHECKED_ON_OPENING = 8 << 20
 """Files up to this many bytes are checked whole. Larger ones are checked as they are read, so opening stays quick."""
@@ -107,14 +105,14 @@ class Index:
         >>> Index().add(["plum jam", "engine oil"])
         [0, 1]
         """
-        docs, given = _read_batch(docs, ids)
+        docs, given = read_batch(docs, ids)
         counts = self._count(docs, Work.of(n_jobs, progress))
         last = sorted({id: at for at, id in enumerate(given)}.values()) if replace and given else range(len(docs))
         with self._database.transaction(write=True) as sql:
             if replace and given:
                 numbers = np.unique(tables.document_numbers(sql, given))
                 tables.delete(sql, numbers[numbers != tables.ABSENT])
-            added = _store(sql, docs, given, counts, last)
+            added = store(sql, docs, given, counts, last)
         return given or added
 
     @takes_settings
@@ -144,7 +142,7 @@ class Index:
         """
         settings = Settings.among(locals(), "dedup")
         floor = check_threshold(threshold)
-        docs, given = _read_batch(docs, ids)
+        docs, given = read_batch(docs, ids)
         batch = self._batch(docs, settings)
         counts = batch.counts
         with self._database.transaction(write=True) as sql:
@@ -153,9 +151,9 @@ class Index:
             keepers = find_keepers(lineup.scorer, floor, np.arange(len(docs)), within_too=True)
             keeper, score = keepers.keeper[: len(docs)], keepers.score
             if given:
-                _skip_stored_blanks(sql, stored, given, lineup.scorer.layout, keeper)
+                skip_stored_blanks(sql, stored, given, lineup.scorer.layout, keeper)
             kept = np.flatnonzero(keeper < 0).tolist()
-            added = _store(sql, docs, given, counts, kept)
+            added = store(sql, docs, given, counts, kept)
         new_ids = dict(zip(kept, added, strict=True))
 
         def rejection(at: int, row: int) -> Rejection:
@@ -390,38 +388,3 @@ class Index:
         """Call it before a transaction changes anything, or a rollback would leave the snapshot wrong."""
         self._snapshot = self._snapshot.refreshed(sql)
         return self._snapshot
-
-
-def _read_batch(docs: CollectionLike, ids: Iterable[Id] | None) -> tuple[list[Document], list[Id] | None]:
-    checked = without_vectors(read_collection(docs))
-    return checked, None if ids is None else read_ids(ids, len(checked))
-
-
-def _store(
-    sql: Connection, docs: list[Document], given: list[Id] | None, counts: Counts, at: Sequence[int]
-) -> list[Id]:
-    """Store the documents at some ascending positions of a batch, and return their ids."""
-    ids: list[Id]
-    if given is None:
-        first = tables.read_state(sql).next_id
-        ids = list(range(first, first + len(at)))
-    else:
-        ids = [given[position] for position in at]
-        advice = "Give each document its own id, or add with replace. Nothing was added."
-        if repeated := [id for id, times in Counter(ids).items() if times > 1]:
-            raise InputError(f"These ids are given more than once: {named(repeated)}. {advice}")
-        if taken := list(compress(ids, tables.document_numbers(sql, ids) != tables.ABSENT)):
-            raise InputError(f"These ids are stored already: {named(taken)}. {advice}")
-    if len(at) < len(docs):
-        docs, counts = [docs[position] for position in at], counts._replace(matrix=counts.matrix[np.array(at, int)])
-    tables.append(sql, ids, docs, counts)
-    return ids
-
-
-def _skip_stored_blanks(sql: Connection, stored: Snapshot, ids: list[Id], layout: Layout, keeper: Positions) -> None:
-    """An empty document matches nothing, not even itself. Make it its own keeper, so that a feed can be run twice."""
-    blanks = np.flatnonzero(layout.empty[layout.docs])
-    numbers = tables.document_numbers(sql, [ids[at] for at in blanks])
-    known = numbers != tables.ABSENT
-    blanks, rows = blanks[known], len(ids) + np.searchsorted(stored.numbers, numbers[known])
-    keeper[blanks] = np.where(layout.empty[rows], rows, -1)
