@@ -30,6 +30,12 @@ def test_a_long_file_is_cut_between_lines_not_inside_crlf(load, without):
     [
         ("café crème", "cp1252"),
         ("it’s “fine” – €5", "cp1252"),
+        ("price £5", "cp1252"),
+        ("€5", "cp1252"),
+        ("2×3", "cp1252"),
+        ("Müller", "cp1252"),
+        ("Москва", "cp1251"),
+        ("Її єдина пісня про Україну", "cp1251"),
         ("똠양꿍 맛집", "cp949"),
         ("東京の天気は晴れです", "cp932"),
         ("我们明天去图书馆", "gbk"),
@@ -87,7 +93,8 @@ def test_an_endless_gzip_on_standard_input_is_refused(monkeypatch):
 @pytest.mark.parametrize(
     ("limit", "name", "content"),
     [
-        ("MAX_BYTES", "a.txt", "plum jam and pear tart\n"),
+        ("MAX_BYTES", "a.md", "plum jam and pear tart\n"),
+        ("MAX_BYTES", "a.json", '["plum jam and pear tart"]'),
         ("MAX_ROWS", "a.txt", "a\n" * 11),
         ("MAX_CELLS", "a.csv", "text,b,c,d\n" + "1,2,3,4\n" * 3),
         ("MAX_CELLS", "a.jsonl", "".join(f'{{"k{n}": 1}}\n' for n in range(4))),

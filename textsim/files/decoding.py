@@ -12,7 +12,9 @@ from textsim.files.limits import check_shape
 from textsim.files.raw import Input
 
 # With more code pages to choose from, chardet takes short Windows-1252 files for Polish, Thai or Big5.
-_CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp949", "cp932", "gb18030")
+# Cyrillic is offered as KZ-1048, which has the Russian letters of Windows-1251 but is rarer: chardet gives a tie to the
+# commoner code page, and would otherwise take "£5" for Russian.
+_CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "kz1048", "cp949", "cp932", "gb18030")
 _WITHOUT_MARK = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 _MARKS = {"\ufeff".encode(codec): codec for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")}
 _LEADING_ASCII = re.compile(rb"\A[\0-\x7f]*[\x01-\x7f]")  # not the zeros that may open a byte-order mark
@@ -75,6 +77,7 @@ class Text:
 
     def whole(self) -> str:
         """All of the text."""
+        self.source.read()  # which refuses a file that is too large to hold
         return "".join(self.lines())
 
     def encoded(self, text: str) -> bytes:
@@ -96,11 +99,11 @@ class Text:
         if sample := _LEADING_ASCII.sub(b"", b"".join(islice(chunks, 3))):  # chardet looks only at the start
             import chardet
 
-            encoding = chardet.detect(sample, include_encodings=_CANDIDATES)["encoding"]
+            encoding = chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)["encoding"]
         start = self.source.start()
         if encoding is None or (not sample and start.count(0) * 4 > len(start)):
             raise InputError(f"{self.name} is not text. If it is UTF-16 without its mark, pass --encoding utf-16-le.")
-        return encoding
+        return encoding.replace("kz1048", "cp1251")
 
     def _chunks(self) -> Iterable[bytes]:
         chunks = self.source.chunks()
