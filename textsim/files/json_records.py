@@ -38,7 +38,6 @@ def open_json(source: Input, reading: Reading, *, by_line: bool) -> Reader:
     else:
         is_document = first.startswith("{") and not by_line
     if is_document:
-        source.read()  # which refuses a file that is too large to hold
         whole = text.whole()
         if (path := [] if first.startswith("[") else _path_to_records(text.name, whole, reading)) is not None:
             return _ArrayReader(text, whole, path)
@@ -105,7 +104,7 @@ class _ArrayReader(Reader):
         return self._text.notes + inner
 
     def batches(self) -> Iterator[Batch]:
-        records = (record for _, _, record in self._items())
+        records = (record for _, record in self._items())
         first = 1
         while some := list(islice(records, _BATCH_RECORDS)):  # so that their dictionaries never pile up
             yield Batch(_columns(self.name, some), range(first, first + len(some)))
@@ -114,49 +113,48 @@ class _ArrayReader(Reader):
     def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
         [(_, edit)] = edits
         whole = self._whole
-        if spans := [slice(start, stop) for start, stop, _ in self._items()]:
+        if spans := [place for place, _ in self._items()]:
             comma = whole[spans[0].stop : spans[1].start] if len(spans) > 1 else ""
             rows = edit.kept(len(spans))
             kept = (_extended(_changed(whole[spans[row]], edit.changed_at(row)), edit.added_at(row)) for row in rows)
             whole = whole[: spans[0].start] + comma.join(kept) + whole[spans[-1].stop :]
         file.write(self._text.mark + whole.encode(self._text.file_codec))
 
-    def _items(self) -> Iterator[tuple[int, int, object]]:
-        """Where each item starts and stops, and its value."""
+    def _items(self) -> Iterator[tuple[slice, object]]:
+        """The place and value of each item."""
         whole = self._whole
-        at = _past_space(self._whole, self._array_start() + 1)
-        is_first = True
+        at = len(whole) - len(whole.lstrip())
         try:
-            while not whole.startswith("]", at):
-                if not is_first:
-                    if not whole.startswith(",", at):
-                        raise json.JSONDecodeError("Expecting ',' or ']'", whole, at)
-                    at = _past_space(self._whole, at + 1)
-                record, stop = _DECODER.raw_decode(whole, at)
-                yield at, stop, record
-                at, is_first = _past_space(self._whole, stop), False
-            if not self._path and whole[at + 1 :].strip():
-                raise json.JSONDecodeError("Extra data", whole, at + 1)
+            for key in self._path:
+                at = _fields(whole, at)[key].start
+            opening, at = at, at + 1
+            for place, record in _values(whole, opening):
+                yield place, record
+                at = place.stop
+            if not self._path and whole[at:].strip() != "]":
+                raise json.JSONDecodeError("Extra data", whole, whole.index("]", at) + 1)
         except (ValueError, RecursionError) as error:
             raise _malformed(self.name, getattr(error, "lineno", whole.count("\n", 0, at) + 1), error) from error
 
-    def _array_start(self) -> int:
-        """Walk the objects on the path, which are known to be well formed."""
-        whole = self._whole
-        start = len(whole) - len(whole.lstrip())
-        for wanted in self._path:
-            at = start
-            while whole[at] != "}":  # at an opening brace or a comma
-                key, colon = self._value_after(at)
-                if key == wanted:  # of keys that repeat, the last counts
-                    start = _past_space(self._whole, colon + 1)
-                _, at = self._value_after(colon)
-        return start
 
-    def _value_after(self, mark: int) -> tuple[object, int]:
-        """The value after a punctuation mark, and the place of the next mark."""
-        value, stop = _DECODER.raw_decode(self._whole, _past_space(self._whole, mark + 1))
-        return value, _past_space(self._whole, stop)
+def _values(text: str, opening: int) -> Iterator[tuple[slice, object]]:
+    """The place and value of each item of an array, or of each key and value of an object. ``json`` gives no places."""
+    closer, separators = ("]", ",") if text[opening] == "[" else ("}", (",", ":"))
+    at = first = _past_space(text, opening + 1)
+    while not text.startswith(closer, at):
+        if at > first:
+            if not text.startswith(separators, at):
+                raise json.JSONDecodeError(f"Expecting ',' or '{closer}'", text, at)
+            at = _past_space(text, at + 1)
+        value, stop = _DECODER.raw_decode(text, at)
+        yield slice(at, stop), value
+        at = _past_space(text, stop)
+
+
+def _fields(text: str, opening: int) -> dict[object, slice]:
+    """The place of each value in an object that is known to be well formed. Of keys that repeat, the last counts."""
+    in_turn = _values(text, opening)
+    return {key: place for (_, key), (place, _) in zip(in_turn, in_turn, strict=True)}
 
 
 def _path_to_records(name: str, whole: str, reading: Reading) -> list[str] | None:
@@ -229,16 +227,12 @@ def _changed(record: str, cells: Mapping[str, object]) -> str:
         return record
     if not record.lstrip().startswith("{"):
         return _spelled_like(record, cells["text"])
-    pieces, done, at = [], 0, record.index("{")
-    while record[at] != "}":
-        key, colon = _DECODER.raw_decode(record, _past_space(record, at + 1))
-        start = _past_space(record, _past_space(record, colon) + 1)
-        _, stop = _DECODER.raw_decode(record, start)
-        if key in cells:
-            pieces += [record[done:start], _spelled_like(record[start:stop], cells[key])]
-            done = stop
-        at = _past_space(record, stop)
-    return "".join([*pieces, record[done:]])
+    places = _fields(record, record.index("{"))
+    last_first = sorted(cells, key=lambda key: places[key].start, reverse=True)  # so that the other places hold
+    for key in last_first:
+        place = places[key]
+        record = record[: place.start] + _spelled_like(record[place], cells[key]) + record[place.stop :]
+    return record
 
 
 def _past_space(text: str, at: int) -> int:
