@@ -35,11 +35,11 @@ def are_documents(paths: Sequence[Path], reading: Reading) -> bool:
 
 def open_readers(paths: Sequence[Path], reading: Reading, *, held: bool = True) -> Iterator[tuple[str, Reader]]:
     """Each file's format and reader. The first ``HELD_BYTES`` may be ``held`` in memory; the rest stay on disk."""
-    room = limits.HELD_BYTES
+    room = limits.HELD_BYTES if held else 0
 
     def opened(path: Path) -> Input:
         nonlocal room
-        source = Input(path, held=held, room=room)
+        source = Input(path, room)
         room = max(0, room - source.stored_size)
         return source
 

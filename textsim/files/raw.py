@@ -7,15 +7,14 @@ import sys
 import warnings
 import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from textsim.errors import InputError, TextsimError
-from textsim.files import limits
-from textsim.files.limits import check_growth, check_size
+from textsim.files.limits import HELD_BYTES, MAX_GROWTH, check_growth, check_size
 from textsim.runtime.scratch import Scratch
 
 if sys.version_info >= (3, 14):
@@ -57,21 +56,19 @@ def packing(path: Path, file: BinaryIO) -> Iterator[BinaryIO]:
 class Input:
     """A file or standard input, to be read any number of times.
 
-    Its content is ``held`` in memory, if it takes no more than ``room`` bytes. Otherwise a file is read from disk each
+    Its content is held in memory, if it takes no more than ``room`` bytes. Otherwise a file is read from disk each
     time, where it must not change meanwhile, and a pipe is copied to a scratch file.
     """
 
-    def __init__(self, path: Path, *, held: bool = True, room: int | None = None) -> None:
+    def __init__(self, path: Path, room: int = HELD_BYTES) -> None:
         self.path = path
         self.name = "standard input" if path == STDIN else str(path)
         self.content: bytes | None = None
         self._spool: Scratch | None = None
         with self._explaining():
             self._stamp = self._current_stamp()
-            if held and room is None:
-                self.content = self.read()
-            elif held or self._stamp is None:  # a pipe can be read only once
-                self._hold(limits.HELD_BYTES if room is None else room)
+        if self.stored_size <= room:
+            self._hold(room)
 
     @property
     def stored_size(self) -> int:
@@ -81,27 +78,21 @@ class Input:
         return self._stamp[0] if self._stamp else self._spool.size if self._spool else 0
 
     def _hold(self, room: int) -> None:
-        if self.stored_size > room:
-            return
         content, chunks = io.BytesIO(), self.chunks()
         while content.tell() <= room and (chunk := next(chunks, b"")):
             content.write(chunk)
         if content.tell() <= room:
-            check_size(self.name, content.tell())
             self.content = content.getvalue()
-        elif self._stamp is None:
-            spool = Scratch()
-            for chunk in chain([content.getvalue()], chunks):
-                spool.append(chunk)
-            self._spool = spool
-        elif content.tell() > limits.MAX_GROWTH * self.stored_size:
+        elif self._stamp is None:  # a pipe can be read only once
+            self._spool = _spooled(chain([content.getvalue()], chunks))
+        elif content.tell() > MAX_GROWTH * self.stored_size:
             deque(chunks, maxlen=0)  # so that what unpacks without end is refused before any of it is parsed
 
     def read(self) -> bytes:
         """All of the content."""
+        check_size(self.name, self.stored_size)
         if self.content is not None:
             return self.content
-        check_size(self.name, self.stored_size)
         content = io.BytesIO()
         for chunk in self.chunks():
             content.write(chunk)
@@ -133,13 +124,10 @@ class Input:
             return self.content
         if self._spool is None:
             with self._explaining(), self.path.open("rb") as file:
-                if not _is_packed(file.read(4)):
-                    return self.path
-            spool = Scratch()
-            for chunk in self.chunks():
-                spool.append(chunk)
-            self._spool = spool
-        return self._spool
+                start = file.read(4)
+            if start.startswith(_GZIP_START) or _ZSTD_START.match(start):
+                self._spool = _spooled(self.chunks())
+        return self._spool or self.path
 
     def check_unchanged(self) -> None:
         """Refuse to go on with a file on disk that is no longer what was read before."""
@@ -181,8 +169,11 @@ class Input:
             raise InputError(f"Cannot read {self.name}: {error.strerror}.") from error
 
 
-def _is_packed(start: bytes) -> bool:
-    return start.startswith(_GZIP_START) or bool(_ZSTD_START.match(start))
+def _spooled(chunks: Iterable[bytes]) -> Scratch:
+    spool = Scratch()
+    for chunk in chunks:
+        spool.append(chunk)
+    return spool
 
 
 class _Counted:
