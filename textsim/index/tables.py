@@ -1,8 +1,8 @@
 """The stored format, as docs/index.md describes it. Each function runs inside its caller's transaction."""
 
 import json
-from collections.abc import Iterator, Sequence
-from itertools import chain, count, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, islice, pairwise
 from numbers import Integral
 from sqlite3 import Connection
 from typing import Any, NamedTuple
@@ -34,6 +34,7 @@ SCHEMA = (
 ENTRY = np.dtype([("term", "<i4"), ("count", "<i4")])
 VALUES_A_STATEMENT = 900
 """Older builds of SQLite take no more than 999."""
+ROWS_A_STATEMENT = 64
 ABSENT = -1
 
 _CHECKED = "checksum, CAST(counts AS BLOB), CAST(document AS BLOB)"
@@ -135,15 +136,15 @@ def append(sql: Connection, ids: Sequence[Id], docs: Sequence[Document], counts:
     matrix = renumbered(counts.matrix, _enter_terms(sql, counts), _width(sql))
     entries = np.empty(matrix.nnz, ENTRY)
     entries["term"], entries["count"] = matrix.indices, matrix.data
-    view = entries.view(np.uint8).data
+    view, offsets = entries.view(np.uint8).data, (ENTRY.itemsize * matrix.indptr.astype(np.int64)).tolist()
 
     def rows() -> Iterator[tuple[Any, ...]]:
-        for number, id, doc, (start, stop) in zip(count(first), ids, docs, pairwise(matrix.indptr.tolist())):
-            packed, counted = _pack(doc), view[start * ENTRY.itemsize : stop * ENTRY.itemsize].tobytes()
+        for number, id, doc, (start, stop) in zip(count(first), ids, docs, pairwise(offsets)):
+            packed, counted = _pack(doc), bytearray(view[start:stop])  # sqlite3 binds bytes more slowly
             checksum = crc32(packed.encode() if isinstance(packed, str) else packed, crc32(counted))
             yield number, _pack(id), checksum, counted, packed
 
-    sql.executemany("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", rows())
+    _insert(sql, "INSERT INTO documents", rows(), n_columns=5)
     next_id = max([next_id, *(id + 1 for id in ids if isinstance(id, int))])
     sql.execute(
         "UPDATE state SET size = ?, next_number = ?, next_id = ?", [size + len(ids), first + len(ids), _pack(next_id)]
@@ -173,7 +174,7 @@ def renumbered(counts: Matrix, numbers: Positions, width: int) -> Matrix:
 def _enter_terms(sql: Connection, counts: Counts) -> Positions:
     """Count a batch's terms in, and return their numbers. New terms take freed numbers first."""
     terms, gains = list(counts.terms), document_frequencies(counts.matrix)
-    numbers = term_numbers(sql, terms)
+    numbers = term_numbers(sql, terms) if _width(sql) else np.full(len(terms), ABSENT)
     known, new = np.flatnonzero((numbers != ABSENT) & (gains > 0)), np.flatnonzero((numbers == ABSENT) & (gains > 0))
     freed = sql.execute("SELECT number FROM terms WHERE term IS NULL LIMIT ?", [len(new)]).fetchall()
     numbers[new] = np.fromiter(chain(*freed, count(_width(sql))), np.int64, len(new))
@@ -181,11 +182,17 @@ def _enter_terms(sql: Connection, counts: Counts) -> Positions:
         "UPDATE terms SET frequency = frequency + ? WHERE number = ?",
         zip(gains[known].tolist(), numbers[known].tolist(), strict=True),
     )
-    sql.executemany(
-        "REPLACE INTO terms VALUES (?, ?, ?)",
-        zip(numbers[new].tolist(), (_pack(terms[at]) for at in new.tolist()), gains[new].tolist(), strict=True),
-    )
+    new_terms = [_pack(terms[at]) for at in new.tolist()]
+    rows = zip(numbers[new].tolist(), new_terms, gains[new].tolist(), strict=True)
+    _insert(sql, "REPLACE INTO terms", rows, n_columns=3)
     return numbers
+
+
+def _insert(sql: Connection, insert: str, rows: Iterable[tuple[Any, ...]], n_columns: int) -> None:
+    """Put many rows into each statement, which takes half the time of a statement for each."""
+    values, one_row = chain.from_iterable(rows), f"({','.join('?' * n_columns)})"
+    while some := list(islice(values, ROWS_A_STATEMENT * n_columns)):
+        sql.execute(f"{insert} VALUES {','.join([one_row] * (len(some) // n_columns))}", some)
 
 
 def _width(sql: Connection) -> int:
@@ -228,9 +235,10 @@ def _pack(value: Any) -> Any:
     """A text or an integer as itself, where SQLite can hold it. Anything else is JSON in a BLOB."""
     try:
         if isinstance(value, str):
-            value.encode()
+            if not value.isascii():
+                value.encode()
             return value
-        if isinstance(value, Integral) and -(1 << 63) <= int(value) < 1 << 63:
+        if isinstance(value, (int, Integral)) and -(1 << 63) <= int(value) < 1 << 63:
             return int(value)
     except UnicodeEncodeError:  # a lone surrogate, as in a file name that is not UTF-8
         pass
