@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import textsim
+from textsim.index import counter
 from textsim.search import postings
 
 RANDOM = np.random.default_rng(3)
@@ -68,6 +69,16 @@ def test_an_index_follows_its_changes(engine):
     index.add(["w1 fresh"], ids=[40])
     expected = best(lucene(["fresh w1"], [*DOCS[:40], "w1 fresh"]), 50)
     assert [(0, *hit) for hit in index.query("fresh w1", k=None, metric="bm25")] == expected
+
+
+def test_an_index_ranks_the_same_once_its_batches_are_counted_by_kernels(engine, monkeypatch):
+    monkeypatch.setattr(counter, "FEW_CHARACTERS", 100)
+    monkeypatch.setattr(counter, "COMPILE_FROM_CHARACTERS", len("".join(DOCS[:400])))
+    index = textsim.Index()
+    for start in range(0, len(DOCS), 175):
+        index.add(DOCS[start : start + 175])
+    hits = index.query_many(QUERIES, 10, metric="bm25")
+    assert [(left, *hit) for left, each in enumerate(hits) for hit in each] == best(lucene(QUERIES, DOCS), 10)
 
 
 def test_a_hit_is_explained_by_term():

@@ -15,6 +15,7 @@ from textsim.errors import InputError, InputTypeError, whole_number
 from textsim.index import tables
 from textsim.index.adding import read_batch, skip_stored_blanks, store
 from textsim.index.arguments import as_id, named, read_ids, without_vectors
+from textsim.index.counter import TermCounter
 from textsim.index.database import APPLICATION_ID, Database
 from textsim.index.meanings import HeldModel, read_comparison
 from textsim.index.ranking import Ranking, stored_terms_only
@@ -24,10 +25,10 @@ from textsim.index.snapshot import Snapshot
 from textsim.jobs.driver import find_keepers
 from textsim.jobs.snippets import Snippet, snippet
 from textsim.runtime.work import Progress, Work
-from textsim.scorers.bm25 import Bm25
-from textsim.scorers.table import checked_name, ranking_floor
+from textsim.scorers.table import SCORERS, checked_name, ranking_floor
 from textsim.search.floors import check_threshold
 from textsim.search.found import Found
+from textsim.search.postings import Weighting
 from textsim.settings import (
     CollectionLike,
     DocumentLike,
@@ -38,8 +39,7 @@ from textsim.settings import (
     takes_settings,
 )
 from textsim.text.tokenizer import Splitter, agrees_with_stored, as_tokenizer, settings_of
-from textsim.vectors.collection import Document, read_collection, read_document, warn_of_ready_tokens
-from textsim.vectors.counting import Counts, count_terms
+from textsim.vectors.collection import Document, read_collection, read_document
 from textsim.vectors.meanings import SentenceModel
 
 CHECKED_ON_OPENING = 8 << 20
@@ -78,6 +78,7 @@ class Index:
         except BaseException:
             self.close()
             raise
+        self._counter = TermCounter(self._tokenizer)
 
     @property
     def tokenizer(self) -> Splitter:
@@ -106,7 +107,7 @@ class Index:
         [0, 1]
         """
         docs, given = read_batch(docs, ids)
-        counts = self._count(docs, Work.of(n_jobs, progress))
+        counts = self._counter.count(docs, Work.of(n_jobs, progress))
         last = sorted({id: at for at, id in enumerate(given)}.values()) if replace and given else range(len(docs))
         with self._database.transaction(write=True) as sql:
             if replace and given:
@@ -345,15 +346,11 @@ class Index:
                 " Leave out the tokenizer to use the stored one, or build a new index."
             )
 
-    def _count(self, docs: list[Document], work: Work) -> Counts:
-        warn_of_ready_tokens(docs, self._tokenizer)
-        return count_terms(docs, self._tokenizer, work)
-
     def _batch(self, docs: list[Document], settings: Settings) -> Batch:
         checked_name(settings)  # before anything is counted or locked
         if settings.model is not None:
             settings = dataclasses.replace(settings, model=self._remembering(settings.model))
-        return Batch(docs, self._count(docs, settings.work), settings)
+        return Batch(docs, self._counter.count(docs, settings.work), settings)
 
     def _remembering(self, named: ModelChoice) -> SentenceModel:
         held = self._held_model
@@ -364,10 +361,12 @@ class Index:
     def _search(self, docs: list[Document], k: int | None, threshold: float | None, settings: Settings) -> list[Hits]:
         floor = ranking_floor(settings.metric, threshold)
         k = None if k is None else whole_number("k", k)
-        search = self._rank if checked_name(settings) == "bm25" else self._compare
-        stored, found = search(self._batch(docs, settings), floor, k)
+        if weighting := SCORERS[checked_name(settings)].weighting:
+            stored, found = self._rank(docs, weighting(settings), floor, k, settings.work)
+        else:
+            stored, found = self._compare(self._batch(docs, settings), floor, k)
         hits = list(map(Hit, [stored.ids[row] for row in found.right.tolist()], found.score.tolist()))
-        starts = np.searchsorted(found.left, np.arange(len(docs) + 1)).tolist()
+        starts = found.left.searchsorted(np.arange(len(docs) + 1)).tolist()
         return [Hits(hits[start:stop]) for start, stop in pairwise(starts)]
 
     def _compare(self, batch: Batch, floor: float, k: int | None) -> tuple[Snapshot, Found]:
@@ -376,11 +375,13 @@ class Index:
             comparison = read_comparison(sql, batch, stored)
         return stored, comparison.for_queries(floor, k).search(floor, k)
 
-    def _rank(self, batch: Batch, floor: float, k: int | None) -> tuple[Snapshot, Found]:
-        formula, work = Bm25.of(batch.settings), batch.settings.work
+    def _rank(
+        self, docs: list[Document], formula: Weighting, floor: float, k: int | None, work: Work
+    ) -> tuple[Snapshot, Found]:
+        counted, terms = self._counter.count_block(docs, work)
         with self._database.transaction() as sql:
             stored = self._current(sql)
-            queries = stored_terms_only(sql, stored, batch.counts)
+            queries = stored_terms_only(sql, counted, terms)
         ranking = self._ranking = Ranking.of(stored, formula, work, last=self._ranking)
         return stored, ranking.search(queries, floor, k, work)
 

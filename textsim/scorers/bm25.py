@@ -15,7 +15,7 @@ from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work
 from textsim.scorers.scorer import Scorer
 from textsim.search.found import Found, Search
-from textsim.search.postings import Postings
+from textsim.search.postings import Postings, Queries
 from textsim.settings import Settings, check_share
 from textsim.text.tokenizer import as_tokenizer
 from textsim.vectors import rows
@@ -111,7 +111,7 @@ class Bm25Search(Search):
     floor: float
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
-        for found in self.rows.postings.reaching(self.rows.counts[left], self._themselves(left), self.floor):
+        for found in self.rows.postings.reaching(self._queries(left), self._themselves(left), self.floor):
             found = self._renumbered(found, left)
             yield found.where(np.isin(found.right, left if right is None else right))
 
@@ -119,8 +119,11 @@ class Bm25Search(Search):
         scorer = self.rows
         if len(right) < len(scorer.layout.right_rows):
             return super().nearest(left, right, k)
-        found = scorer.postings.best(scorer.counts[left], self._themselves(left), self.floor, k, scorer.work)
+        found = scorer.postings.best(self._queries(left), self._themselves(left), self.floor, k, scorer.work)
         return self._renumbered(found, left)
+
+    def _queries(self, left: Positions) -> Queries:
+        return Queries.of(self.rows.counts[left])
 
     def _themselves(self, left: Positions) -> Positions:
         return np.full(len(left), -1) if self.rows.layout.crossed else left

@@ -7,12 +7,13 @@ from typing import NamedTuple, TypeVar
 from textsim.errors import InputError
 from textsim.metrics.table import METRICS, Metric, formula_of
 from textsim.scorers.blend import fit_blend
-from textsim.scorers.bm25 import fit_bm25
+from textsim.scorers.bm25 import Bm25, fit_bm25
 from textsim.scorers.judge import entry as judge
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.screened import fit_screened
 from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
 from textsim.search.floors import any_positive_floor, floor_or_positive
+from textsim.search.postings import Weighting
 from textsim.settings import AUTO, FittedMetric, Linkage, Settings, UsualThreshold
 from textsim.vectors.sides import Sides
 
@@ -31,8 +32,13 @@ class ScorerEntry(NamedTuple):
     """How ``dedup`` groups by its scores, unless told."""
     takes_rows: bool = False
     """Whether one scorer takes all the columns of a table. Otherwise they are joined, or get one each."""
-    only_ranks: bool = False
-    """Whether its scores have no upper end, and so serve only to order the hits of one query."""
+    weighting: Callable[[Settings], Weighting] | None = None
+    """If a score is a query's counts times a document's weights: what gives those weights, for an index to keep."""
+
+    @property
+    def only_ranks(self) -> bool:
+        """Whether its scores have no upper end, and so serve only to order the hits of one query."""
+        return self.weighting is not None
 
 
 def _vector_entry(metric: Metric) -> ScorerEntry:
@@ -55,7 +61,7 @@ SCORERS: dict[str, ScorerEntry] = {
     AUTO: ScorerEntry(
         judge.fit_judge, ("tokenizer", "model", "blend"), judge.THRESHOLD, linkage="average", takes_rows=True
     ),
-    "bm25": ScorerEntry(fit_bm25, ("tokenizer", "k1", "b"), only_ranks=True),
+    "bm25": ScorerEntry(fit_bm25, ("tokenizer", "k1", "b"), weighting=Bm25.of),
 }
 
 _ALIASES = {alias: metric.name for metric in METRICS.values() for alias in metric.aliases}

@@ -1,11 +1,12 @@
-"""The kernel of a top-k search by dot product, for weights that are all positive. It is MaxScore, a term at a time.
+"""The kernel of a top-k search by dot product, for weights that are all positive.
 
-A term's ceiling is the most that it can add to any document's score. A query's terms are taken from the highest ceiling
-down, and each one's list of documents is added into partial scores. The bar is the k-th best full score known so far.
+It sums an upper bound of every document's score, and scores in full only those whose bound reaches the bar, which is
+the k-th best full score so far. A rare term adds its list of documents into the bounds. A common term has a byte for
+every document instead, its weight rounded up to a level, so that vector instructions add many documents at once. A
+block of documents is passed over if none would reach the bar even with the highest weight of each common term.
 
-Once the ceilings of the terms left add up to less than the bar, a document that no list has named cannot reach it. Nor
-can one whose partial score is under the bar by more than those ceilings. The few others are scored from their own rows,
-so the long lists of common words are seldom read. Partial scores are float32 and only screen; full ones are float64.
+Bounds are float32. A sum of n positive products falls short by less than (n + 4) * 2 ** -23 of itself, and the bar is
+lowered by that share. Full scores are float64, and come from the document's own row.
 """
 
 import heapq
@@ -16,129 +17,146 @@ from textsim.runtime.jit import Array, kernel
 
 Rows = tuple[Array, Array, Array]
 """Where each row starts, then the columns and the values of all rows."""
+Levels = tuple[Array, Array, Array]
+"""For each term its row of levels, or -1 if it is rare; what one level weighs in each row; and the rows."""
 Leaders = list[tuple[int, int, float]]
 """A heap of the best documents, the worst on top: the rounded score, minus the document's number, and the score."""
 
+BLOCK = 256
+"""The documents of one block. Bounds and rows of levels are padded to whole blocks."""
+TOP_LEVEL = 255
 EFFORT = 30_000_000
 """The work of one call, in entries of a list."""
-ROW_OVERHEAD = 40
-"""What fetching a document's row costs beside its terms, in entries of a list."""
-FLOAT32_ERROR = 2.0**-23
+LEVELS_AN_ENTRY = 16
+"""Adding this many levels takes as long as adding one entry of a list."""
+FLOAT32_ERROR, LEAST_BOUND = 2.0**-23, 1e-37
 
 
 @kernel
 def rank_documents(
     queries: Rows,
-    ceilings: Array,
     left_out: Array,
     part: tuple[int, int],
     documents: Rows,
     lists: Rows,
+    levels: Levels,
     floor: float,
-    scratch: tuple[Array, Array, Array],
+    scratch: tuple[Array, Array],
     found: tuple[Array, Array],
 ) -> int:
     """Write the best documents of some queries and their scores into ``found``, and return the first query not done.
 
-    Each query's terms are in order of ``ceilings``, which is aligned with them. ``left_out`` has a document for each
-    query to pass over, or -1. ``scratch`` is all zeros, and is left so.
+    ``left_out`` has a document for each query to pass over, or -1. ``scratch`` is all zeros, and is left so.
     """
     starts, terms, weights = queries
-    partial, named, query_weights = scratch
-    k, row_cost = found[0].shape[1], ROW_OVERHEAD + len(documents[1]) / len(partial)
+    bounds, query_weights = scratch
+    row_of, level_weights, rows_of_levels = levels
     effort = 0
     for query in range(part[0], part[1]):
         if effort > EFFORT:
             return query
         first, stop = starts[query], starts[query + 1]
-        unread = 0.0  # the ceilings of the terms whose lists are still to be read
+        common = [(0, 0.0) for _ in range(0)]
         for at in range(first, stop):
-            query_weights[terms[at]] = weights[at]
-            unread += ceilings[at]
-        slack = unread * (stop - first + 4) * FLOAT32_ERROR
-        leaders = [(0, 0, floor) for _ in range(k)]
+            term, row = terms[at], row_of[terms[at]]
+            query_weights[term] = weights[at]
+            if row < 0:
+                effort += _add_list(lists, term, weights[at], bounds)
+            else:
+                common.append((row, weights[at] * level_weights[row]))
         if left_out[query] >= 0:
-            partial[left_out[query]] = -np.inf
+            bounds[left_out[query]] = -np.inf
 
-        n_named = read_since_check = 0
-        for at in range(first, stop):
-            length = lists[0][terms[at] + 1] - lists[0][terms[at]]
-            if n_named >= k and read_since_check + length >= 2 * n_named:  # a check then costs less than the reading
-                read_since_check = 0
-                _score_most_promising(partial, named[:n_named], documents, query_weights, floor, leaders)
-                least = leaders[0][2] - unread - slack
-                if least > 0 and _count_reaching(partial, named[:n_named], least) * row_cost < length:
-                    break
-            n_named = _add_list(lists, terms[at], weights[at], partial, named, n_named)
-            unread -= ceilings[at]
-            read_since_check += length
-            effort += length
-
-        _score_most_promising(partial, named[:n_named], documents, query_weights, floor, leaders)
-        least = leaders[0][2] - unread - slack
-        for document in named[:n_named]:
-            if partial[document] >= least:
-                _score(document, documents, query_weights, floor, leaders)
-                least = leaders[0][2] - unread - slack
-            partial[document] = 0
-
-        for place in range(k):
-            rounded, minus_document, score = leaders[place]
-            found[0][query, place], found[1][query, place] = -minus_document, score if rounded else 0.0
+        leaders = [(0, 0, floor) for _ in range(found[0].shape[1])]
+        leeway = 1 - (stop - first + 4) * FLOAT32_ERROR
+        effort += _sweep(bounds, common, rows_of_levels, leeway, documents, query_weights, floor, leaders)
+        _write_best_first(leaders, found[0][query], found[1][query])
         for at in range(first, stop):
             query_weights[terms[at]] = 0
-        if left_out[query] >= 0:
-            partial[left_out[query]] = 0
     return part[1]
 
 
 @kernel
-def _add_list(lists: Rows, term: int, weight: float, partial: Array, named: Array, n_named: int) -> int:
-    """Add a term into its documents' partial scores, and append those met for the first time to ``named``."""
+def _add_list(lists: Rows, term: int, weight: float, bounds: Array) -> int:
+    """Add a term into its documents' bounds, and return their number."""
     starts, listed, values = lists
-    narrow_weight, end = np.float32(weight), np.uint64(n_named)
+    narrow_weight = np.float32(weight)
     for entry in range(np.uint64(starts[term]), np.uint64(starts[term + 1])):
-        document = listed[entry]
-        so_far = partial[document]
-        named[end] = document  # written always and kept only if new, since a branch here could not be predicted
-        end += np.uint64(so_far == 0)
-        partial[document] = so_far + narrow_weight * values[entry]
-    return int(np.int64(end))
+        bounds[listed[entry]] += narrow_weight * values[entry]
+    return int(starts[term + 1] - starts[term])
 
 
 @kernel
-def _count_reaching(partial: Array, named: Array, least: float) -> int:
-    reaching = 0
-    for document in named:
-        reaching += partial[document] >= least
-    return reaching
-
-
-@kernel
-def _score_most_promising(
-    partial: Array, named: Array, documents: Rows, query_weights: Array, floor: float, leaders: Leaders
-) -> None:
-    """Raise the bar with the full scores of the k best partial ones. Minus infinity then marks them as scored."""
-    promising = [(0.0, 0) for _ in leaders]
-    least = 0.0
-    for document in named:
-        if partial[document] > least:
-            heapq.heapreplace(promising, (float(np.float64(partial[document])), int(np.int64(document))))
-            least = promising[0][0]
-    for so_far, document in promising:
-        if so_far > 0:
-            _score(np.uint32(document), documents, query_weights, floor, leaders)
-            partial[document] = -np.inf
-
-
-@kernel
-def _score(document: int, documents: Rows, query_weights: Array, floor: float, leaders: Leaders) -> None:
-    """Let a document join the leaders if its full score is good enough. Of equal ones the earlier stays."""
+def _sweep(
+    bounds: Array,
+    common: list[tuple[int, float]],
+    rows_of_levels: Array,
+    leeway: float,
+    documents: Rows,
+    query_weights: Array,
+    floor: float,
+    leaders: Leaders,
+) -> int:
+    """Add the ``common`` levels, score the documents that reach the bar and clear the bounds. Return the effort."""
     starts, terms, values = documents
-    score = 0.0
-    for entry in range(np.uint64(starts[document]), np.uint64(starts[document + 1])):
-        score += query_weights[terms[entry]] * values[entry]
+    most_to_come = 0.0
+    for _, weight in common:
+        most_to_come += TOP_LEVEL * weight
+    bar = max(floor * leeway, LEAST_BOUND)
+    effort = len(bounds) * (1 + len(common)) // LEVELS_AN_ENTRY
+
+    for block in range(0, len(bounds), BLOCK):
+        first = np.uint64(block)
+        if _reaches(bounds, first, bar - most_to_come):
+            for row, weight in common:
+                _add_levels(rows_of_levels, np.uint64(row), np.float32(weight), bounds, first)
+            if _reaches(bounds, first, bar):
+                for document in range(first, np.uint64(block + BLOCK)):
+                    if bounds[document] >= bar:
+                        start, stop = np.uint64(starts[document]), np.uint64(starts[document + np.uint64(1)])
+                        score = 0.0
+                        for entry in range(start, stop):
+                            score += query_weights[terms[entry]] * values[entry]
+                        effort += int(starts[document + np.uint64(1)] - starts[document])
+                        if score >= leaders[0][2] * leeway and score >= floor:
+                            _enter(np.int64(document), score, leaders)
+                            bar = max(leaders[0][2] * leeway, LEAST_BOUND)
+        for at in range(np.uint64(BLOCK)):
+            bounds[first + at] = 0
+    return effort
+
+
+@kernel
+def _reaches(bounds: Array, first: int, least: float) -> bool:
+    """Whether any bound of a block is ``least`` or more. It never stops early, which would prevent vector code."""
+    narrow_least, reaches = np.float32(least), False
+    for at in range(np.uint64(BLOCK)):
+        reaches |= bounds[first + at] >= narrow_least
+    return reaches
+
+
+@kernel
+def _add_levels(rows_of_levels: Array, row: int, weight: float, bounds: Array, first: int) -> None:
+    for at in range(np.uint64(BLOCK)):
+        bounds[first + at] += weight * np.float32(rows_of_levels[row, first + at])
+
+
+@kernel
+def _enter(document: int, score: float, leaders: Leaders) -> None:
+    """Let a document join the leaders if it beats the worst. Of equal ones the earlier stays."""
     rounded = (np.float64(score).view(np.int64) + (1 << 11)) >> 12  # as ``found.rank`` rounds
-    entrant = (int(rounded), -int(np.int64(document)), score)
-    if score >= floor and entrant > leaders[0]:
+    entrant = (int(rounded), -document, score)
+    if entrant > leaders[0]:
         heapq.heapreplace(leaders, entrant)
+
+
+@kernel
+def _write_best_first(leaders: Leaders, documents: Array, scores: Array) -> None:
+    """Empty the heap. A place that no document took scores 0, and tied documents get the first one's score."""
+    ranks = np.empty(len(scores), np.int64)
+    for place in range(len(scores) - 1, -1, -1):
+        ranks[place], minus_document, score = heapq.heappop(leaders)
+        documents[place], scores[place] = -minus_document, score if ranks[place] else 0.0
+    for place in range(1, len(scores)):
+        if ranks[place] == ranks[place - 1]:
+            scores[place] = scores[place - 1]

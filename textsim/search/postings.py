@@ -4,24 +4,47 @@ from collections.abc import Iterator
 from functools import cached_property
 from math import ceil
 from threading import local
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 import numpy as np
 from scipy import sparse
 
-from textsim.runtime.arrays import Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices, weighed_slices
-from textsim.search.found import Found, best_of, top
+from textsim.search.found import Found, best_of
 from textsim.vectors.collection import Matrix
-from textsim.vectors.rows import row_peaks, spread, take_rows
+from textsim.vectors.rows import spread, take_rows
 
 if TYPE_CHECKING:
     from textsim.runtime.jit import Array
+    from textsim.search.posting_kernels import Levels, Rows
 
 COMPILE_FROM_ENTRIES = 5_000_000
 """Until queries have read this many entries of the lists, SciPy is done before Numba has loaded."""
 ENTRIES_A_BLOCK = 1 << 20
 QUERIES_A_TASK = 256
+
+
+class Weighting(Protocol):
+    """A formula for the documents' weights. Two that are equal give the same weights."""
+
+    def weights(self, counts: Matrix, work: Work) -> Matrix: ...
+
+
+class Queries(NamedTuple):
+    """The parts of a sparse matrix with a row for each query. Making SciPy's own takes longer than a search."""
+
+    starts: Positions
+    terms: Positions
+    weights: Floats
+
+    @classmethod
+    def of(cls, matrix: Matrix) -> Self:
+        return cls(matrix.indptr, matrix.indices, matrix.data)
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
 
 
 class Postings:
@@ -40,63 +63,79 @@ class Postings:
     def __reduce__(self) -> tuple[type["Postings"], tuple[Matrix]]:
         return Postings, (self.weights,)
 
-    def reaching(self, queries: Matrix, left_out: Positions, floor: float) -> Iterator[Found]:
+    def reaching(self, queries: Queries, left_out: Positions, floor: float) -> Iterator[Found]:
         """Every pair of a query and a document that scores ``floor`` or more, in batches of whole queries."""
-        entries_before = np.r_[0, np.cumsum(self._lengths[queries.indices])][queries.indptr]
+        columns, starts = (part.astype(self._lists.indptr.dtype) for part in (queries.terms, queries.starts))
+        matrix = sparse.csr_array((queries.weights, columns, starts), (queries.size, len(self._lengths)))
+        entries_before = np.r_[0, np.cumsum(self._lengths[columns])][starts]
         for part in weighed_slices(entries_before, ENTRIES_A_BLOCK):
-            scores = take_rows(queries, part) @ self._lists
+            scores = take_rows(matrix, part) @ self._lists
             left = spread(scores, np.arange(part.start, part.stop))
             found = Found(left, scores.indices.astype(np.int64), scores.data)
             yield found.where((found.score >= floor) & (found.right != left_out[left]))
 
-    def best(self, queries: Matrix, left_out: Positions, floor: float, k: int, work: Work) -> Found:
+    def best(self, queries: Queries, left_out: Positions, floor: float, k: int, work: Work) -> Found:
         """Each query's ``k`` best documents that score ``floor`` or more, in the order of ``top``."""
-        self._entries_read += int(self._lengths[queries.indices].sum())
+        if self._entries_read < COMPILE_FROM_ENTRIES:
+            self._entries_read += int(self._lengths[queries.terms].sum())
         if self._entries_read < COMPILE_FROM_ENTRIES or not self.weights.nnz:
             return best_of(self.reaching(queries, left_out, floor), k)
-        return top(self._best_compiled(queries, left_out, floor, min(k, self.weights.shape[0]), work), k)
+        return self._best_compiled(queries, left_out, floor, min(k, self.weights.shape[0]), work)
 
-    def _best_compiled(self, queries: Matrix, left_out: Positions, floor: float, k: int, work: Work) -> Found:
-        from textsim.runtime.jit import csr_parts
+    def _best_compiled(self, queries: Queries, left_out: Positions, floor: float, k: int, work: Work) -> Found:
         from textsim.search.posting_kernels import rank_documents
 
-        n_queries, (starts, terms, weights) = queries.shape[0], csr_parts(queries)
-        documents, lists, peaks = self._for_kernel
-        ceilings = weights * peaks[terms]
-        order = np.lexsort((-ceilings, spread(queries, np.arange(n_queries))))
-        ordered, ceilings = (starts, terms[order], weights[order]), ceilings[order]
-        right, scores = np.zeros((n_queries, k), np.int64), np.zeros((n_queries, k))
+        rows = queries.starts.astype(np.int64), queries.terms.astype(np.uint32), queries.weights.astype(np.float64)
+        documents, lists, levels = self._for_kernel
+        right, scores = np.empty((queries.size, k), np.int64), np.empty((queries.size, k))
 
         def step(part: slice) -> tuple[None, slice | None]:
-            bounds, scratch = (part.start, part.stop), self._scratch()
-            done = rank_documents(
-                ordered, ceilings, left_out, bounds, documents, lists, floor, scratch, (right, scores)
-            )
+            span, scratch = (part.start, part.stop), self._scratch()
+            done = rank_documents(rows, left_out, span, documents, lists, levels, floor, scratch, (right, scores))
             return None, slice(done, part.stop) if done < part.stop else None
 
-        size = min(QUERIES_A_TASK, ceil(n_queries / work.threads))
-        for _ in work.resume(step, even_slices(n_queries, max(size, 16)), "Searching"):
+        size = min(QUERIES_A_TASK, ceil(queries.size / work.threads))
+        for _ in work.resume(step, even_slices(queries.size, max(size, 16)), "Searching"):
             pass
-        found = Found(np.repeat(np.arange(n_queries), k), right.ravel(), scores.ravel())
-        return found.where(found.score > 0)
+        taken = scores > 0
+        return Found(taken.nonzero()[0], right[taken], scores[taken])
 
     @cached_property
-    def _for_kernel(self) -> tuple[tuple["Array", "Array", "Array"], tuple["Array", "Array", "Array"], "Array"]:
-        """The documents' rows, the lists with float32 weights, and each term's highest weight."""
+    def _for_kernel(self) -> tuple["Rows", "Rows", "Levels"]:
+        """The documents' rows, the lists with float32 weights, and the common terms' levels."""
         from textsim.runtime.jit import csr_parts
 
         starts, listed, values = csr_parts(self._lists)
-        return csr_parts(self.weights), (starts, listed, values.astype(np.float32)), row_peaks(self._lists)
+        return csr_parts(self.weights), (starts, listed, values.astype(np.float32)), self._levels()
+
+    def _levels(self) -> "Levels":
+        """A term is common if its levels are added sooner than its list."""
+        from textsim.search.posting_kernels import LEVELS_AN_ENTRY, TOP_LEVEL
+
+        width = self._padded_documents()
+        common = np.flatnonzero(self._lengths >= width / LEVELS_AN_ENTRY)
+        row_of = np.full(len(self._lengths), -1)
+        row_of[common] = np.arange(len(common))
+        peaks, levels = np.empty(len(common)), np.zeros((len(common), width), np.uint8)
+        for row, term in enumerate(common.tolist()):
+            entries = slice(*self._lists.indptr[term : term + 2])
+            weights = self._lists.data[entries]
+            peaks[row] = weights.max()
+            levels[row, self._lists.indices[entries]] = np.ceil(weights / peaks[row] * TOP_LEVEL)
+        return row_of, peaks / TOP_LEVEL, levels
+
+    def _padded_documents(self) -> int:
+        from textsim.search.posting_kernels import BLOCK
+
+        return ceil(int(self.weights.shape[0]) / BLOCK) * BLOCK
 
     @cached_property
     def _of_thread(self) -> local:
         return local()
 
-    def _scratch(self) -> tuple["Array", "Array", "Array"]:
+    def _scratch(self) -> tuple["Array", "Array"]:
         """This thread's working arrays. They are kept, since fresh memory would cost more than a query."""
         if not hasattr(self._of_thread, "scratch"):
-            n_documents, n_terms = self.weights.shape
-            partial, named = np.zeros(n_documents, np.float32), np.zeros(n_documents + 1, np.uint32)
-            self._of_thread.scratch = partial, named, np.zeros(n_terms)
-        scratch: tuple[Array, Array, Array] = self._of_thread.scratch
+            self._of_thread.scratch = np.zeros(self._padded_documents(), np.float32), np.zeros(len(self._lengths))
+        scratch: tuple[Array, Array] = self._of_thread.scratch
         return scratch

@@ -34,8 +34,8 @@ class Counts(NamedTuple):
     terms: Sequence[Term]
 
 
-def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work) -> Counts:
-    """Tokenize the documents, and count each term in each."""
+def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work, *, compiled: bool = False) -> Counts:
+    """Tokenize the documents, and count each term in each. ``compiled`` asks for the kernels even on a small input."""
     lengths = np.fromiter(map(len, docs), np.int64, len(docs))
     counted: list[Block] = []
     n_counts = 0
@@ -46,7 +46,8 @@ def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work) -> Co
         n_counts += len(block[1])
         return BYTES_A_COUNT * n_counts
 
-    terms = count_blocks(docs, lengths, tokenizer, work, keep, are_texts=list not in set(map(type, docs)))
+    are_texts = list not in set(map(type, docs))
+    terms = count_blocks(docs, lengths, tokenizer, work, keep, are_texts=are_texts, compiled=compiled)
     sizes, indices, counts = (np.concatenate([np.empty(0, np.int32), *(b[part] for b in counted)]) for part in range(3))
     indptr = np.r_[0, np.cumsum(sizes)].astype(np.int32 if len(indices) < 1 << 31 else np.int64)
     return Counts(sparse.csr_array((counts, indices, indptr), (len(docs), len(terms))), terms)
@@ -60,6 +61,7 @@ def count_blocks(
     keep: Callable[[Block], int],
     *,
     are_texts: bool = True,
+    compiled: bool = False,
 ) -> Sequence[Term]:
     """Hand each block's counts to ``keep``, in order, and return the terms.
 
@@ -68,7 +70,7 @@ def count_blocks(
     blocks = text_blocks(lengths)
     forecast = Forecast(len(blocks), f"Counting the terms of {len(docs):,} documents", SMALLER_JOB)
     plain_cost = lengths.sum() + CHARACTERS_A_CALL * len(lengths)
-    if plain_cost >= COMPILE_FROM_CHARACTERS and has_kernel(tokenizer) and are_texts:
+    if (compiled or plain_cost >= COMPILE_FROM_CHARACTERS) and has_kernel(tokenizer) and are_texts:
         from textsim.vectors.term_table import TermTable
         from textsim.vectors.token_finder import count_compiled
 
@@ -79,7 +81,7 @@ def count_blocks(
         return table
     columns: dict[Term, int] = {}
     one_thread = Work(1, work.progress)  # the GIL allows no more, and a user's tokenizer may not either
-    for block in one_thread.map(lambda rows: _count_plain(docs[rows], tokenizer, columns), blocks, "Tokenizing"):
+    for block in one_thread.map(lambda rows: count_plain(docs[rows], tokenizer, columns), blocks, "Tokenizing"):
         forecast.step(keep(block) + 2 * BYTES_A_TERM * len(columns))
     return list(columns)
 
@@ -107,7 +109,8 @@ def _tokens(doc: Document, tokenizer: Splitter) -> Iterable[Term]:
     raise InputTypeError(f"The tokenizer must return a list of tokens, not {tokens!r:.60}.")
 
 
-def _count_plain(docs: Sequence[Document], tokenizer: Splitter, columns: dict[Term, int]) -> Block:
+def count_plain(docs: Sequence[Document], tokenizer: Splitter, columns: dict[Term, int]) -> Block:
+    """Count without the kernels. A term that is not in ``columns`` is added to it."""
     sizes: list[int] = []
     indices: list[int] = []
     counts: list[int] = []
