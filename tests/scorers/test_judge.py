@@ -93,7 +93,7 @@ def test_a_series_is_held_back_and_the_explanation_says_so():
     series = [rows[100] | {"volume": str(50 + n // 4), "issue": str(1 + n % 4)} for n in range(24)]
     result = dedup(rows + series)
     assert result.labels.tolist() == [*originals, *range(240, 264)]
-    assert result.explain(241, 240).columns[-1].note.endswith("differ only in numbers: strongly against")
+    assert result.explain(241, 240).columns[-1].note.endswith("differ only in numbers: strongly against a match")
 
 
 @pytest.mark.parametrize("names", [["Harbour Cafe", "Harbour Books"], ["iPhone 12", "iPhone 13"]])
@@ -163,7 +163,7 @@ def test_explanation_gives_each_column_in_words():
     evidence = {part.column: part for part in why.columns}
     assert why.score == result.score[result.removed.tolist().index(7)]
     assert (evidence["name"].a, evidence["name"].b) == ("The Hilltop Bakery Ltd", "Hilltop Bakery")
-    assert evidence["phone"].note == "the same, and in no other row: strongly for"
+    assert evidence["phone"].note == "the same, and in no other row: strongly for a match"
     assert evidence["town"][3:] == (0, "blank, so it says nothing")
     assert f"probability {why.score:.4f}" in str(why)
     apart = {part.column: part for part in result.explain(4, 0).columns}

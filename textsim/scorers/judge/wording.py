@@ -51,5 +51,5 @@ def of_whole_rows(name: str, finding: str, weight: float) -> Evidence:
 def _verdict(weight: float) -> str:
     for least, strength in _STRENGTHS:
         if abs(weight) >= least:
-            return strength + ("for" if weight > 0 else "against")
+            return strength + ("for" if weight > 0 else "against") + " a match"
     return "says little"
