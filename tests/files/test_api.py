@@ -8,7 +8,7 @@ from textsim.errors import InputError, InputTypeError
 from textsim.files import raw
 from textsim.files.formats import FORMATS
 from textsim.files.opening import open_readers
-from textsim.files.part import Edit, Reading
+from textsim.files.part import Reading, RowEdit
 
 TEXTS = ["plum jam", "Plum jam!", "engine oil"]
 
@@ -80,5 +80,5 @@ def test_batches_from_disk_are_the_whole_table(tmp_path, monkeypatch, format):
     assert len(batches) > 1
     assert [text for batch in batches for text in batch] == texts
     with (tmp_path / f"b.{format}").open("wb") as file:
-        reader.copy(file, [(reader, Edit(range(0, 1100, 2)))])
+        reader.copy(file, [(reader, RowEdit(range(0, 1100, 2)))])
     assert textsim.read(tmp_path / f"b.{format}").texts() == texts[1::2]

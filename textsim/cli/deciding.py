@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from textsim.cli.rules import Rules
+from textsim.cli.rules import RuleOptions
 from textsim.errors import InputError
 from textsim.files.output import Outputs
 from textsim.files.raw import STDIN
@@ -30,7 +30,7 @@ class Deciding:
         bool, Option("--review", help="Answer the doubtful pairs here, one key each; they go to --decisions.")
     ] = False
 
-    def prepare(self, outputs: Outputs, rules: Rules, inputs: list[Path]) -> None:
+    def prepare(self, outputs: Outputs, rules: RuleOptions, inputs: list[Path]) -> None:
         """Before the long work: claim the page, make sure that a review can be held, and give it a decisions file."""
         outputs.claim_page(self.report)
         self._decisions = rules.decisions

@@ -12,20 +12,20 @@ from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.failing import FailAbove
 from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
-from textsim.cli.rules import Rules
+from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError
 from textsim.files.kept import claim_kept, write_kept, write_marked, write_without
 from textsim.files.output import Outputs
-from textsim.files.part import Edit
+from textsim.files.part import RowEdit
 from textsim.files.records import Records
 from textsim.jobs.pairs import USUAL_THRESHOLD
 from textsim.search.floors import check_threshold
 from textsim.settings import Linkage
 
 
-class Keep(StrEnum):
+class KeepChoice(StrEnum):
     """Which document of a group stays."""
 
     first = "first"
@@ -42,7 +42,9 @@ def dedup(
     ] = None,
     removed: Annotated[Path | None, Option(metavar="FILE", help="List each removal, its keeper and score.")] = None,
     mark: Annotated[bool, Option("--mark", help="Keep every row, and add the columns group, kept and score.")] = False,
-    keep: Annotated[Keep, Option(case_sensitive=False, help="Which document of a group stays.")] = Keep.first,
+    keep: Annotated[
+        KeepChoice, Option(case_sensitive=False, help="Which document of a group stays.")
+    ] = KeepChoice.first,
     linkage: Annotated[
         Linkage | None,
         Option(case_sensitive=False, help="How pairs become groups. [default: keeper; average for auto]"),
@@ -58,7 +60,7 @@ def dedup(
         str | None, Option(metavar="ADDRESS", help="Share INPUT's shards among Dask workers; 'local' starts some here.")
     ] = None,
     *,
-    rules: Rules,
+    rules: RuleOptions,
     deciding: Deciding,
     source: Source,
     scoring: Judging,
@@ -123,7 +125,7 @@ def dedup(
             )
         result = deciding.reviewed(result, records, others)
         keepers = records if others is None else others
-        edit = Edit(added=result.marks()) if mark else Edit(result.removed.tolist())
+        edit = RowEdit(added=result.marks()) if mark else RowEdit(result.removed.tolist())
         with screen.working("Writing"):
             if output:
                 write_kept(outputs, output, format, records, edit)
@@ -144,7 +146,7 @@ def dedup(
     limit.check(len(result), len(records), "removed")
 
 
-def _pipe(records: Records, edit: Edit, screen: Screen) -> None:
+def _pipe(records: Records, edit: RowEdit, screen: Screen) -> None:
     if edit.added:
         screen.pipe(lambda file: write_marked(records, file, records.piped_format, edit.added))
     else:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from textsim.cli.rules import Rules
+from textsim.cli.rules import RuleOptions
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
@@ -26,7 +26,7 @@ class ShardedDedup:
     scheduler: str
     threshold: float
     keep: KeepRule
-    rules: Rules
+    rules: RuleOptions
     source: Source
     scoring: Scoring
     screen: Screen

@@ -11,7 +11,7 @@ import textsim
 from textsim.cli.deciding import Deciding
 from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
-from textsim.cli.rules import Rules
+from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.files.output import Outputs
@@ -39,7 +39,7 @@ def match(
     one_to_one: Annotated[bool, Option("--one-to-one", help="Use each RIGHT row at most once.")] = False,
     other_column: OtherColumns = None,
     *,
-    rules: Rules,
+    rules: RuleOptions,
     deciding: Deciding,
     source: Source,
     scoring: Judging,

@@ -12,7 +12,7 @@ from textsim.jobs.decisions import Decisions, as_decisions
 
 
 @dataclass
-class Rules:
+class RuleOptions:
     """What must hold in the result."""
 
     same: Annotated[

@@ -13,7 +13,7 @@ from textsim.scorers.table import SCORERS, scorer_name
 from textsim.settings import AUTO
 
 
-class Input(Protocol):
+class ScoredInput(Protocol):
     """What the choice of a default metric needs to know of the input."""
 
     @property
@@ -67,7 +67,7 @@ class Scoring(Tokenizing):
         """Whether the metric compares every column of a table, unless some are named."""
         return self.metric in SCORERS and SCORERS[self.metric].takes_rows
 
-    def suit(self, records: Input, screen: Screen) -> None:
+    def suit(self, records: ScoredInput, screen: Screen) -> None:
         """Take the input as tags if it holds tags and no tokenizer was named."""
         if self.tokenizer is None and records.holds_tags and self.metric not in (*STRING_METRICS, AUTO):
             self.tokenizer = "tags"

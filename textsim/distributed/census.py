@@ -22,7 +22,7 @@ BUCKET_BYTES = 48 << 20
 
 
 @dataclass(frozen=True)
-class Keys:
+class KeyCounts:
     """One partition's distinct terms or documents as an Arrow array of bytes, with a count for each."""
 
     values: Any
@@ -59,7 +59,7 @@ def places_by_bucket(hashes: NDArray[Any], n_buckets: int) -> list[Positions]:
 
 
 def take_census(cluster: Cluster, partitions: Sequence[Future], n_bytes: int) -> list[Future]:
-    """From each partition's ``Keys``, of that size in all, two rows: every key's number, and its total count.
+    """From each partition's ``KeyCounts``, of that size in all, two rows: every key's number, and its total count.
 
     Numbers run from the rarest key to the commonest, which is the order of terms that the screen wants.
     """
@@ -80,7 +80,7 @@ class _Bucket(NamedTuple):
     totals: Positions
 
 
-def _deal(keys: Keys, *, n_buckets: int) -> list[tuple[Any, Positions, Positions]]:
+def _deal(keys: KeyCounts, *, n_buckets: int) -> list[tuple[Any, Positions, Positions]]:
     return [(keys.values.take(at), keys.counts[at], at.copy()) for at in places_by_bucket(keys.hashes, n_buckets)]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from textsim.distributed.census import Keys, take_census
+from textsim.distributed.census import KeyCounts, take_census
 from textsim.distributed.cluster import Cluster, Future
 from textsim.distributed.counting import (
     Counted,
@@ -169,7 +169,7 @@ def _count_and_weigh(
         check_corpus_size(n_documents)
     if model is not None:
         # The fitted terms join the census as one more partition, whose pruned ones have a frequency below any limit.
-        fitted = Keys.of(model.terms, np.where(model.columns == PRUNED, -1, model.frequencies))
+        fitted = KeyCounts.of(model.terms, np.where(model.columns == PRUNED, -1, model.frequencies))
         parts.terms.append(cluster.submit(replace, fitted))
         weighting, n_documents = replace(weighting, min_df=0, max_df=1.0), model.n_documents
         term_bytes += getsizeof(fitted)

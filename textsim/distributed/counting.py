@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from textsim.distributed.census import Keys
+from textsim.distributed.census import KeyCounts
 from textsim.distributed.spelling import spelt_out
 from textsim.errors import InputTypeError
 from textsim.metrics.formula import Formula
@@ -48,8 +48,8 @@ class Counted(NamedTuple):
     """One row of counts for each distinct document; ``rows.numbers`` has the row of every document."""
 
     rows: NumberedRows
-    terms: Keys
-    texts: Keys
+    terms: KeyCounts
+    texts: KeyCounts
     outline: Outline
 
 
@@ -80,7 +80,9 @@ class Counter:
         copies = np.bincount(row_of) if self.fits else np.zeros(len(distinct), np.int64)
         frequencies = copies @ with_values(counts, np.ones(counts.nnz, np.int8))
         counts = with_values(counts, counts.data.astype(np.min_scalar_type(counts.data.max(initial=0))))
-        return _counted(docs, NumberedRows(counts, row_of), Keys.of(terms, frequencies), distinct if self.keyed else [])
+        return _counted(
+            docs, NumberedRows(counts, row_of), KeyCounts.of(terms, frequencies), distinct if self.keyed else []
+        )
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Speller:
         texts = Sides(Side(name, {UNNAMED: read_texts(partition, name)})).texts(self.metric)
         distinct, row_of = _distinct(list(map(self.normalise, texts)))
         rows = NumberedRows(spelt_out(distinct), row_of)
-        return _counted(texts, rows, Keys.of([], np.empty(0, np.int64)), distinct if self.keyed else [])
+        return _counted(texts, rows, KeyCounts.of([], np.empty(0, np.int64)), distinct if self.keyed else [])
 
 
 def _distinct(docs: Sequence[Document]) -> tuple[list[Any], Positions]:
@@ -105,8 +107,8 @@ def _distinct(docs: Sequence[Document]) -> tuple[list[Any], Positions]:
     return list(numbers), np.array(row_of, np.int64)
 
 
-def _counted(docs: Sequence[Document], rows: NumberedRows, terms: Keys, keyed: list[Any]) -> Counted:
-    texts = Keys.of(keyed, np.ones(len(keyed), np.int64))
+def _counted(docs: Sequence[Document], rows: NumberedRows, terms: KeyCounts, keyed: list[Any]) -> Counted:
+    texts = KeyCounts.of(keyed, np.ones(len(keyed), np.int64))
     lengths = np.fromiter(map(len, docs), np.int64, len(docs))
     outline = Outline(lengths, rows.numbers, getsizeof(terms), getsizeof(texts), has_ready_tokens(docs))
     return Counted(rows, terms, texts, outline)

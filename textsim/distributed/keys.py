@@ -65,7 +65,7 @@ def _given(cluster: Cluster, same: Any, sizes: Mapping[str, int], spelling: Spel
 class _Spelled(NamedTuple):
     """A partition's distinct keys, and which of them each row has."""
 
-    distinct: census.Keys
+    distinct: census.KeyCounts
     key_of_row: Positions
 
 
@@ -98,4 +98,4 @@ def _distinct(keys: Iterable[str]) -> _Spelled:
     places = {"": -1}
     key_of_row = np.fromiter((places.setdefault(key, len(places) - 1) for key in keys), np.int64)
     del places[""]
-    return _Spelled(census.Keys.of(places, np.ones(len(places), np.int64)), key_of_row)
+    return _Spelled(census.KeyCounts.of(places, np.ones(len(places), np.int64)), key_of_row)

@@ -20,7 +20,7 @@ _MARKS = {"\ufeff".encode(codec): codec for codec in ("utf-8", "utf-16-le", "utf
 _LEADING_ASCII = re.compile(rb"\A[\0-\x7f]*[\x01-\x7f]")  # not the zeros that may open a byte-order mark
 
 
-class Block(NamedTuple):
+class LineBlock(NamedTuple):
     """Some lines, each with its line end: LF, CRLF or CR."""
 
     first: int
@@ -47,7 +47,7 @@ class Text:
         """What to tell the user about the encoding."""
         return [guess_note(self.name, self.file_codec)] if self.is_guessed else []
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[LineBlock]:
         """The lines as bytes, a chunk's worth at a time."""
         first = 1
         unfinished: list[bytes] = []
@@ -55,14 +55,14 @@ class Text:
             cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1  # a CR at the very end may be half a CRLF
             if cut:
                 lines = _split(b"".join([*unfinished, memoryview(chunk)[:cut]]))
-                yield Block(first, lines)
+                yield LineBlock(first, lines)
                 first += len(lines)
                 unfinished = []
             unfinished.append(chunk[cut:])
         if rest := b"".join(unfinished):
-            yield Block(first, rest.splitlines(keepends=True))
+            yield LineBlock(first, rest.splitlines(keepends=True))
 
-    def decoded(self, block: Block) -> list[str]:
+    def decoded(self, block: LineBlock) -> list[str]:
         """The lines of a block as text."""
         try:
             return list(map(bytes.decode, block.lines, repeat(self.codec)))

@@ -15,11 +15,11 @@ from typing import BinaryIO
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.files.decoding import Block, Text
+from textsim.files.decoding import LineBlock, Text
 from textsim.files.dialects import UNSPLIT, find_dialect, overflows
 from textsim.files.headers import find_header, header_notes
 from textsim.files.limits import check_shape
-from textsim.files.lines import LineReader, Spans
+from textsim.files.lines import LineReader, RowLines
 from textsim.files.part import Reading
 from textsim.files.raw import Input
 from textsim.tables.cells import Columns, cell_text
@@ -64,10 +64,10 @@ class DelimitedReader(LineReader[list[str]]):
     def layout(self) -> Hashable:
         return self.text.file_codec, self._dialect, tuple(self._header)
 
-    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[list[str]]]:
+    def spans(self, blocks: Iterator[LineBlock]) -> Iterator[RowLines[list[str]]]:
         block_end = 0
 
-        def decoded(block: Block) -> list[str]:
+        def decoded(block: LineBlock) -> list[str]:
             nonlocal block_end
             block_end = block.first + len(block.lines) - 1
             return self.text.decoded(block)
@@ -80,15 +80,15 @@ class DelimitedReader(LineReader[list[str]]):
         for start, end, cells in self._dialect.rows(self.name, chain.from_iterable(map(decoded, blocks))):
             if end > batch_end:
                 if rows:
-                    yield Spans(starts, ends, rows)
+                    yield RowLines(starts, ends, rows)
                 starts, ends, rows, batch_end = [], [], [], block_end
             if start > self.header_end:
                 starts.append(start)
                 ends.append(end)
                 rows.append(cells)
-        yield Spans(starts, ends, rows)
+        yield RowLines(starts, ends, rows)
 
-    def columns_of(self, spans: Spans[list[str]]) -> Columns:
+    def columns_of(self, spans: RowLines[list[str]]) -> Columns:
         width = len(self._names)
         check_shape(self.name, len(spans.contents), width)
         rows = spans.contents

@@ -13,7 +13,7 @@ from textsim.files.decoding import Text, guess_note
 from textsim.files.delimited import write_delimited
 from textsim.files.folders import Listing, place_in, relative_names
 from textsim.files.optional import optional
-from textsim.files.part import Batch, Edit, Reader, Reading
+from textsim.files.part import Batch, Reader, Reading, RowEdit
 from textsim.files.raw import Input, parsing
 from textsim.files.raw import extension as extension
 from textsim.tables.names import listed
@@ -129,7 +129,7 @@ class FolderReader(Reader):
         numbers = range(len(self.paths) - len(paths) + 1, len(self.paths) + 1)
         return Batch({"path": relative_names(paths, self._sources), "text": texts}, numbers)
 
-    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]]) -> None:
         """A stream cannot hold files, so it gets their paths: one a line, or beside the added columns as CSV."""
         [(_, edit)] = edits
         kept = edit.kept(len(self.paths))
@@ -139,7 +139,7 @@ class FolderReader(Reader):
         else:
             file.writelines(os.fsencode(self.paths[row]) + b"\n" for row in kept)
 
-    def copy_files(self, folder: Path, edit: Edit) -> None:
+    def copy_files(self, folder: Path, edit: RowEdit) -> None:
         """Copy the files that stay into ``folder``, in their subfolders. A changed one becomes plain text in UTF-8."""
         names = relative_names(self.paths, self._sources)
         taken = set(names)

@@ -9,7 +9,7 @@ from textsim.files.part import Reading
 from textsim.tables.cells import Unknown, cell_text, is_blank
 from textsim.tables.names import plain_name
 
-Row = tuple[int, Sequence[object]]
+NumberedRow = tuple[int, Sequence[object]]
 """A row's number in its file, and its cells."""
 
 SAMPLE_ROWS = 60
@@ -40,7 +40,7 @@ def filled(cells: Sequence[object]) -> int:
     return len(cells) - sum(map(is_blank, cells))
 
 
-def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
+def find_header(rows: Sequence[NumberedRow], reading: Reading) -> int | None:
     """The position of the header among a table's first rows that are not blank; None if it has none.
 
     A title, export details and group names fill fewer cells than the rows below them. The header does not.
@@ -62,7 +62,9 @@ def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
     return None
 
 
-def header_notes(source: str, unit: str, rows: Sequence[Row], header: int | None, reading: Reading) -> list[str]:
+def header_notes(
+    source: str, unit: str, rows: Sequence[NumberedRow], header: int | None, reading: Reading
+) -> list[str]:
     """What to tell the user about a header that was found for them."""
     if header is None or reading.header_row is not None:
         return []

@@ -10,10 +10,10 @@ from typing import BinaryIO, Self
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.files.decoding import Block, Text
+from textsim.files.decoding import LineBlock, Text
 from textsim.files.limits import check_shape
-from textsim.files.lines import LineReader, Spans
-from textsim.files.part import Batch, Edit, Reader, Reading
+from textsim.files.lines import LineReader, RowLines
+from textsim.files.part import Batch, Reader, Reading, RowEdit
 from textsim.files.raw import Input
 from textsim.tables.cells import ABSENT, Columns, cell_text
 from textsim.tables.names import find_column, listed, plain_name
@@ -55,13 +55,13 @@ def _is_json(line: str) -> bool:
 
 
 class _LinesReader(LineReader[str]):
-    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[str]]:
+    def spans(self, blocks: Iterator[LineBlock]) -> Iterator[RowLines[str]]:
         for block in blocks:
             lines = list(map(str.rstrip, self.text.decoded(block)))
             numbers = list(compress(range(block.first, block.first + len(lines)), lines))
-            yield Spans(numbers, numbers, list(filter(None, lines)))
+            yield RowLines(numbers, numbers, list(filter(None, lines)))
 
-    def columns_of(self, spans: Spans[str]) -> Columns:
+    def columns_of(self, spans: RowLines[str]) -> Columns:
         records = []
         for number, line in zip(spans.starts, spans.contents, strict=True):
             try:
@@ -83,9 +83,9 @@ class _LinesReader(LineReader[str]):
 class _LoneRecordReader(_LinesReader):
     """One object that is spread over the whole file."""
 
-    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[str]]:
+    def spans(self, blocks: Iterator[LineBlock]) -> Iterator[RowLines[str]]:
         lines = list(chain.from_iterable(map(self.text.decoded, blocks)))
-        yield Spans([1], [len(lines)], ["".join(lines).strip()])
+        yield RowLines([1], [len(lines)], ["".join(lines).strip()])
 
 
 class _ArrayReader(Reader):
@@ -110,7 +110,7 @@ class _ArrayReader(Reader):
             yield Batch(_columns(self.name, some), range(first, first + len(some)))
             first += len(some)
 
-    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]]) -> None:
         [(_, edit)] = edits
         whole = self._whole
         if spans := [place for place, _ in self._items()]:

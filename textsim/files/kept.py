@@ -13,7 +13,7 @@ from textsim.files.folders import place_in, relative_names
 from textsim.files.formats import FORMATS, named_format
 from textsim.files.opening import are_documents
 from textsim.files.output import Outputs, is_stream, table_format
-from textsim.files.part import Edit, Part, Reading
+from textsim.files.part import Part, Reading, RowEdit
 from textsim.files.raw import extension, packing
 from textsim.runtime.memory import require_memory
 from textsim.tables.cells import Columns
@@ -29,12 +29,12 @@ FOLDER = "folder"
 
 def write_without(records: "Records", file: BinaryIO, format: str, removed: Sequence[int]) -> None:
     """Write every row but the ascending ``removed`` ones: as they came if the format allows, else converted."""
-    write_edited(records, file, format, Edit(removed))
+    write_edited(records, file, format, RowEdit(removed))
 
 
 def write_marked(records: "Records", file: BinaryIO, format: str, added: Columns) -> None:
     """Write every row with more columns, in which None is blank. A name that is taken gets a number."""
-    write_edited(records, file, format, Edit(added=added))
+    write_edited(records, file, format, RowEdit(added=added))
 
 
 def claim_kept(
@@ -54,7 +54,7 @@ def claim_kept(
     return format
 
 
-def write_kept(outputs: Outputs, path: Path, format: str | None, records: "Records", edit: Edit) -> None:
+def write_kept(outputs: Outputs, path: Path, format: str | None, records: "Records", edit: RowEdit) -> None:
     """Write to the place that ``claim_kept`` claimed, in the format that it returned."""
     if format != FOLDER:
         with outputs.file(path) as file:
@@ -71,7 +71,7 @@ def write_kept(outputs: Outputs, path: Path, format: str | None, records: "Recor
                 part.reader.copy_alone(file, own)
 
 
-def write_edited(records: "Records", file: BinaryIO, format: str, edit: Edit) -> None:
+def write_edited(records: "Records", file: BinaryIO, format: str, edit: RowEdit) -> None:
     """Write the rows with an edit: as they came if the format allows, else converted."""
     edit = _with_unused_names(records, edit)
     edits = _by_part(records, edit)
@@ -101,15 +101,15 @@ def _with_changed_cells(records: "Records", changed: Columns) -> "Records":
     return edited
 
 
-def _with_unused_names(records: "Records", edit: Edit) -> Edit:
+def _with_unused_names(records: "Records", edit: RowEdit) -> RowEdit:
     added: dict[str, Sequence[object]] = {}
     for name, cells in edit.added.items():
         if len(cells) != len(records):
             raise InputError(f'The added column "{name}" has {len(cells):,} cells, for {len(records):,} rows.')
         values = [cell.item() if isinstance(cell, np.generic) else cell for cell in cells]
         added[unused_name(name, [*records.stored, *added])] = values
-    return Edit(list(edit.removed), added, edit.changed)
+    return RowEdit(list(edit.removed), added, edit.changed)
 
 
-def _by_part(records: "Records", edit: Edit) -> list[tuple[Part, Edit]]:
+def _by_part(records: "Records", edit: RowEdit) -> list[tuple[Part, RowEdit]]:
     return [(part, edit.within(*rows)) for part, rows in zip(records.parts, pairwise(records.starts), strict=True)]

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from itertools import chain, islice, tee
 from typing import BinaryIO, Generic, Self, TypeVar
 
-from textsim.files.decoding import Block, Text
-from textsim.files.part import Batch, Edit, Reader
+from textsim.files.decoding import LineBlock, Text
+from textsim.files.part import Batch, Reader, RowEdit
 from textsim.tables.cells import Columns, cell_text
 
 Content = TypeVar("Content")
 
 
 @dataclass
-class Spans(Generic[Content]):
+class RowLines(Generic[Content]):
     """The first and last line of some rows, and what was parsed of each to find them."""
 
     starts: Sequence[int]
@@ -33,11 +33,11 @@ class LineReader(Reader, Generic[Content]):
         self.name = text.name
 
     @abstractmethod
-    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[Content]]:
+    def spans(self, blocks: Iterator[LineBlock]) -> Iterator[RowLines[Content]]:
         """Find the rows, about a block's worth at a time."""
 
     @abstractmethod
-    def columns_of(self, spans: Spans[Content]) -> Columns:
+    def columns_of(self, spans: RowLines[Content]) -> Columns:
         """The cells of some rows."""
 
     @abstractmethod
@@ -66,7 +66,7 @@ class LineReader(Reader, Generic[Content]):
     def batches(self) -> Iterator[Batch]:
         return (Batch(self.columns_of(spans), spans.starts) for spans in self.spans(self.text.blocks()))
 
-    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]]) -> None:
         file.write(self.text.mark)
         last = b"\n"
         for at, (reader, edit) in enumerate(edits):
@@ -76,7 +76,7 @@ class LineReader(Reader, Generic[Content]):
             for last in filter(None, reader.edited(edit, with_header=at == 0)):
                 file.write(self.text.as_stored(last))
 
-    def edited(self, edit: Edit, with_header: bool) -> Iterator[bytes]:
+    def edited(self, edit: RowEdit, with_header: bool) -> Iterator[bytes]:
         """The bytes of the copy, a piece at a time."""
         to_parse, to_copy = tee(self.text.blocks())
         unwritten = chain.from_iterable(block.lines for block in to_copy)
@@ -93,7 +93,7 @@ class LineReader(Reader, Generic[Content]):
                 first_row += len(spans.starts)
         yield from unwritten
 
-    def _edit(self, lines: list[bytes], first_line: int, spans: Spans[Content], edit: Edit) -> None:
+    def _edit(self, lines: list[bytes], first_line: int, spans: RowLines[Content], edit: RowEdit) -> None:
         def take(row: int) -> tuple[int, list[bytes]]:
             """Empty a row's lines; return where they start and what they were."""
             start, stop = spans.starts[row] - first_line, spans.ends[row] + 1 - first_line
@@ -121,7 +121,7 @@ def _without_line_end(lines: Iterable[bytes]) -> tuple[bytes, bytes]:
 class PlainReader(LineReader[str]):
     """One document a line. A blank line is an empty document, unless only blank lines follow it."""
 
-    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[str]]:
+    def spans(self, blocks: Iterator[LineBlock]) -> Iterator[RowLines[str]]:
         first = 1
         waiting: list[str] = []
         for block in blocks:
@@ -129,12 +129,12 @@ class PlainReader(LineReader[str]):
             filled = next((count for count in range(len(documents), 0, -1) if documents[count - 1].strip()), 0)
             if filled:
                 numbers = range(first, block.first + filled)
-                yield Spans(numbers, numbers, waiting + documents[:filled])
+                yield RowLines(numbers, numbers, waiting + documents[:filled])
                 first, waiting = numbers.stop, []
             waiting += documents[filled:]
-        yield Spans((), (), ())  # so that even an empty file has its column
+        yield RowLines((), (), ())  # so that even an empty file has its column
 
-    def columns_of(self, spans: Spans[str]) -> Columns:
+    def columns_of(self, spans: RowLines[str]) -> Columns:
         return {"text": spans.contents}
 
     def extended(self, row: bytes, content: str, added: Mapping[str, object]) -> bytes:

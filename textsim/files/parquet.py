@@ -15,7 +15,7 @@ from textsim.errors import InputError
 from textsim.files import limits
 from textsim.files.arrow_cells import ArrowCells, arrow_array, period_texts, python_values
 from textsim.files.limits import check_growth, check_shape, check_size
-from textsim.files.part import Batch, Edit, Reader, Reading
+from textsim.files.part import Batch, Reader, Reading, RowEdit
 from textsim.files.raw import Input, parsing
 from textsim.runtime.scratch import Scratch, ScratchFile
 from textsim.tables.cells import Columns
@@ -158,7 +158,7 @@ class ParquetReader(Reader):
             batch = next(batches, None)
             return None if batch is None else pa.Table.from_batches([batch])
 
-    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]], *, with_partition: bool = True) -> None:
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]], *, with_partition: bool = True) -> None:
         index_name = None
         if all(reader.range for reader, _ in edits) and (len(edits) > 1 or edits[0][1].removed):
             index_name = next(filter(None, (reader.id_column for reader, _ in edits)), None)
@@ -174,14 +174,14 @@ class ParquetReader(Reader):
                 for table in reader.tables(index_name, reader.partition if with_partition else {}):
                     for name, cells in added.items():
                         table = table.append_column(name, cells.slice(written, len(table)))
-                    own = Edit(edit.removed, changed=edit.changed).within(start, start + len(table))
+                    own = RowEdit(edit.removed, changed=edit.changed).within(start, start + len(table))
                     yield _without(_changed(table, own.changed), own.removed)
                     start += len(table)
                     written += len(table)
 
         _write_groups(file, tables(), self._schema_metadata(index_name), self._writer_options())
 
-    def copy_alone(self, file: BinaryIO, edit: Edit) -> None:
+    def copy_alone(self, file: BinaryIO, edit: RowEdit) -> None:
         self.copy(file, [(self, edit)], with_partition=False)
 
     def _schema_metadata(self, index_name: str | None) -> dict[bytes, bytes]:

@@ -71,7 +71,7 @@ class Batch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Edit:
+class RowEdit:
     """How a copy differs from its original."""
 
     removed: Sequence[int] = ()
@@ -81,12 +81,12 @@ class Edit:
     changed: Columns = field(default_factory=dict)
     """New cells for columns that it has, with None for each that stays. Such an edit adds no columns."""
 
-    def within(self, start: int, stop: int) -> "Edit":
+    def within(self, start: int, stop: int) -> "RowEdit":
         """The edit of some rows alone, with positions counted from ``start``."""
         removed = self.removed[bisect_left(self.removed, start) : bisect_left(self.removed, stop)]
         added = {name: cells[start:stop] for name, cells in self.added.items()}
         changed = {name: cells[start:stop] for name, cells in self.changed.items()}
-        return Edit([row - start for row in removed], added, changed)
+        return RowEdit([row - start for row in removed], added, changed)
 
     def kept(self, size: int) -> list[int]:
         """The positions that stay, of ``size`` rows."""
@@ -137,10 +137,10 @@ class Reader(ABC):
         """The rows. Formats of lines, and Parquet, hold only one batch at a time."""
 
     @abstractmethod
-    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]]) -> None:
         """Write some files of one layout, this one first, as they came but for their edits."""
 
-    def copy_alone(self, file: BinaryIO, edit: Edit) -> None:
+    def copy_alone(self, file: BinaryIO, edit: RowEdit) -> None:
         """As ``copy``, for this file alone, in a folder laid out as the input's."""
         self.copy(file, [(self, edit)])
 

@@ -19,7 +19,7 @@ from textsim.files.nested import at_path, flattened, paths_in
 from textsim.files.opening import are_documents as are_documents
 from textsim.files.opening import open_readers
 from textsim.files.output import Outputs, formula_guard
-from textsim.files.part import Edit, Part, Reading
+from textsim.files.part import Part, Reading, RowEdit
 from textsim.files.spooling import spooled_rows
 from textsim.runtime.scratch import Scratch
 from textsim.tables.cells import ABSENT, Columns, Unknown, cell_text, is_blank
@@ -116,7 +116,7 @@ class Records(Table):
         columns = {name: list(cells) for name, cells in (added or {}).items()}
         with formula_guard(guard_formulas), Outputs(self.paths) as outputs:
             format = claim_kept(outputs, Path(path), self.paths, self.reading, marks=bool(columns))
-            write_kept(outputs, Path(path), format, self, Edit(removed, columns))
+            write_kept(outputs, Path(path), format, self, RowEdit(removed, columns))
 
     def reach(self, wanted: str) -> str | None:
         """The real name of a column, or of a dotted path, whose values then join the columns."""

@@ -7,8 +7,8 @@ from typing import BinaryIO
 import rispy
 
 from textsim.errors import InputError
-from textsim.files.decoding import Block
-from textsim.files.lines import LineReader, Spans, on_one_line
+from textsim.files.decoding import LineBlock
+from textsim.files.lines import LineReader, RowLines, on_one_line
 from textsim.files.raw import parsing
 from textsim.tables.cells import Columns, is_blank
 from textsim.tables.names import plain_name
@@ -30,7 +30,7 @@ class RisReader(LineReader[list[str]]):
     text_column = "title"
     changes_cells = False
 
-    def spans(self, blocks: Iterator[Block]) -> Iterator[Spans[list[str]]]:
+    def spans(self, blocks: Iterator[LineBlock]) -> Iterator[RowLines[list[str]]]:
         start, found = 0, 0
         record: list[str] = []
         for block in blocks:
@@ -50,13 +50,13 @@ class RisReader(LineReader[list[str]]):
                     ends.append(number)
                     records.append(record)
                     start, record, found = 0, [], found + 1
-            yield Spans(starts, ends, records)
+            yield RowLines(starts, ends, records)
         if record:
             raise self._unfinished(start)
         if not found and any(map(str.strip, self.text.lines())):
             raise InputError(f'{self.name} has no RIS record, which starts with "TY  - ". See --format.')
 
-    def columns_of(self, spans: Spans[list[str]]) -> Columns:
+    def columns_of(self, spans: RowLines[list[str]]) -> Columns:
         with parsing(self.name, "RIS"):
             # Every tag is read as a list, or rispy would keep only the first of two lines that have the same one.
             parser = rispy.RisParser(list_tags=list(rispy.TAG_KEY_MAPPING), delimiter_tags_mapping={})

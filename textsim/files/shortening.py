@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from textsim.files.part import Edit
+from textsim.files.part import RowEdit
 from textsim.files.records import Records
 from textsim.tables.cells import cell_text
 from textsim.text.cuts import Cuts, Span, without_spans
 
 
-def shortening_edit(records: Records, texts: Sequence[str], cuts: Cuts) -> Edit:
+def shortening_edit(records: Records, texts: Sequence[str], cuts: Cuts) -> RowEdit:
     """The edit that makes some cuts in ``texts``, which are the rows' compared columns. Only strings are cut."""
     paths = [_column_and_path(records, name) for name in records.compared] if cuts else []
     changed: dict[str, list[object]] = {column: [None] * len(records) for column, _ in paths}
@@ -18,7 +18,7 @@ def shortening_edit(records: Records, texts: Sequence[str], cuts: Cuts) -> Edit:
             cell = records.stored[column][row] if changed[column][row] is None else changed[column][row]
             if (shorter := _changed_at(cell, path, cutter)) != cell:
                 changed[column][row] = shorter
-    return Edit(changed=changed)
+    return RowEdit(changed=changed)
 
 
 def _column_and_path(records: Records, name: str) -> tuple[str, str]:

@@ -20,7 +20,7 @@ from textsim.index.database import APPLICATION_ID, Database
 from textsim.index.meanings import HeldModel, read_comparison
 from textsim.index.ranking import Ranking, stored_terms_only
 from textsim.index.results import Hit, Hits, Id, Intake, Rejection
-from textsim.index.searches import Batch
+from textsim.index.searches import Request
 from textsim.index.snapshot import Snapshot
 from textsim.jobs.driver import find_keepers
 from textsim.jobs.snippets import Snippet, snippet
@@ -28,7 +28,7 @@ from textsim.runtime.work import Progress, Work
 from textsim.scorers.table import SCORERS, checked_name, ranking_floor
 from textsim.search.floors import check_threshold
 from textsim.search.found import Found
-from textsim.search.postings import Weighting
+from textsim.search.postings import DocumentWeights
 from textsim.settings import (
     CollectionLike,
     DocumentLike,
@@ -346,11 +346,11 @@ class Index:
                 " Leave out the tokenizer to use the stored one, or build a new index."
             )
 
-    def _batch(self, docs: list[Document], settings: Settings) -> Batch:
+    def _batch(self, docs: list[Document], settings: Settings) -> Request:
         checked_name(settings)  # before anything is counted or locked
         if settings.model is not None:
             settings = dataclasses.replace(settings, model=self._remembering(settings.model))
-        return Batch(docs, self._counter.count(docs, settings.work), settings)
+        return Request(docs, self._counter.count(docs, settings.work), settings)
 
     def _remembering(self, named: ModelChoice) -> SentenceModel:
         held = self._held_model
@@ -369,14 +369,14 @@ class Index:
         starts = found.left.searchsorted(np.arange(len(docs) + 1)).tolist()
         return [Hits(hits[start:stop]) for start, stop in pairwise(starts)]
 
-    def _compare(self, batch: Batch, floor: float, k: int | None) -> tuple[Snapshot, Found]:
+    def _compare(self, batch: Request, floor: float, k: int | None) -> tuple[Snapshot, Found]:
         with self._database.transaction() as sql:
             stored = self._current(sql)
             comparison = read_comparison(sql, batch, stored)
         return stored, comparison.for_queries(floor, k).search(floor, k)
 
     def _rank(
-        self, docs: list[Document], formula: Weighting, floor: float, k: int | None, work: Work
+        self, docs: list[Document], formula: DocumentWeights, floor: float, k: int | None, work: Work
     ) -> tuple[Snapshot, Found]:
         counted, terms = self._counter.count_block(docs, work)
         with self._database.transaction() as sql:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textsim.runtime.work import Work
 from textsim.text.tokenizer import Splitter
 from textsim.vectors.collection import Document, Term, warn_of_ready_tokens
-from textsim.vectors.counting import COMPILE_FROM_CHARACTERS, Block, Counts, count_plain, count_terms
+from textsim.vectors.counting import COMPILE_FROM_CHARACTERS, CountedBlock, Counts, count_plain, count_terms
 
 FEW_CHARACTERS = 5_000
 """Plain Python is done with these before a kernel that is loaded already has set up its tables."""
@@ -26,7 +26,7 @@ class TermCounter:
         kernels_pay = characters > FEW_CHARACTERS and self._characters_counted >= COMPILE_FROM_CHARACTERS
         return count_terms(docs, self.tokenizer, work, compiled=kernels_pay)
 
-    def count_block(self, docs: list[Document], work: Work) -> tuple[Block, Sequence[Term]]:
+    def count_block(self, docs: list[Document], work: Work) -> tuple[CountedBlock, Sequence[Term]]:
         """The same as bare arrays, which spares a short query the making of a matrix."""
         if sum(map(len, docs)) > FEW_CHARACTERS:
             matrix, terms = self.count(docs, work)

@@ -5,7 +5,7 @@ from os import PathLike
 from sqlite3 import Connection
 
 from textsim.index import tables
-from textsim.index.searches import Batch, Lineup, StoredCounts, StoredTexts
+from textsim.index.searches import Lineup, Request, StoredCounts, StoredTexts
 from textsim.index.snapshot import Snapshot
 from textsim.scorers.blend import blended
 from textsim.settings import Settings
@@ -47,7 +47,7 @@ class StoredMeanings:
         return replace(lineup, scorer=scorer)
 
 
-def read_comparison(sql: Connection, batch: Batch, stored: Snapshot) -> StoredCounts | StoredTexts | StoredMeanings:
+def read_comparison(sql: Connection, batch: Request, stored: Snapshot) -> StoredCounts | StoredTexts | StoredMeanings:
     """Take from the database all that a batch's comparison needs, with or without a model."""
     if batch.settings.model is None:
         return batch.read_stored(sql, stored)

@@ -11,9 +11,9 @@ from textsim.index import tables
 from textsim.index.snapshot import Snapshot
 from textsim.runtime.work import Work
 from textsim.search.found import Found, best_of
-from textsim.search.postings import Postings, Queries, Weighting
+from textsim.search.postings import DocumentWeights, Postings, Queries
 from textsim.vectors.collection import Term
-from textsim.vectors.counting import Block
+from textsim.vectors.counting import CountedBlock
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +21,11 @@ class Ranking:
     """One state of an index, weighted by one formula."""
 
     state: tables.State
-    formula: Weighting
+    formula: DocumentWeights
     postings: Postings
 
     @classmethod
-    def of(cls, stored: Snapshot, formula: Weighting, work: Work, last: Self | None) -> Self:
+    def of(cls, stored: Snapshot, formula: DocumentWeights, work: Work, last: Self | None) -> Self:
         """The ``last`` ranking if it still holds, and else a new one."""
         if last is not None and (last.state, last.formula) == (stored.state, formula):
             return last
@@ -39,7 +39,7 @@ class Ranking:
         return self.postings.best(queries, none_left_out, floor, k, work)
 
 
-def stored_terms_only(sql: Connection, counted: Block, terms: Sequence[Term]) -> Queries:
+def stored_terms_only(sql: Connection, counted: CountedBlock, terms: Sequence[Term]) -> Queries:
     """The counts of some queries in the stored columns. A term that no document has adds nothing to any score."""
     sizes, columns, counts = counted
     numbers = tables.term_numbers(sql, terms)[columns]

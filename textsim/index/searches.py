@@ -49,7 +49,7 @@ class Lineup:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Request:
     """The documents of one call, and how it wants them compared."""
 
     docs: list[Document]

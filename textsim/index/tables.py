@@ -49,7 +49,7 @@ class State(NamedTuple):
     next_id: int
 
 
-class Rows(NamedTuple):
+class StoredDocuments(NamedTuple):
     """Stored documents in order of adding. A column of ``counts`` is a term's number."""
 
     numbers: Positions
@@ -125,7 +125,7 @@ def read_document(sql: Connection, id: Id) -> Document | None:
     return document
 
 
-def read_rows(sql: Connection, first: int) -> Rows:
+def read_rows(sql: Connection, first: int) -> StoredDocuments:
     """The documents numbered ``first`` or higher."""
     return _gather(sql, sql.execute(f"{_ROWS} WHERE number >= ? ORDER BY number", [first]))
 
@@ -199,7 +199,7 @@ def _width(sql: Connection) -> int:
     return int(sql.execute("SELECT coalesce(max(number) + 1, 0) FROM terms").fetchone()[0])
 
 
-def _gather(sql: Connection, rows: Iterator[Any]) -> Rows:
+def _gather(sql: Connection, rows: Iterator[Any]) -> StoredDocuments:
     numbers, ids, ends, counted = [], [], [0], bytearray()
     for number, id, checksum, counts, document in rows:
         _verify(id, checksum, counts, document)
@@ -212,7 +212,9 @@ def _gather(sql: Connection, rows: Iterator[Any]) -> Rows:
     if width >= 1 << 31 or terms.min(initial=0) < 0 or terms.max(initial=-1) >= width:
         raise DamageError("terms are missing")
     indptr = (np.array(ends) // ENTRY.itemsize).astype(np.int32 if len(terms) < 1 << 31 else np.int64)
-    return Rows(np.array(numbers, np.int64), ids, sparse.csr_array((values, terms, indptr), (len(ids), width)))
+    return StoredDocuments(
+        np.array(numbers, np.int64), ids, sparse.csr_array((values, terms, indptr), (len(ids), width))
+    )
 
 
 def _verify(id: Any, checksum: int, counts: bytes | None, document: bytes | None) -> None:

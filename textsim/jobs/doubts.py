@@ -16,7 +16,7 @@ from textsim.vectors.collection import Vectors
 from textsim.vectors.sides import Sides
 
 if TYPE_CHECKING:
-    from textsim.text.differences import Difference, Kind
+    from textsim.text.differences import Difference, DifferenceKind
 
 FEW = 5
 """If more removals than this differ only in a time stamp, a counter or a notice, that is the collection's habit."""
@@ -131,7 +131,7 @@ def _unequal_texts(column: ColumnPair, pairs: Found) -> Iterator[tuple[int, int,
             yield row, keeper, score, text, keeper_text
 
 
-def _unless_habitual(findings: list[Finding], kinds: tuple["Kind", ...], most: float) -> list[Finding]:
+def _unless_habitual(findings: list[Finding], kinds: tuple["DifferenceKind", ...], most: float) -> list[Finding]:
     """A doubt that is raised on most pairs says nothing."""
     others = [finding for finding in findings if finding.difference.kind not in kinds]
     return others if len(findings) - len(others) > max(MANY, most) else findings

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from textsim.errors import InputTypeError, whole_number
 from textsim.settings import DocumentLike, TokenizerChoice
+from textsim.text.cuts import Span
 from textsim.text.tokenizer import Splitter, Tokenizer, as_tokenizer
 from textsim.text.words import Word, locate_words
 from textsim.vectors.collection import Vectors, read_document
-
-Span = tuple[int, int]
 
 CUT = "..."
 LONGEST_WORD_KEPT_WHOLE = 20

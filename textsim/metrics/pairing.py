@@ -16,7 +16,7 @@ from textsim.vectors.rows import BLOCK_VALUES, dense, row_sums, stored_sizes, wi
 COLUMNS_A_VALUE = 32
 """A transpose takes a step for each column. Past this many, it is quicker to drop the unused ones first."""
 
-Rule = Callable[[Matrix, Matrix], Floats]
+PairFormula = Callable[[Matrix, Matrix], Floats]
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,14 @@ class Pairing:
             a, b = both[: a.shape[0]], both[a.shape[0] :]
         return dense(a @ b.T)
 
-    def measure(self, definition: Rule, shortcut: Callable[["Pairing"], Floats | None] | None = None) -> Floats:
+    def measure(self, definition: PairFormula, shortcut: Callable[["Pairing"], Floats | None] | None = None) -> Floats:
         """Apply a definition on aligned rows. A grid first tries a shortcut, which gives NaN where it is unsure."""
         if not self.grid:
             return definition(self.a, self.b)
         values = shortcut(self) if shortcut else None
         return self.mend(np.full((self.a.shape[0], self.b.shape[0]), np.nan) if values is None else values, definition)
 
-    def mend(self, values: Floats, definition: Rule) -> Floats:
+    def mend(self, values: Floats, definition: PairFormula) -> Floats:
         """Replace each NaN by what the definition gives for that pair."""
         unsure = np.flatnonzero(np.isnan(values))
         if len(unsure):

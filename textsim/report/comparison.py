@@ -8,9 +8,10 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from textsim.report.folding import CONTEXT, WHOLE_UP_TO, Fold, Kind, Mark, Parts, Piece, fold, opened
-from textsim.text.alignment import MINUS, Change, Span, find_changes
+from textsim.report.folding import CONTEXT, WHOLE_UP_TO, Fold, Mark, Parts, Piece, PieceKind, fold, opened
+from textsim.text.alignment import MINUS, Change, find_changes
 from textsim.text.characters import normalize
+from textsim.text.cuts import Span
 from textsim.text.differences import gravest_difference, numbers_differ
 from textsim.text.tokenizer import Tokenizer
 from textsim.text.words import locate_words
@@ -164,8 +165,8 @@ def _listed(tokens: list[_Token], others: list[_Token]) -> Parts:
     shared = {token.key for token in others}
 
     def piece(token: _Token) -> Piece:
-        differing: Kind = "number" if _NUMBER.search(token.written) else "changed"
-        kind: Kind = "context" if token.key is None else "same" if token.key in shared else differing
+        differing: PieceKind = "number" if _NUMBER.search(token.written) else "changed"
+        kind: PieceKind = "context" if token.key is None else "same" if token.key in shared else differing
         return Piece(kind, clipped(token.written, 80))
 
     if len(tokens) <= MAX_TOKENS:

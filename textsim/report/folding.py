@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from textsim.text.alignment import Span
+from textsim.text.cuts import Span
 from textsim.text.display import count
 
 WHOLE_UP_TO = 700
@@ -16,13 +16,13 @@ HELD_WHOLE_UP_TO = 30_000
 MOST_HELD = 150_000
 """In characters, for all the folds of one text."""
 
-Kind = Literal["same", "changed", "number", "context", "gap"]
+PieceKind = Literal["same", "changed", "number", "context", "gap"]
 
 
 class Piece(NamedTuple):
     """A stretch of a document or, as a ``gap``, a remark on what is left out."""
 
-    kind: Kind
+    kind: PieceKind
     text: str
 
 
@@ -41,7 +41,7 @@ class Mark(NamedTuple):
 
     start: int
     end: int
-    kind: Kind
+    kind: PieceKind
 
 
 def opened(parts: Parts) -> list[Piece]:

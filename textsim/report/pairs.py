@@ -18,7 +18,7 @@ FULL_BAR = 6.0
 """The log-odds at which a column's bar is full."""
 
 
-class Line(NamedTuple):
+class ColumnLine(NamedTuple):
     """One column of a pair, with its evidence if the scorer goes by columns."""
 
     comparison: Comparison
@@ -34,7 +34,7 @@ class PairView(NamedTuple):
     left: int
     right: int
     score: float
-    lines: list[Line]
+    lines: list[ColumnLine]
     doubt: str = ""
 
     @property
@@ -71,7 +71,7 @@ class Viewer:
         if evidence:
             lines = [self._line(part, left, right) for part in evidence]
         else:
-            lines = [Line(self._compare(column, left, right)) for column in self.columns]
+            lines = [ColumnLine(self._compare(column, left, right)) for column in self.columns]
         return PairView(left, right, score, lines, doubt)
 
     def _evidence(self, left: int, right: int) -> Sequence[Evidence]:
@@ -82,16 +82,18 @@ class Viewer:
         self._may_go_by_column = not (explanation.shared or explanation.only_a or explanation.edits)
         return explanation.columns
 
-    def _line(self, evidence: Evidence, left: int, right: int) -> Line:
+    def _line(self, evidence: Evidence, left: int, right: int) -> ColumnLine:
         column = next((column for column in self.columns if column.name == evidence.column), None)
         if column is not None and self._is_listed(column, left):
             comparison = self._compare(column, left, right)
         else:
             comparison = compare_texts(evidence.a, evidence.b, contained=self.fitted.metric == "containment")
         if not self.gives_probability:
-            return Line(comparison, evidence, score_text(evidence.weight))
+            return ColumnLine(comparison, evidence, score_text(evidence.weight))
         lean = float(np.clip(evidence.weight / FULL_BAR, -1, 1))
-        return Line(comparison, evidence, f"{evidence.weight:+.1f}" if abs(evidence.weight) >= 0.05 else "0", lean)
+        return ColumnLine(
+            comparison, evidence, f"{evidence.weight:+.1f}" if abs(evidence.weight) >= 0.05 else "0", lean
+        )
 
     def _is_listed(self, column: ColumnPair, row: int) -> bool:
         has_tags = self.tokenizer is not None and self.tokenizer.kind == "tags"

@@ -10,7 +10,7 @@ import numpy as np
 from textsim.errors import InputError
 from textsim.jobs.passages.result import Excerpt, Passage, Passages, search_of
 from textsim.report.comparison import clipped
-from textsim.report.folding import Kind, Piece
+from textsim.report.folding import Piece, PieceKind
 from textsim.report.writing import read_ids, template, write_page
 from textsim.text.display import count
 
@@ -23,7 +23,7 @@ CONTEXT = 100
 MAX_NAME = 200
 
 
-class Row(NamedTuple):
+class PassageRow(NamedTuple):
     """One passage, with the text that leads up to it, beside its source."""
 
     passage: Passage
@@ -33,13 +33,13 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Document:
+class Section:
     """One document that has passages."""
 
     name: str
     coverage: float
     length: int
-    rows: list[Row]
+    rows: list[PassageRow]
     n_passages: int
 
 
@@ -85,7 +85,7 @@ def write_passages(
 
 def _documents(
     result: Passages, names: Sequence[object], source_names: Sequence[object] | Mapping[int, object]
-) -> Iterator[Document]:
+) -> Iterator[Section]:
     """The most covered documents, for as long as the page has room."""
     search, room = search_of(result), MAX_PASSAGES
     for doc in result.most_covered(MAX_DOCUMENTS).tolist():
@@ -97,9 +97,9 @@ def _documents(
             pieces += _pieces("same", text[passage.start : passage.end])
             pieces += _pieces("context", text[passage.end :] if at + 1 == stop else "")
             source_name = clipped(source_names[passage.source], MAX_NAME)
-            rows.append(Row(passage, pieces, source_name, _source_pieces(search.excerpts[at], passage)))
+            rows.append(PassageRow(passage, pieces, source_name, _source_pieces(search.excerpts[at], passage)))
             shown_to = passage.end
-        yield Document(clipped(names[doc], MAX_NAME), float(result.coverage[doc]), len(text), rows, stop - first)
+        yield Section(clipped(names[doc], MAX_NAME), float(result.coverage[doc]), len(text), rows, stop - first)
         room -= len(rows)
         if room <= 0:
             return
@@ -113,7 +113,7 @@ def _source_pieces(excerpt: Excerpt, passage: Passage) -> list[Piece]:
     return [*_pieces("context", before), *_pieces("same", excerpt.text[start:end]), *_pieces("context", after)]
 
 
-def _pieces(kind: Kind, text: str) -> list[Piece]:
+def _pieces(kind: PieceKind, text: str) -> list[Piece]:
     """A stretch of text, without its middle if it is long."""
     if len(text) <= 3 * EDGE:
         return [Piece(kind, text)] if text else []

@@ -13,7 +13,7 @@ from textsim.text.characters import UNSPACED, WORD_PART
 END_CHARACTERS = 3000
 """Of a long text, only this much is read at each end."""
 
-Run = tuple[str, ...]
+WordRun = tuple[str, ...]
 
 
 @cache
@@ -28,13 +28,15 @@ class _Text:
         self.text = text if len(text) <= 2 * END_CHARACTERS else f"{text[:END_CHARACTERS]} {text[-END_CHARACTERS:]}"
         self.matches = list(_word_pattern().finditer(self.text))
         self.words = [found[0].casefold() for found in self.matches]
-        self.runs: list[Run] = list(zip(*(self.words[skipped:] for skipped in range(CRITERIA.min_words)), strict=False))
+        self.runs: list[WordRun] = list(
+            zip(*(self.words[skipped:] for skipped in range(CRITERIA.min_words)), strict=False)
+        )
 
     @cached_property
     def neighbours(self) -> set[tuple[str, str]]:
         return set(pairwise(self.words))
 
-    def stretches(self, runs: set[Run], *, inside: bool) -> list[list[int]]:
+    def stretches(self, runs: set[WordRun], *, inside: bool) -> list[list[int]]:
         """The positions of the words that lie in some runs, or else in none of them, by unbroken stretch."""
         is_covered = [False] * len(self.words)
         for start, run in enumerate(self.runs):
@@ -77,7 +79,7 @@ def run_behind(pairs: Sequence[tuple[str, str]]) -> tuple[str, int] | None:
     return text.text[text.matches[longest[0]].start() : text.matches[longest[-1]].end()], len(resting)
 
 
-def _differs(copy: _Text, keeper: _Text, common: set[Run]) -> bool:
+def _differs(copy: _Text, keeper: _Text, common: set[WordRun]) -> bool:
     """Whether two texts share a common run, and what else the first has is mostly new, and no scattering of edits."""
     if common.intersection(copy.runs).isdisjoint(keeper.runs):
         return False

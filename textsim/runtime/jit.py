@@ -10,6 +10,8 @@ from numba.core import event
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+SparseRows = tuple[Array, Array, Array]
+"""Where each row starts, then the columns and the values of all rows."""
 Result = TypeVar("Result")
 
 
@@ -25,7 +27,7 @@ def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
         return cast(Callable[..., Result], njit(**options)(function))
 
 
-def csr_parts(matrix: Any) -> tuple[Array, Array, Array]:
+def csr_parts(matrix: Any) -> SparseRows:
     """Offsets, indices and values in the one set of types that kernels are compiled for."""
     return (
         np.require(matrix.indptr, np.int64, ["C", "W"]),

@@ -7,7 +7,7 @@ from textsim.metrics.explanation import Edit
 SWAP_REACH = 2
 """Two changes with up to this many characters between them are tried as one swap."""
 
-Change = tuple[slice, slice]
+Stretches = tuple[slice, slice]
 
 
 def find_edits(a: str, b: str, measure: str) -> tuple[Edit, ...]:
@@ -20,7 +20,7 @@ def find_edits(a: str, b: str, measure: str) -> tuple[Edit, ...]:
 
     aligner = Indel if measure == "Indel" else Levenshtein
     cost = DamerauLevenshtein.distance if measure == "DamerauLevenshtein" else aligner.distance
-    changes: list[Change] = []
+    changes: list[Stretches] = []
     for step in aligner.opcodes(a, b):
         if step.tag == "equal":
             continue

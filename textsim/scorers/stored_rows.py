@@ -17,7 +17,7 @@ from textsim.text.spans import Spans
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors import rows as row_math
 from textsim.vectors.collection import Matrix
-from textsim.vectors.counting import Block, count_blocks, text_blocks
+from textsim.vectors.counting import CountedBlock, count_blocks, text_blocks
 from textsim.vectors.hashed_sets import CELLS_A_TOKEN, HashedSets, Repeats, hash_sets, rarity_keys, token_hashes
 from textsim.vectors.model import TermModel, fit_model
 from textsim.vectors.term_table import TermTable
@@ -158,7 +158,7 @@ class CountedRows(StoredRows):
     def __init__(self, texts: Texts, recipe: Recipe, on_disk: bool, work: Work) -> None:
         rows, frequencies = ScratchRows(_COUNT, on_disk), np.zeros(1 << 16, np.int64)
 
-        def keep(block: Block) -> int:
+        def keep(block: CountedBlock) -> int:
             nonlocal frequencies
             sizes, terms, counts = block
             while len(frequencies) <= terms.max(initial=0):

@@ -13,7 +13,7 @@ from textsim.scorers.scorer import Scorer
 from textsim.scorers.screened import fit_screened
 from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
 from textsim.search.floors import any_positive_floor, floor_or_positive
-from textsim.search.postings import Weighting
+from textsim.search.postings import DocumentWeights
 from textsim.settings import AUTO, FittedMetric, Linkage, Settings, UsualThreshold
 from textsim.vectors.sides import Sides
 
@@ -32,7 +32,7 @@ class ScorerEntry(NamedTuple):
     """How ``dedup`` groups by its scores, unless told."""
     takes_rows: bool = False
     """Whether one scorer takes all the columns of a table. Otherwise they are joined, or get one each."""
-    weighting: Callable[[Settings], Weighting] | None = None
+    weighting: Callable[[Settings], DocumentWeights] | None = None
     """If a score is a query's counts times a document's weights: what gives those weights, for an index to keep."""
 
     @property

@@ -13,7 +13,7 @@ from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices
 from textsim.search.found import NOTHING, Found, joined, outranking, rank, top
 
-Step = tuple[Positions, int, Found]
+Progression = tuple[Positions, int, Found]
 """Some left rows, how far along the right rows they are, and their best so far."""
 
 
@@ -59,7 +59,7 @@ class BlockSearch(Generic[Scored]):
         return self.rows.work.resume(step, tasks, "Searching")
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
-        def step(task: Step) -> tuple[Found, Step | None]:
+        def step(task: Progression) -> tuple[Found, Progression | None]:
             rows, start, best = task
             stop = start + self._width(len(rows))
             floors = np.full(len(rows), self.floor)

@@ -14,9 +14,8 @@ product of both masses (among sets: the smaller mass), less the terms of y that 
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.jit import Array, SparseRows, kernel
 
-Rows = tuple[Array, Array, Array]
 Lists = tuple[Array, Array, Array, Array]
 """Where each term's list starts; then for each entry its row, where its tail starts, and the tail's mass."""
 
@@ -27,7 +26,9 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @kernel
-def list_tails(rows: Rows, right: Array, least_masses: Array, entries: Array, masses: Array, hashes: Array) -> int:
+def list_tails(
+    rows: SparseRows, right: Array, least_masses: Array, entries: Array, masses: Array, hashes: Array
+) -> int:
     """Write each tail that has its row's least mass as an entry (row, start), and return their number.
 
     Tails with the same terms in the same proportions get the same hash.
@@ -47,7 +48,9 @@ def list_tails(rows: Rows, right: Array, least_masses: Array, entries: Array, ma
 
 
 @kernel
-def drop_followers(rows: Rows, scales: Array, entries: Array, order: Array, cuts: Array, k: int, stays: Array) -> None:
+def drop_followers(
+    rows: SparseRows, scales: Array, entries: Array, order: Array, cuts: Array, k: int, stays: Array
+) -> None:
     """Clear ``stays`` for each entry that k + 1 others lead. ``order``, between two cuts, has one hash, by row.
 
     A hash only says which entries to compare, so a collision drops nothing.
@@ -65,7 +68,7 @@ def drop_followers(rows: Rows, scales: Array, entries: Array, order: Array, cuts
 
 
 @kernel
-def _all_lead(rows: Rows, scales: Array, entries: Array, leaders: Array, entry: int) -> bool:
+def _all_lead(rows: SparseRows, scales: Array, entries: Array, leaders: Array, entry: int) -> bool:
     starts, terms, values = rows
     y, tail = entries[entry, 0], entries[entry, 1]
     for leader in leaders:
@@ -80,7 +83,14 @@ def _all_lead(rows: Rows, scales: Array, entries: Array, leaders: Array, entry: 
 
 @kernel
 def best_partners(
-    rows: Rows, left: Array, lists: Lists, floor: float, ratio: Array, dense_row: Array, best: Array, partners: Array
+    rows: SparseRows,
+    left: Array,
+    lists: Lists,
+    floor: float,
+    ratio: Array,
+    dense_row: Array,
+    best: Array,
+    partners: Array,
 ) -> tuple[int, int]:
     """Fill each left row's ``best`` scores and ``partners``, best first. Returns the rows done, and the effort.
 

@@ -22,7 +22,7 @@ import numpy as np
 from textsim.runtime.jit import Array, kernel
 
 Limits = tuple[float, float, float]
-Rows = tuple[Array, Array, Array, Array]
+PrefixRows = tuple[Array, Array, Array, Array]
 """The fields of ``Prefixes`` from ``starts`` on."""
 
 REST = 0xFFFFFFFF
@@ -80,7 +80,7 @@ def _compare(terms: Array, shares: Array, i: int, a: float, j: int, b: float, ba
 
 @kernel
 def _try_pairs(
-    rows: Rows, one: Array, others: Array, bar: Limits, n_left: int, parents: Array, tried: Array, which: int
+    rows: PrefixRows, one: Array, others: Array, bar: Limits, n_left: int, parents: Array, tried: Array, which: int
 ) -> int:
     """Link the member ``one`` with those of ``others`` that pass. Returns the steps, negative if one failed."""
     starts, terms, shares, reaches = rows
@@ -116,7 +116,7 @@ def _try_pairs(
 
 
 @kernel
-def _split(rows: Rows, members: Array, bar: Limits, slots: Array, found: Array) -> tuple[int, int]:
+def _split(rows: PrefixRows, members: Array, bar: Limits, slots: Array, found: Array) -> tuple[int, int]:
     """Find each member's next terms that a strong enough member has too, and count them in ``slots``.
 
     A member's ``slot`` becomes 1 if it may share no more of its listed terms, and 2 if it then has a rest, or else 0.
@@ -170,7 +170,7 @@ def _slot_of(slots: Array, size: int, term: int) -> int:
 
 @kernel
 def _link_list(
-    rows: Rows, size: int, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array,
+    rows: PrefixRows, size: int, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array,
     members: Array, slots: Array, found: Array, parts: Array,
 ) -> tuple[bool, int]:  # fmt: skip
     """Link the pairs of the first ``size`` members. Returns whether room and effort sufficed, and the steps taken."""
@@ -222,7 +222,7 @@ def _is_small(starts: Array, part: Array, bar: Limits) -> bool:
 
 
 @kernel
-def _mark_earlier(rows: Rows, part: Array, strong: float, slots: Array) -> tuple[int, int]:
+def _mark_earlier(rows: PrefixRows, part: Array, strong: float, slots: Array) -> tuple[int, int]:
     """Give a bit to terms before the list's own that two of a few strong members have, and to all who have them.
 
     Returns the bits used and the steps taken.
@@ -283,7 +283,9 @@ def _push_parts(found: Array, slots: Array, members: Array, parts: Array, n_part
 
 
 @kernel
-def _link_all(rows: Rows, part: Array, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array) -> int:
+def _link_all(
+    rows: PrefixRows, part: Array, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array
+) -> int:
     """Compare each strong member with the weaker ones, unless that takes more steps than are allowed."""
     steps = 0
     for member in part:
@@ -294,7 +296,7 @@ def _link_all(rows: Rows, part: Array, bar: Limits, n_left: int, allowed: int, p
 
 @kernel
 def _link_ended(
-    rows: Rows, part: Array, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array, room: Array
+    rows: PrefixRows, part: Array, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array, room: Array
 ) -> int:
     """Link the pairs whose next shared term is in a rest, or that have none, and so meet in no smaller part."""
     steps = n_ended = 0
@@ -311,7 +313,7 @@ def _link_ended(
 
 @kernel
 def link_lists(
-    rows: Rows, entries: Array, entry: int, stop: int, bar: Limits, n_left: int, parents: Array, tried: Array,
+    rows: PrefixRows, entries: Array, entry: int, stop: int, bar: Limits, n_left: int, parents: Array, tried: Array,
     members: Array, slots: Array, found: Array, parts: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """Join, in the forest ``parents``, the pairs of each list of the sorted ``entries[entry:stop]``.

@@ -21,7 +21,7 @@ CANDIDATES_A_TASK = 1 << 20
 SAMPLE_CANDIDATES = 2048
 STEP_NANOSECONDS = 5.0
 
-Step = tuple[int, int, int]
+ListStep = tuple[int, int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ class Plan(NamedTuple):
     def run(self) -> Iterator[Found]:
         """The pairs whose scaled dot product reaches the floor, with their unscaled dot products."""
 
-        def step(task: Step) -> tuple[Found, Step | None]:
+        def step(task: ListStep) -> tuple[Found, ListStep | None]:
             found, _, entry, resume = self._step(self.entries, task)
             return found, (entry, task[1], resume) if entry < task[1] else None
 
@@ -100,7 +100,7 @@ class Plan(NamedTuple):
         tasks = [(part.start, part.stop, 0) for part in weighed_slices(weights, CANDIDATES_A_TASK)]
         return self.left.work.resume(step, tasks, "Searching")
 
-    def _step(self, entries: Positions, task: Step) -> tuple[Found, int, int, int]:
+    def _step(self, entries: Positions, task: ListStep) -> tuple[Found, int, int, int]:
         left, right = self.left, self.right
         bar = int(self.floor * kernels.LEVELS ** (2 if left.power == 2 else 1))
         found, dots = np.empty((2, PAIRS_A_STEP), np.int64), np.empty(PAIRS_A_STEP)

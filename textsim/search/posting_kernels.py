@@ -13,13 +13,11 @@ import heapq
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.jit import Array, SparseRows, kernel
 
-Rows = tuple[Array, Array, Array]
-"""Where each row starts, then the columns and the values of all rows."""
 Levels = tuple[Array, Array, Array]
 """For each term its row of levels, or -1 if it is rare; what one level weighs in each row; and the rows."""
-Leaders = list[tuple[int, int, float]]
+Heap = list[tuple[int, int, float]]
 """A heap of the best documents, the worst on top: the rounded score, minus the document's number, and the score."""
 
 BLOCK = 256
@@ -34,11 +32,11 @@ FLOAT32_ERROR, LEAST_BOUND = 2.0**-23, 1e-37
 
 @kernel
 def rank_documents(
-    queries: Rows,
+    queries: SparseRows,
     left_out: Array,
     part: tuple[int, int],
-    documents: Rows,
-    lists: Rows,
+    documents: SparseRows,
+    lists: SparseRows,
     levels: Levels,
     floor: float,
     scratch: tuple[Array, Array],
@@ -77,7 +75,7 @@ def rank_documents(
 
 
 @kernel
-def _add_list(lists: Rows, term: int, weight: float, bounds: Array) -> int:
+def _add_list(lists: SparseRows, term: int, weight: float, bounds: Array) -> int:
     """Add a term into its documents' bounds, and return their number."""
     starts, listed, values = lists
     narrow_weight = np.float32(weight)
@@ -92,10 +90,10 @@ def _sweep(
     common: list[tuple[int, float]],
     rows_of_levels: Array,
     leeway: float,
-    documents: Rows,
+    documents: SparseRows,
     query_weights: Array,
     floor: float,
-    leaders: Leaders,
+    leaders: Heap,
 ) -> int:
     """Add the ``common`` levels, score the documents that reach the bar and clear the bounds. Return the effort."""
     starts, terms, values = documents
@@ -142,7 +140,7 @@ def _add_levels(rows_of_levels: Array, row: int, weight: float, bounds: Array, f
 
 
 @kernel
-def _enter(document: int, score: float, leaders: Leaders) -> None:
+def _enter(document: int, score: float, leaders: Heap) -> None:
     """Let a document join the leaders if it beats the worst. Of equal ones the earlier stays."""
     rounded = (np.float64(score).view(np.int64) + (1 << 11)) >> 12  # as ``found.rank`` rounds
     entrant = (int(rounded), -document, score)
@@ -151,7 +149,7 @@ def _enter(document: int, score: float, leaders: Leaders) -> None:
 
 
 @kernel
-def _write_best_first(leaders: Leaders, documents: Array, scores: Array) -> None:
+def _write_best_first(leaders: Heap, documents: Array, scores: Array) -> None:
     """Empty the heap. A place that no document took scores 0, and tied documents get the first one's score."""
     ranks = np.empty(len(scores), np.int64)
     for place in range(len(scores) - 1, -1, -1):

@@ -16,8 +16,8 @@ from textsim.vectors.collection import Matrix
 from textsim.vectors.rows import spread, take_rows
 
 if TYPE_CHECKING:
-    from textsim.runtime.jit import Array
-    from textsim.search.posting_kernels import Levels, Rows
+    from textsim.runtime.jit import Array, SparseRows
+    from textsim.search.posting_kernels import Levels
 
 COMPILE_FROM_ENTRIES = 5_000_000
 """Until queries have read this many entries of the lists, SciPy is done before Numba has loaded."""
@@ -25,7 +25,7 @@ ENTRIES_A_BLOCK = 1 << 20
 QUERIES_A_TASK = 256
 
 
-class Weighting(Protocol):
+class DocumentWeights(Protocol):
     """A formula for the documents' weights. Two that are equal give the same weights."""
 
     def weights(self, counts: Matrix, work: Work) -> Matrix: ...
@@ -101,7 +101,7 @@ class Postings:
         return Found(taken.nonzero()[0], right[taken], scores[taken])
 
     @cached_property
-    def _for_kernel(self) -> tuple["Rows", "Rows", "Levels"]:
+    def _for_kernel(self) -> tuple["SparseRows", "SparseRows", "Levels"]:
         """The documents' rows, the lists with float32 weights, and the common terms' levels."""
         from textsim.runtime.jit import csr_parts
 

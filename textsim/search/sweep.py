@@ -72,8 +72,8 @@ class Sweep:
     def _tasks(self, n_left: int) -> list[slice]:
         return even_slices(n_left, 1 + min(int(2e7 / (self.pair_cost * TILE_ROWS)), n_left // 8))
 
-    def _tiles(self, right: Positions, most_rows: int) -> Iterator[tuple[slice, kernels.Tile]]:
-        def build(part: slice) -> tuple[slice, kernels.Tile]:
+    def _tiles(self, right: Positions, most_rows: int) -> Iterator[tuple[slice, kernels.TilePostings]]:
+        def build(part: slice) -> tuple[slice, kernels.TilePostings]:
             block = self.rows.matrix[right[part]]
             block = with_values(block, np.ceil(np.abs(block.data) * self._tile_scale).astype(np.uint8))
             block.resize(-(-block.shape[0] // kernels.CHUNK) * kernels.CHUNK, block.shape[1])
@@ -86,7 +86,7 @@ class Sweep:
         return self.work.map(build, even_slices(len(right), -(-len(right) // n_tiles)), "Searching")
 
     def _step(
-        self, left: Positions, tile: kernels.Tile, best: Floats, partners: Positions, rows: slice
+        self, left: Positions, tile: kernels.TilePostings, best: Floats, partners: Positions, rows: slice
     ) -> tuple[Found, slice | None]:
         sizes = self.rows.sizes[left[rows]]
         if self.ratio:

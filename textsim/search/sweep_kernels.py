@@ -7,10 +7,9 @@ bound reaches the bar are scored, in float64.
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.jit import Array, SparseRows, kernel
 
-Rows = tuple[Array, Array, Array]
-Tile = tuple[Array, Array, Array, Array, Array]
+TilePostings = tuple[Array, Array, Array, Array, Array]
 """Postings of the rare terms (offsets, slots, levels), dense columns of the common ones, and the tile's rows."""
 
 CHUNK = 64
@@ -21,7 +20,7 @@ TIE = 1 - 1e-13
 
 @kernel
 def sweep(
-    rows: Rows, left: Array, scales: Array, floor: float, tile: Tile, tile_scale: float, ratio: Array,
+    rows: SparseRows, left: Array, scales: Array, floor: float, tile: TilePostings, tile_scale: float, ratio: Array,
     dense_row: Array, best: Array, partners: Array, found: Array, scores: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """Put the pairs that reach the floor into ``found``, or if ``best`` has columns, into each left row's heap.
@@ -80,7 +79,9 @@ def sweep(
 
 
 @kernel
-def _add_bounds(terms: Array, values: Array, at: int, end: int, scale: float, tile: Tile, bounds: Array) -> None:
+def _add_bounds(
+    terms: Array, values: Array, at: int, end: int, scale: float, tile: TilePostings, bounds: Array
+) -> None:
     posts, slots, levels, columns, _ = tile
     first_common = len(posts) - 1
     for slot in range(len(bounds)):
@@ -118,7 +119,7 @@ def _find_peaks(chunks: Array, peaks: Array) -> int:
 
 
 @kernel
-def _lay_out(rows: Rows, old: int, new: int, dense_row: Array) -> None:
+def _lay_out(rows: SparseRows, old: int, new: int, dense_row: Array) -> None:
     starts, terms, values = rows
     for at in range(starts[old], starts[old + 1]):
         dense_row[terms[at]] = 0

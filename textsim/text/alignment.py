@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from textsim.text.characters import DIGIT, LETTER, MARK, UNSPACED, normalize
+from textsim.text.cuts import Span
 
 MOST_CELLS = 1 << 28
 """The alignment takes a bit for each pair of units, so longer texts are first cut at passages that they share."""
@@ -35,8 +36,6 @@ _ONLY_IN_A, _ONLY_IN_B, _FIRST_SHARED, _CODE_POINTS = "\0", "\1", 2, 0x110000
 
 _key = lru_cache(maxsize=1 << 16)(normalize)
 
-Span = tuple[int, int]
-
 
 class Change(NamedTuple):
     """The characters of each text that the other lacks at this place. One span may be empty."""
@@ -45,7 +44,7 @@ class Change(NamedTuple):
     b: Span
 
 
-class Units(NamedTuple):
+class AlignedUnits(NamedTuple):
     """A text's words, numbers, signs, and single characters of the scripts without dependable spaces."""
 
     keys: list[str]
@@ -60,10 +59,10 @@ class Units(NamedTuple):
         return place, place
 
 
-def units_of(text: str) -> Units:
+def units_of(text: str) -> AlignedUnits:
     """Split a text for aligning."""
     found = [(key, unit.span()) for unit in _UNIT.finditer(text) if (key := _key(unit[0]))]
-    return Units([key for key, _ in found], [span for _, span in found])
+    return AlignedUnits([key for key, _ in found], [span for _, span in found])
 
 
 def find_changes(a: str, b: str) -> list[Change]:

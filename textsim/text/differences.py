@@ -7,16 +7,19 @@ from typing import Literal, NamedTuple, get_args
 
 from rapidfuzz.distance import Indel
 
-from textsim.text.alignment import Change, Span, changed_stretches
+from textsim.text.alignment import Change, changed_stretches
 from textsim.text.characters import normalize
+from textsim.text.cuts import Span
 from textsim.text.display import excerpt
 from textsim.text.negation import negated_by_prefix, negations_in
 from textsim.text.quantities import Quantity, changed_name, is_stamp, quantities_in, role_of
 from textsim.text.quotes import DropQuotes
 
-Kind = Literal["amount", "negation", "reply", "passage", "number", "date", "bare number", "extra", "incidental"]
+DifferenceKind = Literal[
+    "amount", "negation", "reply", "passage", "number", "date", "bare number", "extra", "incidental"
+]
 """The gravest first. A bare number may be a serial one, and an extra number stands on one side only."""
-_RANKS = {kind: rank for rank, kind in enumerate(get_args(Kind))}
+_RANKS = {kind: rank for rank, kind in enumerate(get_args(DifferenceKind))}
 
 # Sizes are in letters and digits. A Korean, Chinese or Japanese character counts as two.
 SMALL_EDIT = 16
@@ -49,7 +52,7 @@ _REMARKS = {"date": " (a date)", "incidental": " (a time stamp or counter)"}
 class Difference(NamedTuple):
     """One way in which a text departs from its keeper."""
 
-    kind: Kind
+    kind: DifferenceKind
     reason: str
     change: Change
     """Where it lies in each text."""

@@ -10,7 +10,7 @@ import regex
 
 from textsim.text.characters import DROP_INVISIBLE, INVISIBLE, WORD_PART, caseless
 from textsim.text.folding import fold_characters
-from textsim.text.rewriting import Edit, Rewrite, Traced, rewritten, traced_through
+from textsim.text.rewriting import Replacement, Rewrite, Traced, rewritten, traced_through
 
 # What NFKC turns into letters or digits, which would then join the word beside them: 10² is not 102.
 _SUPERSCRIPT = r"\p{dt=Super}"
@@ -122,7 +122,7 @@ class Normalizer:
             text = _AFTER_NFKC(text)
         return fold_characters(text) if self.fold else text
 
-    def _conversions(self, text: str) -> Iterator[Edit]:
+    def _conversions(self, text: str) -> Iterator[Replacement]:
         """Cut the stretches that may change into the smallest pieces that convert independently."""
         stays_one = _remembered_alone(self)
         for stretch in _UNSTABLE_STRETCH.finditer(text):
@@ -131,7 +131,7 @@ class Normalizer:
             start, stop = stretch.span()
             for end in range(start + 1, stop + 1):
                 if end == stop or (not _is_mark(text[end]) and _independent(text[start:end], text[end])):
-                    yield Edit(start, end, _converted(self, text[start:end]))
+                    yield Replacement(start, end, _converted(self, text[start:end]))
                     start = end
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Piece(NamedTuple):
+class Window(NamedTuple):
     """A stretch of a text, and how many tokens it has."""
 
     text: str
     tokens: int
 
 
-def cut_to_fit(text: str, token_starts: Sequence[int], window: int) -> list[Piece]:
+def cut_to_fit(text: str, token_starts: Sequence[int], window: int) -> list[Window]:
     """Pieces of at most ``window`` tokens that together are the text. A cut falls between words where it can.
 
     >>> cut_to_fit("a ripe apricot tart", [0, 2, 7, 10, 15], window=3)
@@ -27,6 +27,6 @@ def cut_to_fit(text: str, token_starts: Sequence[int], window: int) -> list[Piec
         latest = first_token + window
         second_half = range(latest, first_token + window // 2, -1)
         next_token = next(filter(starts_word, second_half), latest)
-        pieces.append(Piece(text[start : token_starts[next_token]], next_token - first_token))
+        pieces.append(Window(text[start : token_starts[next_token]], next_token - first_token))
         first_token, start = next_token, token_starts[next_token]
-    return [*pieces, Piece(text[start:], max(1, len(token_starts) - first_token))]
+    return [*pieces, Window(text[start:], max(1, len(token_starts) - first_token))]

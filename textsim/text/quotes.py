@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, groupby
 
-from textsim.text.rewriting import Edit, Traced
+from textsim.text.rewriting import Replacement, Traced
 
 LONGEST_ATTRIBUTION = 250
 LONGEST_SIGNATURE = 15
@@ -81,7 +81,9 @@ class DropQuotes:
     def trace(self, traced: Traced) -> Traced:
         lines = traced.text.splitlines(keepends=True)
         starts = [0, *accumulate(map(len, lines))]
-        return traced.edited(Edit(starts[number], starts[number + 1], "") for number in sorted(_Message(lines).dropped))
+        return traced.edited(
+            Replacement(starts[number], starts[number + 1], "") for number in sorted(_Message(lines).dropped)
+        )
 
 
 class _Message:

@@ -10,7 +10,7 @@ import regex
 from numpy.typing import NDArray
 
 
-class Edit(NamedTuple):
+class Replacement(NamedTuple):
     """Puts ``new`` in the place of ``text[start:end]``."""
 
     start: int
@@ -31,7 +31,7 @@ class Traced(NamedTuple):
         places = np.arange(len(text) + 1)
         return cls(text, places[:-1], places[1:])
 
-    def edited(self, edits: Iterable[Edit]) -> "Traced":
+    def edited(self, edits: Iterable[Replacement]) -> "Traced":
         """Apply edits that come in order and do not overlap. An insertion must have a character after it."""
         pieces, starts, ends, done = [], [], [], 0
         for start, end, new in edits:
@@ -85,7 +85,7 @@ class Rewrite:
         if self.needs not in traced.text:
             return traced
         matches = self._compiled.finditer(traced.text)
-        return traced.edited(Edit(found.start(), found.end(), self._replace(found)) for found in matches)
+        return traced.edited(Replacement(found.start(), found.end(), self._replace(found)) for found in matches)
 
 
 def rewritten(text: str, steps: Iterable[Step]) -> str:

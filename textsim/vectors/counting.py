@@ -23,7 +23,7 @@ BLOCK_CHARACTERS = 1 << 19
 BYTES_A_COUNT, BYTES_A_TERM = 24, 48
 """The least that a document's count of a term, and a distinct term besides its characters, take until weighed."""
 
-Block = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+CountedBlock = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 """Some rows: the number of terms in each, then all their columns and counts."""
 
 
@@ -37,10 +37,10 @@ class Counts(NamedTuple):
 def count_terms(docs: Sequence[Document], tokenizer: Splitter, work: Work, *, compiled: bool = False) -> Counts:
     """Tokenize the documents, and count each term in each. ``compiled`` asks for the kernels even on a small input."""
     lengths = np.fromiter(map(len, docs), np.int64, len(docs))
-    counted: list[Block] = []
+    counted: list[CountedBlock] = []
     n_counts = 0
 
-    def keep(block: Block) -> int:
+    def keep(block: CountedBlock) -> int:
         nonlocal n_counts
         counted.append(block)
         n_counts += len(block[1])
@@ -58,7 +58,7 @@ def count_blocks(
     lengths: Positions,
     tokenizer: Splitter,
     work: Work,
-    keep: Callable[[Block], int],
+    keep: Callable[[CountedBlock], int],
     *,
     are_texts: bool = True,
     compiled: bool = False,
@@ -109,7 +109,7 @@ def _tokens(doc: Document, tokenizer: Splitter) -> Iterable[Term]:
     raise InputTypeError(f"The tokenizer must return a list of tokens, not {tokens!r:.60}.")
 
 
-def count_plain(docs: Sequence[Document], tokenizer: Splitter, columns: dict[Term, int]) -> Block:
+def count_plain(docs: Sequence[Document], tokenizer: Splitter, columns: dict[Term, int]) -> CountedBlock:
     """Count without the kernels. A term that is not in ``columns`` is added to it."""
     sizes: list[int] = []
     indices: list[int] = []

@@ -17,7 +17,7 @@ from textsim.runtime.arrays import Floats
 from textsim.runtime.memory import require_memory
 from textsim.runtime.work import Work, even_slices
 from textsim.settings import Encoder, Settings
-from textsim.text.pieces import Piece, cut_to_fit
+from textsim.text.pieces import Window, cut_to_fit
 from textsim.vectors.collection import Document, Vectors, read_collection
 from textsim.vectors.encoders import has_content
 from textsim.vectors.rows import dense, unit_rows
@@ -99,11 +99,11 @@ class SentenceModel:
             raise InputError("The model must return one vector of numbers for each text.")
         return np.asarray(unit_rows(dense(vectors.matrix)))
 
-    def _pieces(self, text: str) -> list[Piece]:
+    def _pieces(self, text: str) -> list[Window]:
         """An encoder tells its window as sentence-transformers does. One that tells none gets the text whole."""
         window = getattr(self.encoder, "max_seq_length", None)
         if not isinstance(window, int):
-            return [Piece(text, 1)]
+            return [Window(text, 1)]
         tokenizer = getattr(self.encoder, "tokenizer", None)
         if tokenizer is None or not getattr(tokenizer, "is_fast", False):  # only a fast one knows where tokens start
             return cut_to_fit(text, [word.start() for word in re.finditer(r"\S+", text)], max(1, window // 2))

@@ -14,7 +14,7 @@ from textsim.text.spans import Spans, Units, character_classes, find_units, toke
 from textsim.text.stemming import stem_all
 from textsim.text.tokenizer import Tokenizer
 from textsim.text.word_kernels import UNSPACED, WORD
-from textsim.vectors.counting import Block
+from textsim.vectors.counting import CountedBlock
 from textsim.vectors.term_table import TermTable, hash_spans, longer, tally
 
 
@@ -130,10 +130,10 @@ class TokenFinder:
 
 def count_compiled(
     docs: Sequence[str], blocks: Sequence[slice], tokenizer: Tokenizer, work: Work
-) -> Iterator[tuple[Block, TermTable]]:
+) -> Iterator[tuple[CountedBlock, TermTable]]:
     """Count each block against a small table of its own, and yield it with the merged table of all so far."""
 
-    def count(rows: slice) -> tuple[Block, tuple[Array, Array, Array]]:
+    def count(rows: slice) -> tuple[CountedBlock, tuple[Array, Array, Array]]:
         texts = list(docs[rows])
         table, hashes, numbers, offsets = finder.numbered(texts)
         sizes, columns, counts = np.empty(len(texts), np.int32), np.empty_like(numbers), np.empty_like(numbers)

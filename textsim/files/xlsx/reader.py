@@ -10,8 +10,8 @@ from typing import BinaryIO, Self, cast
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from textsim.errors import InputError
-from textsim.files.headers import SAMPLE_ROWS, Row, filled, find_header, header_notes, names_text
-from textsim.files.part import Batch, Edit, Reader, Reading
+from textsim.files.headers import SAMPLE_ROWS, NumberedRow, filled, find_header, header_notes, names_text
+from textsim.files.part import Batch, Reader, Reading, RowEdit
 from textsim.files.raw import Input, parsing
 from textsim.files.xlsx.addition import add_columns
 from textsim.files.xlsx.removal import remove_rows
@@ -61,7 +61,7 @@ class SheetReader(Reader):
     def whole(self) -> Batch:
         return self._rows
 
-    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, Edit]]) -> None:
+    def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]]) -> None:
         [(_, edit)] = edits
         places = self._rows.places
         with parsing(self.name, "XLSX"):
@@ -92,7 +92,7 @@ def _choose_sheet(workbook: Workbook, data: bytes, reading: Reading) -> tuple[Ca
             raise InputError(f'{name} has no sheet "{reading.sheet}". Its sheets are {listed(titles)}.')
         return loaded(title), []
     sheets = {title: loaded(title) for title in titles}
-    samples: dict[str, list[Row]] = {title: list(_rows(sheets[title], SAMPLE_ROWS).items()) for title in titles}
+    samples: dict[str, list[NumberedRow]] = {title: list(_rows(sheets[title], SAMPLE_ROWS).items()) for title in titles}
 
     def promise(title: str) -> tuple[bool, bool, int]:
         rows = samples[title]

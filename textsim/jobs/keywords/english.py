@@ -32,7 +32,7 @@ NAMES_LIKE_FUNCTION_WORDS = ("IT", "US", "WHO")
 _normalised = lru_cache(1 << 16)(normalize)
 
 
-class Lexicon(NamedTuple):
+class WordLists(NamedTuple):
     """The sections of ``english_words.txt``, with each verb in all its forms."""
 
     determiners: set[str]
@@ -74,7 +74,7 @@ def may_be_in_phrase(word: str) -> bool:
     return has_letter and word not in _lexicon().breaking and not _ADVERB.fullmatch(word)
 
 
-def _noun_phrases(run: list[Token], before: str, after: str, lexicon: Lexicon) -> Iterator[Phrase]:
+def _noun_phrases(run: list[Token], before: str, after: str, lexicon: WordLists) -> Iterator[Phrase]:
     """Cut a run of content words at its verbs. ``before`` and ``after`` are the words around it."""
     words = [before, *(token.word for token in run), after]
     phrase: list[Token] = []
@@ -87,7 +87,7 @@ def _noun_phrases(run: list[Token], before: str, after: str, lexicon: Lexicon) -
     yield from _as_phrase(phrase, lexicon)
 
 
-def _is_verb(before: str, word: str, after: str, *, is_first: bool, is_last: bool, lexicon: Lexicon) -> bool:
+def _is_verb(before: str, word: str, after: str, *, is_first: bool, is_last: bool, lexicon: WordLists) -> bool:
     has_object = after in lexicon.determiners
     if is_first and before in lexicon.before_verb:
         return True
@@ -101,7 +101,7 @@ def _is_verb(before: str, word: str, after: str, *, is_first: bool, is_last: boo
     return has_object or word in lexicon.verbs
 
 
-def _as_phrase(tokens: list[Token], lexicon: Lexicon) -> Iterator[Phrase]:
+def _as_phrase(tokens: list[Token], lexicon: WordLists) -> Iterator[Phrase]:
     tokens = tokens[-MOST_WORDS:]  # the head of a noun phrase is at its end
     if not tokens or (len(tokens) == 1 and (tokens[0].word in lexicon.vague_nouns or len(tokens[0].word) == 1)):
         return
@@ -113,11 +113,11 @@ def _as_phrase(tokens: list[Token], lexicon: Lexicon) -> Iterator[Phrase]:
 
 
 @cache
-def _lexicon() -> Lexicon:
+def _lexicon() -> WordLists:
     _, *parts = regex.split(r"\[(.*)\]", files(__package__).joinpath("english_words.txt").read_text("utf-8"))
     section = {name: set(words.split()) for name, words in zip(parts[::2], parts[1::2], strict=True)}
     determiners, before_verb = section["determiners"], section["before a verb"]
-    return Lexicon(
+    return WordLists(
         determiners,
         before_verb,
         breaking=determiners | before_verb | section["other function words"] | section["vague adjectives"],

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.jobs.passages.inputs import Texts
-from textsim.jobs.passages.result import Excerpt, Passages, Search
+from textsim.jobs.passages.inputs import NamedTexts
+from textsim.jobs.passages.result import Excerpt, Passages, Searched
 from textsim.runs.short import ShortDocuments
 from textsim.runs.span_kernels import BREAK
 from textsim.runs.spans import coverage, covering_rows, merged, stacked
@@ -28,7 +28,7 @@ CONTEXT = 100
 class _Hits(NamedTuple):
     """What one batch of the other collection shares with the documents."""
 
-    batch: Texts
+    batch: NamedTexts
     words: Words
     windows: Windows
     patterns: Positions
@@ -47,7 +47,7 @@ class _Stretches:
         self.excerpts: list[Excerpt] = []
         self.labels: dict[int, object] = {}
 
-    def keep(self, batch: Texts, first_doc: int, words: Words, spans: Positions) -> Positions:
+    def keep(self, batch: NamedTexts, first_doc: int, words: Words, spans: Positions) -> Positions:
         """Keep some spans of a batch's words, and return where each now starts."""
         positions = np.concatenate([np.arange(start, stop) for start, stop in spans.tolist()])
         all_places = places_of(batch.texts, words, positions, Work())
@@ -71,7 +71,7 @@ class _Stretches:
 class _Scan:
     """One pass of the other collection past the documents."""
 
-    def __init__(self, docs: Texts, min_words: int, work: Work) -> None:
+    def __init__(self, docs: NamedTexts, min_words: int, work: Work) -> None:
         self.words, self._vocabulary = number_words(docs.texts, work)
         self._table = WindowTable(self.words, min_words, work)
         for _ in self._table.fill():
@@ -82,7 +82,7 @@ class _Scan:
         self._window_sources = np.zeros(len(self._table), np.int32)
         self._pattern_sources = np.zeros(len(self._short.lengths), np.int32)
 
-    def search(self, batch: Texts) -> _Hits:
+    def search(self, batch: NamedTexts) -> _Hits:
         """Look a batch up. This changes nothing, so threads may do it at once."""
         words = known_words(batch.texts, self._vocabulary)
         return _Hits(batch, words, self._table.find(words, slice(0, len(words))), *self._short.find(words))
@@ -120,7 +120,7 @@ class _Scan:
         return rows[np.argsort(rows[:, 0], kind="stable")]
 
 
-def passages_against(docs: Texts, others: Iterable[Texts], min_words: int, work: Work) -> Passages:
+def passages_against(docs: NamedTexts, others: Iterable[NamedTexts], min_words: int, work: Work) -> Passages:
     """What each document shares with any of the others, which come in batches of a step's size."""
     scan = _Scan(docs, min_words, work)
     for hits in work.stream(scan.search, others):
@@ -140,5 +140,5 @@ def passages_against(docs: Texts, others: Iterable[Texts], min_words: int, work:
         source_start=places[source_starts, 0],
         source_end=places[source_starts + (stops - starts) - 1, 1],
         coverage=coverage(scan.words, rows),
-        _search=Search(docs, min_words, excerpts, kept.labels if scan.has_labels else None, scan.n_others),
+        _search=Searched(docs, min_words, excerpts, kept.labels if scan.has_labels else None, scan.n_others),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from textsim.errors import InputTypeError, whole_number
-from textsim.jobs.passages.inputs import Texts, in_steps, read_batches, read_texts
+from textsim.jobs.passages.inputs import NamedTexts, in_steps, read_batches, read_texts
 from textsim.jobs.passages.result import Passages
 from textsim.runtime.work import Progress, Work
 from textsim.settings import CollectionLike, takes_settings
@@ -76,7 +76,7 @@ def strip_repeats(
     return without_cuts(texts, find_cuts(texts, min_words, min_docs, keep_first, work))
 
 
-def find_passages(docs: Texts, others: Iterable[Texts] | None, min_words: int, work: Work) -> Passages:
+def find_passages(docs: NamedTexts, others: Iterable[NamedTexts] | None, min_words: int, work: Work) -> Passages:
     """``passages``, for checked arguments. ``others`` comes in batches of any size."""
     from textsim.jobs.passages.against import passages_against
     from textsim.jobs.passages.within import passages_within

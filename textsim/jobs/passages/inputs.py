@@ -13,17 +13,17 @@ from textsim.vectors.collection import as_list
 STEP_CHARACTERS = 1 << 19
 
 
-class Texts(NamedTuple):
+class NamedTexts(NamedTuple):
     """Some documents, and what the user calls each, unless that is its position."""
 
     texts: list[str]
     labels: Sequence[object] | None = None
 
 
-def read_texts(docs: CollectionLike, name: str) -> Texts:
+def read_texts(docs: CollectionLike, name: str) -> NamedTexts:
     """Check a collection. A missing document becomes ``""``."""
     if isinstance(docs, Table):
-        return Texts(read_texts(docs.texts(), name).texts, docs.labels)
+        return NamedTexts(read_texts(docs.texts(), name).texts, docs.labels)
     if hasattr(type(docs), "columns"):
         raise InputTypeError(f"{name} is a data frame. Pass one column, as in df['text'].")
     items = as_list(docs)
@@ -32,17 +32,17 @@ def read_texts(docs: CollectionLike, name: str) -> Texts:
         raise InputTypeError(f"{name} must be a collection of texts, not one {type(docs).__name__}.{advice}")
     if not set(map(type, items)) <= {str}:
         items = [_text(item, name, position) for position, item in enumerate(items)]
-    return Texts(items, index_labels(docs))
+    return NamedTexts(items, index_labels(docs))
 
 
-def read_batches(docs: CollectionLike, name: str) -> Iterator[Texts]:
+def read_batches(docs: CollectionLike, name: str) -> Iterator[NamedTexts]:
     """A collection as one batch or, if it is an iterator, as one for each document, read only when asked for."""
     if isinstance(docs, Iterator):
-        return (Texts([_text(item, name, position)]) for position, item in enumerate(docs))
+        return (NamedTexts([_text(item, name, position)]) for position, item in enumerate(docs))
     return iter([read_texts(docs, name)])
 
 
-def in_steps(batches: Iterable[Texts]) -> Iterator[Texts]:
+def in_steps(batches: Iterable[NamedTexts]) -> Iterator[NamedTexts]:
     """The same documents, in batches that are each one step of work."""
     texts: list[str] = []
     labels: list[object] = []
@@ -54,9 +54,9 @@ def in_steps(batches: Iterable[Texts]) -> Iterator[Texts]:
                 labels.append(batch.labels[at])
             size += len(text) + 1
             if size >= STEP_CHARACTERS:
-                yield Texts(texts, labels or None)
+                yield NamedTexts(texts, labels or None)
                 texts, labels, size = [], [], 0
-    yield Texts(texts, labels or None)
+    yield NamedTexts(texts, labels or None)
 
 
 def _text(item: object, name: str, position: int) -> str:

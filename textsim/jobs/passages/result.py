@@ -10,7 +10,7 @@ import numpy as np
 
 from textsim.errors import whole_number
 from textsim.jobs.pages import Pages
-from textsim.jobs.passages.inputs import Texts
+from textsim.jobs.passages.inputs import NamedTexts
 from textsim.runtime.arrays import Floats, Positions
 from textsim.tables.tabular import Tabular, Values
 from textsim.text.cuts import Cuts, cuts_by_document, without_cuts
@@ -36,10 +36,10 @@ class Excerpt(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class Searched:
     """What a search read, as far as its result needs it."""
 
-    docs: Texts
+    docs: NamedTexts
     min_words: int
     excerpts: Sequence[Excerpt]
     """For each row, a part of the source that holds its span. A stream leaves no more of a source than this."""
@@ -68,7 +68,7 @@ class Passages(Tabular):
     source_start: Positions
     source_end: Positions
     coverage: Floats
-    _search: Search = field(kw_only=True)
+    _search: Searched = field(kw_only=True)
 
     def __post_init__(self) -> None:
         for array in (*self._arrays().values(), self.coverage):
@@ -147,7 +147,7 @@ class Passages(Tabular):
         return {**self._columns(rows), "text": [self._search.docs.texts[doc][start:end] for doc, start, end in spans]}
 
 
-def search_of(result: Passages) -> Search:
+def search_of(result: Passages) -> Searched:
     """The texts and settings that gave a result."""
     return result._search  # noqa: SLF001
 

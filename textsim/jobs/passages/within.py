@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from textsim.jobs.passages.inputs import Texts
-from textsim.jobs.passages.result import Excerpt, Passages, Search
+from textsim.jobs.passages.inputs import NamedTexts
+from textsim.jobs.passages.result import Excerpt, Passages, Searched
 from textsim.runs.spans import coverage, covering_rows, merged, stacked
 from textsim.runs.windows import WindowTable, count_documents
 from textsim.runs.words import Words, character_cuts, character_spans, number_words
@@ -12,7 +12,7 @@ from textsim.runtime.work import Work
 from textsim.text.cuts import Cuts
 
 
-def passages_within(docs: Texts, min_words: int, work: Work) -> Passages:
+def passages_within(docs: NamedTexts, min_words: int, work: Work) -> Passages:
     """What each document shares with those before it."""
     words, _ = number_words(docs.texts, work)
     rows = _repeated_rows(words, min_words, work)
@@ -26,7 +26,7 @@ def passages_within(docs: Texts, min_words: int, work: Work) -> Passages:
 
     whole_texts = {at: Excerpt(docs.texts[at]) for at in np.unique(source).tolist()}
     labels = None if docs.labels is None else {at: docs.labels[at] for at in whole_texts}
-    search = Search(docs, min_words, [whole_texts[at] for at in source.tolist()], labels, None)
+    search = Searched(docs, min_words, [whole_texts[at] for at in source.tolist()], labels, None)
     return Passages(doc, start, end, source, source_start, source_end, coverage(words, rows), _search=search)
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.jit import SparseRows
 from textsim.runtime.work import Work, even_slices
-from textsim.scorers.judge.rows import Rows
-from textsim.scorers.judge.search_kernels import Parts, shortlist
+from textsim.scorers.judge.rows import DistinctRows
+from textsim.scorers.judge.search_kernels import shortlist
 from textsim.search.found import Found, joined
 from textsim.vectors.collection import Matrix
 
@@ -70,13 +71,13 @@ class Neighbours:
         all_cosines = np.concatenate([np.empty((0, min(k, LISTED))), *(cosines for _, cosines in steps)])
         return joined(found for found, _ in steps), all_cosines
 
-    def _lists(self) -> Parts:
+    def _lists(self) -> SparseRows:
         whole = len(self.among) == self.vectors.shape[0]
         starts, places, weights = _parts((self.vectors if whole else self.vectors[self.among]).T.tocsr())
         return starts, places if whole else self.among.astype(np.uint32)[places], weights
 
 
-def find_candidates(rows: Rows, work: Work) -> Candidates:
+def find_candidates(rows: DistinctRows, work: Work) -> Candidates:
     """Search the rows."""
     vectors = rows.vectors()
     lefts, rights = Neighbours(vectors, rows.left, work), Neighbours(vectors, rows.right, work)
@@ -102,5 +103,5 @@ def _distinct(found: Found, n_rows: int) -> Found:
     return found.where(np.unique(found.left * n_rows + found.right, return_index=True)[1])
 
 
-def _parts(matrix: Matrix) -> Parts:
+def _parts(matrix: Matrix) -> SparseRows:
     return matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32).view(np.uint32), matrix.data

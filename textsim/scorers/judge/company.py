@@ -9,7 +9,7 @@ from scipy import sparse
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.jit import Array, csr_parts, kernel
 from textsim.scorers.judge.features import Features, of_ends
-from textsim.scorers.judge.rows import Rows
+from textsim.scorers.judge.rows import DistinctRows
 from textsim.search.found import Found, joined
 
 FAINT = 0.02
@@ -20,7 +20,7 @@ FAINT = 0.02
 class Company:
     """Each row's likely duplicates."""
 
-    rows: Rows
+    rows: DistinctRows
     links: Found
 
     def features(self, some: Found) -> Features:

@@ -11,7 +11,7 @@ from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Work
 from textsim.scorers.judge.fields import Field, Valued, choose_fields
 from textsim.scorers.judge.lexicon import CellReader, Lexicon
-from textsim.scorers.judge.rows import Rows
+from textsim.scorers.judge.rows import DistinctRows
 from textsim.text.tokenizer import Tokenizer
 
 CellsByColumn = Mapping[str, Sequence[str]]
@@ -23,7 +23,7 @@ class Docket:
     """Rows of one table that have the same values in all the fields are judged as one."""
 
     fields: Sequence[Field]
-    rows: Rows
+    rows: DistinctRows
     distinct_row: Positions
     """For each row of the call."""
 
@@ -49,7 +49,7 @@ class Docket:
             distinct.append(rows)
             numbers.append(first_number + number_of_row)
             first_number += len(rows)
-        all_rows = Rows(lexicon, np.concatenate(distinct), len(distinct[0]), crossed=len(tables) > 1)
+        all_rows = DistinctRows(lexicon, np.concatenate(distinct), len(distinct[0]), crossed=len(tables) > 1)
         return cls(fields, all_rows, np.concatenate(numbers))
 
 

@@ -10,19 +10,19 @@ from textsim.scorers.judge import measure_kernels as kernels
 from textsim.scorers.judge.candidates import Context
 from textsim.scorers.judge.habits import Habits, by_level, field_evidence
 from textsim.scorers.judge.measures import Level, Measures, closeness
-from textsim.scorers.judge.rows import Rows
+from textsim.scorers.judge.rows import DistinctRows
 
 Features = dict[str, NDArray[Any]]
 SMALL_TABLE = 500
 
 
-def of_whole_rows(rows: Rows, measures: Measures) -> Features:
+def of_whole_rows(rows: DistinctRows, measures: Measures) -> Features:
     """The measures that ignore which field a word is in."""
     features = dict(zip(kernels.ROW_MEASURES, measures.of_rows.T, strict=True))
     return features | {"table size": np.full(len(measures.left), min(len(rows), SMALL_TABLE))}
 
 
-def of_context(rows: Rows, measures: Measures, cosines: Floats, context: Context) -> Features:
+def of_context(rows: DistinctRows, measures: Measures, cosines: Floats, context: Context) -> Features:
     """How the pair's cosine stands among those of each row's other neighbours."""
     features: Features = {"cosine": cosines}
     for name, of_row in context._asdict().items():
@@ -31,14 +31,14 @@ def of_context(rows: Rows, measures: Measures, cosines: Floats, context: Context
     return features
 
 
-def of_ends(rows: Rows, name: str, of_left: Floats, of_right: Floats) -> Features:
+def of_ends(rows: DistinctRows, name: str, of_left: Floats, of_right: Floats) -> Features:
     """A figure that each of the two rows has. Within one table neither comes first, so they are sorted."""
     if not rows.crossed:
         of_left, of_right = np.minimum(of_left, of_right), np.maximum(of_left, of_right)
     return {f"{name}, first": of_left, f"{name}, second": of_right}
 
 
-def of_fields(rows: Rows, measures: Measures, habits: Habits, chance: Floats) -> Features:
+def of_fields(rows: DistinctRows, measures: Measures, habits: Habits, chance: Floats) -> Features:
     """Sums, means and extremes over the fields, in which a field counts by how well it identifies a row."""
     evidence = _by_field(field_evidence(rows, measures, habits, chance)) / rows.needed_evidence
     against_look_alikes = _by_field(by_level(np.log(habits.of_duplicates / habits.of_look_alikes), measures))

@@ -13,7 +13,7 @@ from textsim.scorers.judge.candidates import Neighbours
 from textsim.scorers.judge.lexicon import BLANK, Lexicon
 from textsim.scorers.judge.measure_kernels import ROW_MEASURES
 from textsim.scorers.judge.measures import Level, measure_pairs
-from textsim.scorers.judge.rows import Rows
+from textsim.scorers.judge.rows import DistinctRows
 from textsim.search.found import Found
 from textsim.tables.names import plain_name
 from textsim.vectors.collection import Matrix
@@ -46,11 +46,11 @@ class Valued:
     lexicon: Lexicon
     sides: Sequence[Mapping[str, Positions]]
 
-    def rows(self, fields: Sequence[Field]) -> Rows:
+    def rows(self, fields: Sequence[Field]) -> DistinctRows:
         """All the rows, copies included, in order of their values."""
         tables = [self.values(side, fields) for side in range(len(self.sides))]
         tables = [values[np.lexsort(values.T)] for values in tables]
-        return Rows(self.lexicon, np.concatenate(tables), len(tables[0]), crossed=len(tables) > 1)
+        return DistinctRows(self.lexicon, np.concatenate(tables), len(tables[0]), crossed=len(tables) > 1)
 
     def values(self, side: int, fields: Sequence[Field]) -> Positions:
         """One table's values, with a column for each field."""
@@ -89,7 +89,7 @@ def _without_record_ids(tables: Valued, fields: list[Field], work: Work) -> list
     is_suspect = (rows.digit_shares > 0.5) & (_distinct_shares(rows) >= ID_DISTINCT_SHARE)
     if is_suspect.all() or not is_suspect.any():
         return fields
-    rest = Rows(rows.lexicon, rows.values[:, ~is_suspect], rows.n_left, rows.crossed)
+    rest = DistinctRows(rows.lexicon, rows.values[:, ~is_suspect], rows.n_left, rows.crossed)
     nearest = _nearest_of_sample(rest, work)
     of_rows = measure_pairs(rest, nearest.left, nearest.right, work).of_rows
     cover, rarity = (of_rows[:, ROW_MEASURES.index(name)] for name in ("lower cover", "covered rarity"))
@@ -101,11 +101,11 @@ def _without_record_ids(tables: Valued, fields: list[Field], work: Work) -> list
     return [field for field, is_id in zip(fields, is_suspect & hardly_ever_equal, strict=True) if not is_id]
 
 
-def _distinct_shares(rows: Rows) -> Floats:
+def _distinct_shares(rows: DistinctRows) -> Floats:
     return np.asarray((rows.filled / rows.value_counts).sum(axis=0) / np.maximum(rows.filled.sum(axis=0), 1))
 
 
-def _nearest_of_sample(rows: Rows, work: Work) -> Found:
+def _nearest_of_sample(rows: DistinctRows, work: Work) -> Found:
     sample = rows.left[:: 1 + rows.n_left // SAMPLE_ROWS].copy()
     return Neighbours(rows.vectors(), rows.right, work).nearest(sample, 1, 1, 0)[0]
 
@@ -149,7 +149,7 @@ def _agreement(vectors: Matrix, ours: Positions, theirs: Positions) -> Floats:
     return np.asarray(cosines / (both_filled + len(ours) / 50))
 
 
-def _likeness(rows: Rows, vectors: Matrix) -> Floats:
+def _likeness(rows: DistinctRows, vectors: Matrix) -> Floats:
     """For each two columns, the cosine of all their cells taken together."""
     counts = [sparse.csr_array(np.bincount(column, minlength=vectors.shape[0])[None]) for column in rows.values.T]
     profiles = unit_rows((sparse.vstack(counts, format="csr") @ vectors).sqrt())

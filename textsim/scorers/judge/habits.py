@@ -8,7 +8,7 @@ import numpy as np
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
 from textsim.scorers.judge.measures import N_LEVELS, Level, Measures, measure_pairs
-from textsim.scorers.judge.rows import UNSEEN_ROWS, Rows
+from textsim.scorers.judge.rows import UNSEEN_ROWS, DistinctRows
 
 USUAL_LEVELS = np.array([0.07, 0.04, 0.07, 0.2, 0.62])
 """The share of duplicates at each level, in a field of which nothing is known yet."""
@@ -40,7 +40,7 @@ class Habits:
         return cls(np.tile(USUAL_LEVELS, (len(chance), 1)), chance, 0.0, 0.0)
 
 
-def chance_levels(rows: Rows, work: Work) -> Floats:
+def chance_levels(rows: DistinctRows, work: Work) -> Floats:
     """By field and level, the share of pairs taken at random."""
     usable = [side[rows.filled[side].any(axis=1)] for side in (rows.left, rows.right)]
     size = min(RANDOM_PAIRS, len(usable[0]) * len(usable[1]))
@@ -65,7 +65,7 @@ def by_level(table: Floats, measures: Measures) -> Floats:
     return np.asarray(with_blank[np.arange(len(table)), measures.levels])
 
 
-def field_evidence(rows: Rows, measures: Measures, habits: Habits, chance: Floats) -> Floats:
+def field_evidence(rows: DistinctRows, measures: Measures, habits: Habits, chance: Floats) -> Floats:
     """For each pair and field, the log of how much likelier such agreement is in duplicates than by chance.
 
     Two cells agree by chance at least as often as their values occur, so a shared Smith says less than a shared Zyl.

@@ -20,7 +20,7 @@ from textsim.scorers.judge.features import Features, of_context, of_fields, of_w
 from textsim.scorers.judge.forest import Forest
 from textsim.scorers.judge.habits import USUAL_LEVELS, Habits, chance_levels, level_shares
 from textsim.scorers.judge.measures import PAIRS_A_STEP, Measures, measure_pairs
-from textsim.scorers.judge.rows import Rows
+from textsim.scorers.judge.rows import DistinctRows
 from textsim.search.found import Found
 
 Some = slice | Positions
@@ -38,7 +38,7 @@ class Forests(NamedTuple):
 class Hearing:
     """The candidate pairs, with all that is measured of them."""
 
-    rows: Rows
+    rows: DistinctRows
     pairs: Found
     context: Context
     measures: Measures
@@ -46,7 +46,7 @@ class Hearing:
     work: Work
 
     @classmethod
-    def of(cls, rows: Rows, work: Work) -> Self:
+    def of(cls, rows: DistinctRows, work: Work) -> Self:
         pairs, context = find_candidates(rows, work)
         measures = measure_pairs(rows, pairs.left, pairs.right, work)
         return cls(rows, pairs, context, measures, chance_levels(rows, work), work)

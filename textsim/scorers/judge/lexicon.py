@@ -26,7 +26,7 @@ PLACEHOLDERS = {"n a", "nan", "null", "none", "unknown", "없음", "미상"}
 LONGEST_SPELLING = 128
 CELLS_A_STEP = 20_000
 
-Words = tuple[str, ...]
+CellWords = tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Lexicon:
     def of(cls, columns: Sequence[Sequence[str]], reader: "CellReader", work: Work) -> tuple[Self, list[Positions]]:
         """The lexicon of some columns, and the value of each of their cells."""
         cells = sorted(set(chain.from_iterable(columns)))  # so that no sample or tie depends on the order of the rows
-        values: dict[Words, int] = {(): BLANK}
+        values: dict[CellWords, int] = {(): BLANK}
         value_of_cell: dict[str, int] = {}
 
         def number_cells(part: slice) -> None:
@@ -71,7 +71,7 @@ class CellReader:
     tokenizer: Tokenizer
     has_placeholders: bool
 
-    def words(self, cell: str) -> Words:
+    def words(self, cell: str) -> CellWords:
         is_plain = cell.isascii() and cell.replace(" ", "").isalpha() and not self.tokenizer.ignore
         words = cell.lower().split() if is_plain else self._split(cell)
         is_placeholder = self.has_placeholders and len(words) <= 2 and " ".join(words) in PLACEHOLDERS

@@ -11,7 +11,7 @@ from rapidfuzz.process import cpdist
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Work, even_slices
 from textsim.scorers.judge import measure_kernels as kernels
-from textsim.scorers.judge.rows import Rows
+from textsim.scorers.judge.rows import DistinctRows
 from textsim.vectors.collection import Matrix
 
 PAIRS_A_STEP = 1 << 15
@@ -48,7 +48,7 @@ class Measures(NamedTuple):
         return type(self)(self.left[chosen], self.right[chosen], *by_pair)
 
 
-def measure_pairs(rows: Rows, left: Positions, right: Positions, work: Work) -> Measures:
+def measure_pairs(rows: DistinctRows, left: Positions, right: Positions, work: Work) -> Measures:
     """Compare ``left[i]`` with ``right[i]``, for each ``i``."""
     terms, n_fields = _terms(rows), rows.values.shape[1]
     measures = Measures(
@@ -86,7 +86,7 @@ def _edit_similarities(spellings: NDArray[np.object_], a: Positions, b: Position
     return np.asarray(cpdist(spellings[a].tolist(), spellings[b].tolist(), scorer=OSA.normalized_similarity))
 
 
-def _terms(rows: Rows) -> kernels.Terms:
+def _terms(rows: DistinctRows) -> kernels.Terms:
     lexicon = rows.lexicon
     matrices = rows.words, rows.grams, lexicon.words_of_value, rows.grams_of_value, lexicon.grams_of_word
     words, grams, words_of_value, grams_of_value, grams_of_word = map(_sets, matrices)

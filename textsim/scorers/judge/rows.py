@@ -22,7 +22,7 @@ WORD_WEIGHT = 1.3
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class DistinctRows:
     """``values`` has a row for each distinct row, and a column for each field. The first ``n_left`` are of ``docs``."""
 
     lexicon: Lexicon

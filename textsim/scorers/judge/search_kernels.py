@@ -7,14 +7,15 @@ In a small table the budget covers every list, and the shortlist holds the exact
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.jit import Array, SparseRows, kernel
 
-Parts = tuple[Array, Array, Array]
 BINS = 512
 
 
 @kernel
-def shortlist(vectors: Parts, lists: Parts, asking: Array, budget: int, partners: Array, cosines: Array) -> None:
+def shortlist(
+    vectors: SparseRows, lists: SparseRows, asking: Array, budget: int, partners: Array, cosines: Array
+) -> None:
     """Fill a row of ``partners`` and ``cosines`` for each asking row, in no order. ``lists`` has each term's rows."""
     starts, terms, weights = vectors
     sums, touched = np.zeros(len(starts), np.float32), np.empty(len(starts), np.int32)
@@ -36,7 +37,7 @@ def shortlist(vectors: Parts, lists: Parts, asking: Array, budget: int, partners
 
 
 @kernel
-def _add_lists(vectors: Parts, lists: Parts, row: int, budget: int, sums: Array, touched: Array) -> int:
+def _add_lists(vectors: SparseRows, lists: SparseRows, row: int, budget: int, sums: Array, touched: Array) -> int:
     starts, terms, weights = vectors
     list_starts, listed_rows, listed_weights = lists
     n_touched = 0
