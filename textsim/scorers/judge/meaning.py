@@ -11,7 +11,7 @@ from textsim.runtime.work import even_slices
 from textsim.scorers.judge.hearing import Hearing
 from textsim.scorers.judge.wording import of_whole_rows
 
-USUAL_BLEND = 0.5
+USUAL_BLEND = 0.3
 FULL_WEIGHT = 1.2
 """With ``blend=1``, the log-odds that a cosine adds for each standard deviation of surprise."""
 LEAST_SPREAD = 0.05
