@@ -69,7 +69,7 @@ class TokenFinder:
 
     def _number(self, tokens: Spans) -> Numbered:
         text, spans, offsets = tokens
-        table = TermTable(1 << 17 if self._tokenizer.ngram[1] > 1 else 1 << 16, len(text))
+        table = TermTable(1 << 17 if self._tokenizer.ngram[1] > 1 else 1 << 15, len(text))
         hashes = hash_spans(text, spans)
         numbers = table.add(text, spans, hashes)
         term_hashes = np.empty(len(table), np.uint32)
