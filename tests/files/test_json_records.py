@@ -100,6 +100,10 @@ def test_the_turns_of_a_chat_are_one_text(load, columns):
     assert load("a.jsonl", content, columns=columns).texts() == ["hi\nhi", "hi\nbye", None]
 
 
+def test_records_under_an_empty_key_are_reached(load):
+    assert load("a.jsonl", lines_of({"": {"text": "plum"}}, {"": {"text": "fig"}})).texts() == ["plum", "fig"]
+
+
 @pytest.mark.parametrize("name", ["a.json", "a"])
 @pytest.mark.parametrize("columns", [[], ["text"], ["items.text"]])
 @pytest.mark.parametrize("indent", [None, 2])

@@ -46,7 +46,7 @@ def at_path(columns: Columns, path: str) -> tuple[str, Sequence[object]] | None:
     ('turns.content', ['hi\\nbye', None])
     """
     for head, _ in _splits(path):
-        if name := find_column(columns, head):
+        if (name := find_column(columns, head)) is not None:
             spelled = find_column(paths_in(name, columns[name]), path) or name + path[len(head) :]
             cells = _reach_all(columns[name], spelled[len(name) + 1 :])
             if any(cell is not ABSENT and cell is not None for cell in cells):
