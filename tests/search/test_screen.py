@@ -63,6 +63,21 @@ def test_no_pair_is_parted(metric, size):
         check(*screened(matrix, metric, floor, n_docs=150))
 
 
+@pytest.mark.parametrize("metric", ["cosine", "jaccard"])
+def test_no_pair_is_parted_among_many_rows_that_open_with_one_phrase(metric):
+    """Such rows are compared in tiles. Each has one partner, which lacks the rarest of its other terms."""
+    rng, rows = np.random.default_rng(0), np.zeros((300, 1000))
+    rows[:, :10] = 1
+    for row, partner in zip(rows[:150], rows[150:], strict=True):
+        own = np.sort(rng.choice(np.arange(10, 1000), rng.integers(40, 70), replace=False))
+        row[own], partner[own[rng.integers(4, 22) :]] = 1, 1
+    matrix = sparse.csr_array(rng.permutation(rows[:, rows.sum(axis=0) > 1]))
+    for floor in (0.82, 0.85):
+        groups, left, right = screened(matrix, metric, floor)
+        check(groups, left, right)
+        assert np.bincount(groups[groups != ALONE]).max() < 20
+
+
 def test_long_rows():
     matrix = corpus(0, 2500, n_rows=60, n_terms=8000)
     groups, left, right = screened(matrix, "jaccard", 0.6)

@@ -34,6 +34,9 @@ SAMPLE, RECENT = 8, 24
 """The members that stand for a part, and how many of the terms that each has passed are looked at."""
 LONG = 512
 """Two rows this long meet in many lists, so their comparison is remembered."""
+TILED_FROM, TILE, BUCKETS = 8, 64, 4096
+LANES, NOTHING = np.uint32(1) << np.arange(TILE // 2, dtype=np.uint32), np.float32(0)
+SURELY = 1 - 1e-4  # what is left of a sum of LONG shares after the worst rounding
 DEEPEST, BITS = 12, 64
 EFFORT, EFFORT_A_TERM = 30_000_000, 20
 """The most steps, of a few nanoseconds, for one call or one list; and for a list, by the terms of its rows."""
@@ -287,10 +290,46 @@ def _link_all(
     rows: PrefixRows, part: Array, bar: Limits, n_left: int, allowed: int, parents: Array, tried: Array
 ) -> int:
     """Compare each strong member with the weaker ones, unless that takes more steps than are allowed."""
-    steps = 0
+    starts, steps = rows[0], 0
+    if len(part) >= TILED_FROM and (starts[part["row"] + 1] - part["at"]).mean() < LONG:
+        for first in range(0, len(part), TILE):
+            tile = part[first : first + TILE]
+            steps += _link_tile(rows, part, tile, bar, n_left, parents, tried) if steps <= allowed else 0
+        return steps
     for member in part:
         if member["reach"] >= bar[1] and steps <= allowed:
             steps += abs(_try_pairs(rows, member, part, bar, n_left, parents, tried, WEAKER))
+    return steps
+
+
+@kernel
+def _link_tile(
+    rows: PrefixRows, part: Array, tile: Array, bar: Limits, n_left: int, parents: Array, tried: Array
+) -> int:
+    """Try each strong member with a tile at once. A lane without a term's bit lacks it, if before its own last."""
+    starts, terms, shares, _ = rows
+    holders, lasts = np.zeros((BUCKETS, 2), np.uint32), np.zeros(TILE, np.uint32)
+    lost, steps = np.empty(TILE, np.float32), 0
+    for lane, other in enumerate(tile):
+        for term in terms[other["at"] : min(other["at"] + LONG, starts[other["row"] + 1] - 1)]:
+            holders[term % BUCKETS, lane // len(LANES)] |= LANES[lane % len(LANES)]
+            lasts[lane], steps = term, steps + 1
+    for member in part:
+        if member["reach"] < bar[1]:
+            continue
+        lost[:] = 0
+        for at in range(member["at"], min(member["at"] + LONG, starts[member["row"] + 1] - 1)):
+            term, share = terms[at], shares[at]
+            low, high = holders[term % BUCKETS]
+            for lane in range(TILE // 2):  # in 32-bit halves, so that a vector instruction takes many lanes
+                upper = lane + TILE // 2
+                lost[lane] += share if (low & LANES[lane] == 0) & (term < lasts[lane]) else NOTHING
+                lost[upper] += share if (high & LANES[lane] == 0) & (term < lasts[upper]) else NOTHING
+            steps += 2
+        for lane, other in enumerate(tile):
+            is_its_turn = (other["reach"] <= member["reach"]) & (member["skipped"] & other["skipped"] == 0)
+            if is_its_turn & _passes(member["reach"] - lost[lane] * SURELY, other["reach"], bar):
+                steps += abs(_try_pairs(rows, member, tile[lane : lane + 1], bar, n_left, parents, tried, WEAKER))
     return steps
 
 
