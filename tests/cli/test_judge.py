@@ -19,6 +19,8 @@ def test_a_plain_run_on_a_table_mentions_auto(textsim):
     assert "--metric auto" in textsim("dedup customers.csv -c name").err
     assert "--metric auto" in textsim("match products.csv catalogue.csv").err
     assert "--metric auto" not in textsim("dedup notices.jsonl").err
+    assert "--metric auto" in textsim("dedup customers.csv", code=2).err
+    assert "--metric auto" not in textsim("keywords customers.csv", code=2).err
 
 
 def test_a_judge_is_saved_and_used_again(textsim):

@@ -9,6 +9,7 @@ from typer import Option
 
 from textsim.cli.screen import Screen
 from textsim.errors import InputError
+from textsim.files.columns import NoTextColumnError
 from textsim.files.formats import FORMATS, WHOLE_FILES
 from textsim.files.part import Reading
 from textsim.files.raw import STDIN
@@ -52,11 +53,12 @@ class Source:
             quotes=self.quotes,
         )
         """These options, checked, as readers take them."""
-        self._has_read_stdin = False
+        self._has_read_stdin = self._has_judge = False
 
     def take_rows(self, whole: bool) -> None:
         """If ``whole``, compare every column but the id where none is named, and guess no text column."""
         self.reading = replace(self.reading, every_column=whole)
+        self._has_judge = True
 
     def read(self, paths: Sequence[Path], screen: Screen) -> Records:
         """Read an input, and tell the user of each choice made for them."""
@@ -81,7 +83,12 @@ class Source:
 
     def _read(self, paths: Sequence[Path], reading: Reading, screen: Screen) -> Records:
         self._check_stdin(paths)
-        with screen.working("Reading"):
-            records = read(paths, reading)
+        try:
+            with screen.working("Reading"):
+                records = read(paths, reading)
+        except NoTextColumnError as error:
+            if self._has_judge and not reading.columns:
+                raise InputError(f"{error} Or weigh them all with --metric auto.") from error
+            raise
         screen.describe(records)
         return records
