@@ -168,7 +168,7 @@ def test_explanation_gives_each_column_in_words():
     assert f"probability {why.score:.4f}" in str(why)
     apart = {part.column: part for part in result.explain(4, 0).columns}
     assert apart["street"].weight < 0 < apart["town"].weight < evidence["phone"].weight
-    assert apart["street"].note.endswith("against")
+    assert apart["street"].note.endswith("against a match")
 
 
 def test_a_saved_judge_gives_the_same_scores_and_holds_no_cell(tmp_path):

@@ -15,7 +15,7 @@ def cut_to_fit(text: str, token_starts: Sequence[int], window: int) -> list[Wind
     """Pieces of at most ``window`` tokens that together are the text. A cut falls between words where it can.
 
     >>> cut_to_fit("a ripe apricot tart", [0, 2, 7, 10, 15], window=3)
-    [Piece(text='a ripe ', tokens=2), Piece(text='apricot tart', tokens=3)]
+    [Window(text='a ripe ', tokens=2), Window(text='apricot tart', tokens=3)]
     """
 
     def starts_word(token: int) -> bool:
