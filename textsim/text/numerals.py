@@ -40,7 +40,9 @@ def _plain_numeral(numeral: str) -> str:
     return numeral.replace(",", ".") if re.fullmatch(r"\d+,\d+", numeral) else numeral
 
 
-PLAIN_NUMERALS = Rewrite(r"(?<![0-9])(?![0-9]++\.[0-9]++(?![.,'][0-9]))[0-9]++(?:[.,'][0-9]++)++", _plain_numeral)
+_FIRST_DIGIT = "[0-9](?<![0-9]{2})"  # a pattern that opens with the look behind is ten times as slow
+_REST_OF_A_PLAIN_DECIMAL = r"[0-9]*+\.[0-9]++(?![.,'][0-9])"
+PLAIN_NUMERALS = Rewrite(rf"{_FIRST_DIGIT}(?!{_REST_OF_A_PLAIN_DECIMAL})[0-9]*+(?:[.,'][0-9]++)++", _plain_numeral)
 
 COMPLETING = (
     Rewrite(rf"\.(?=[0-9])(?<![{WORD_PART}.)\]}}%!?_*]\.)", "0.", needs="."),

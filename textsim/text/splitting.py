@@ -16,6 +16,9 @@ Run = tuple[str, bool]
 """A word, or (if the flag is set) a stretch of an unspaced script."""
 
 _CHARACTER = regex.compile(rf".{MARK}*", regex.V1)
+# These two change no word. They spare most characters the tests of Unicode classes, which take most of the time.
+_COMMON_WORD = r"[a-z]++(?=[ \n,])"
+_GAP = r"[ \t\n,]*+"
 
 
 class Word(NamedTuple):
@@ -38,8 +41,8 @@ def _run_pattern(split_unspaced: bool, rules: int, comparisons: bool) -> regex.P
     else:
         word = rf"(?:{MINUS}(?=[0-9]))?{body}(?:{CODE_ENDING})?|{CURRENCY}"
     emoji = rf"{FLAG_HALF}{{1,2}}|{EMOJI}(?:{EMOJI_TRIM}|\u200d{EMOJI})*+"
-    whole = "|".join([f"{LETTER}#", word, emoji, *([COMPARISON] if comparisons else [])])
-    return regex.compile(rf"({whole})|({UNSPACED}[{UNSPACED}{MARK}]*+)", regex.V1)
+    whole = "|".join([_COMMON_WORD, f"{LETTER}#", word, emoji, *([COMPARISON] if comparisons else [])])
+    return regex.compile(rf"(?:({whole})|({UNSPACED}[{UNSPACED}{MARK}]*+)){_GAP}", regex.V1)
 
 
 def _pattern_for(text: str, split_unspaced: bool, rules: int) -> regex.Pattern:
@@ -55,7 +58,7 @@ def find_runs(text: str, split_unspaced: bool, rules: int) -> list[Run]:
 def locate_runs(text: str, split_unspaced: bool, rules: int) -> list[Word]:
     """As ``find_runs``, with their places."""
     matches = _pattern_for(text, split_unspaced, rules).finditer(text)
-    return [Word(found[0], found.start(), found.end(), found.lastindex == 2) for found in matches]
+    return [Word(found[1], *found.span(1)) if found[1] else Word(found[2], *found.span(2), True) for found in matches]
 
 
 def locate_characters(stretch: Word) -> list[Word]:
