@@ -55,6 +55,8 @@ _AFTER_NFKC = Rewrite(
     lambda character: _LOOK_ALIKES.get(character) or str(unicodedata.decimal(character, character)),
 )
 
+_SAFE_CUT = re.compile(r"([ \n][\0-\x7f]{32,}[ \n]|\n)")
+"""A line end, or a long stretch of ASCII between white space. No step looks across either."""
 _STABLE = r"\0-\x7f가-힣一-鿿"  # each stays one character, and never joins the one before it
 _UNSTABLE_STRETCH = re.compile(rf"[{_STABLE}]?[^{_STABLE}]+")
 
@@ -82,8 +84,10 @@ class Normalizer:
             return text.lower()
         if self.rules > 1:
             text = _SOFT_LINE_END(text)
-        if len(text) > 500 and "\n" in text:  # most lines of a long text may still be plain ASCII
-            return "\n".join([line.lower() if line.isascii() else self(line) for line in text.split("\n")])
+        pieces = _SAFE_CUT.split(text) if len(text) > 500 else [text]  # most of a long text may still be plain ASCII
+        return "".join([piece.lower() if piece.isascii() else self._uncut(piece) for piece in pieces])
+
+    def _uncut(self, text: str) -> str:
         if _depends_on_neighbours(self.rules).search(text):
             text = rewritten(text, self._before_nfkc())
         return self.convert(text)

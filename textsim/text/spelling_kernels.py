@@ -99,20 +99,35 @@ def _broken_word_end(codes: Array, classes: Array, hyphen: int) -> int:
 
 
 @kernel
+def _possible_breaks_and_separators(codes: Array) -> Array:
+    """The places of hyphens before white space, and of separators between digits."""
+    flags = np.zeros(len(codes) // 8 + 1, np.uint64)  # few are set, so they are passed over eight at a time
+    is_possible = flags.view(np.uint8)
+    for at in range(len(codes) - 2):  # with no branch, so that it becomes vector code
+        before, code, after = codes[at], codes[at + 1], codes[at + 2]
+        between_digits = (before >= ZERO) & (before <= NINE) & (after >= ZERO) & (after <= NINE)
+        is_separator = (code == APOSTROPHE) | (code == COMMA) | (code == DOT)
+        is_possible[at + 1] = (is_separator & between_digits) | ((code == HYPHEN) & (after <= SPACE))
+    places, count = np.empty(len(codes), np.int64), 0
+    for eight in range(len(flags)):
+        if flags[eight]:
+            for at in range(8 * eight, 8 * eight + 8):
+                places[count] = at
+                count += is_possible[at]
+    return places[:count]
+
+
+@kernel
 def find_breaks_and_separators(codes: Array, classes: Array, places: Array) -> int:
     """The twin of ``_MEND_BROKEN_WORDS`` and ``PLAIN_NUMERALS``. It also turns decimal commas into points."""
     count = done = 0
-    for at in range(len(codes)):
-        code = codes[np.uint64(at)]
-        if code != APOSTROPHE and not COMMA <= code <= DOT:
-            continue
-        following = codes[at + 1]
+    for at in _possible_breaks_and_separators(codes):
+        code = codes[at]
         if code == HYPHEN:
-            if following <= SPACE:
-                for place in range(at, _broken_word_end(codes, classes, at)):
-                    places[count] = place
-                    count += 1
-        elif ZERO <= following <= NINE and ZERO <= codes[at - 1] <= NINE and at > done:
+            for place in range(at, _broken_word_end(codes, classes, at)):
+                places[count] = place
+                count += 1
+        elif at > done:
             start = done = at
             while ZERO <= codes[start - 1] <= NINE:
                 start -= 1
