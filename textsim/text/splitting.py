@@ -58,7 +58,8 @@ def find_runs(text: str, split_unspaced: bool, rules: int) -> list[Run]:
 def locate_runs(text: str, split_unspaced: bool, rules: int) -> list[Word]:
     """As ``find_runs``, with their places."""
     matches = _pattern_for(text, split_unspaced, rules).finditer(text)
-    return [Word(found[1], *found.span(1)) if found[1] else Word(found[2], *found.span(2), True) for found in matches]
+    groups = ((found, 1 if found[1] else 2) for found in matches)
+    return [Word(found[group], found.start(), found.end(group), unspaced=group == 2) for found, group in groups]
 
 
 def locate_characters(stretch: Word) -> list[Word]:
