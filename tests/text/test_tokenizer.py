@@ -118,6 +118,7 @@ def test_compiled_tokens_equal_plain_ones_with_every_option(kind, options, monke
 def test_compiled_stems_of_spaced_text_equal_plain_ones(kind, monkeypatch):
     monkeypatch.setattr(counting, "BLOCK_CHARACTERS", 30)
     docs = ["The runner runs, running", "", "the", "runs of the foxes", "fox", "the of", "the " * 20, "run"]
+    docs += ["the foxes 여우 jumped over the walls", "jumping walls of the fox " * 2]  # Hangul takes the other path
     tokenizer = Tokenizer(kind, ngram=1, stop_words=["the", "of"], stem="english")
     assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
 

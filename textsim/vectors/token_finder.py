@@ -2,30 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from threading import Lock
-from typing import NamedTuple
 
 import numpy as np
 
 from textsim.runtime.jit import Array
 from textsim.runtime.work import Work
 from textsim.text import gram_kernels
-from textsim.text.codes import encode, offsets_of
 from textsim.text.spans import Spans, Units, character_classes, find_units, token_spans
-from textsim.text.stemming import stem_all
 from textsim.text.tokenizer import Tokenizer
 from textsim.text.word_kernels import UNSPACED, WORD
 from textsim.vectors.counting import CountedBlock
+from textsim.vectors.stems import StemCounter, stems_of
 from textsim.vectors.term_table import TermTable, hash_spans, longer, tally
-
-
-class Numbered(NamedTuple):
-    """A block's tokens as numbers in ``table``; document ``i`` has ``numbers[offsets[i]:offsets[i + 1]]``."""
-
-    table: TermTable
-    hashes: Array
-    """The hash of each of the table's terms."""
-    numbers: Array
-    offsets: Array
 
 
 class TokenFinder:
@@ -55,38 +43,20 @@ class TokenFinder:
         """The tokens of each text."""
         return token_spans(self.units(texts), self._tokenizer)
 
-    def numbered(self, texts: list[str]) -> Numbered:
-        """The tokens of each text, numbered in a table of their own."""
+    def spans_to_count(self, texts: list[str]) -> tuple[Spans, bool]:
+        """The tokens of each text, and whether stop words and stems are left to a ``StemCounter``.
+
+        They are if every token is one word, which spares writing the text again with its stems.
+        """
         words = find_units(texts, self._tokenizer)
-        if self._replaces and self._are_tokens(words):  # so the text need not be written again with its stems
-            return self._renumbered(self._number(token_spans(words, self._tokenizer)))
-        return self._number(token_spans(self._replaced(words) if self._replaces else words, self._tokenizer))
+        if self._replaces and not self._are_tokens(words):
+            return token_spans(self._replaced(words), self._tokenizer), False
+        return token_spans(words, self._tokenizer), self._replaces
 
     def _are_tokens(self, words: Units) -> bool:
         """Whether each token is one whole word of a spaced script."""
         one_word_each = self._tokenizer.kind != "chars" and self._tokenizer.ngram == (1, 1)
         return one_word_each and bool((words.units[:, 2] == WORD).all())
-
-    def _number(self, tokens: Spans) -> Numbered:
-        text, spans, offsets = tokens
-        table = TermTable(1 << 17 if self._tokenizer.ngram[1] > 1 else 1 << 15, len(text))
-        hashes = hash_spans(text, spans)
-        numbers = table.add(text, spans, hashes)
-        term_hashes = np.empty(len(table), np.uint32)
-        term_hashes[numbers] = hashes
-        return Numbered(table, term_hashes, numbers, offsets)
-
-    def _renumbered(self, words: Numbered) -> Numbered:
-        """Leave out the stop words, and give each other word the number of its stem."""
-        replacements, store = self._look_up(words.table)
-        stays = replacements[:, 0] != gram_kernels.DROPPED
-        stems = self._number(Spans(store, replacements[stays], words.offsets))
-        stem_of_word = np.empty(len(stays), np.int32)
-        stem_of_word[stays] = stems.numbers
-
-        kept = np.flatnonzero(stays.take(words.numbers))
-        numbers = stem_of_word.take(words.numbers.take(kept))
-        return Numbered(stems.table, stems.hashes, numbers, np.searchsorted(kept, words.offsets))
 
     def _replaced(self, words: Units) -> Units:
         text, units, offsets = words
@@ -113,18 +83,14 @@ class TokenFinder:
             return self._replacements.take(numbers, axis=0), self._stems
 
     def _learn(self, words: list[str], first: int) -> None:
-        tokenizer = self._tokenizer
-        stems = stem_all(words, tokenizer.stem, tokenizer.rules) if tokenizer.stem else words
-        offsets = self._stems_size + offsets_of(stems)
-        while offsets[-1] > len(self._stems):
+        stems, spans = stems_of(words, self._tokenizer)
+        start, self._stems_size = self._stems_size, self._stems_size + len(stems)
+        while self._stems_size > len(self._stems):
             self._stems = longer(self._stems, 4)
         while first + len(words) > len(self._replacements):
             self._replacements = longer(self._replacements, 4)
-        self._stems[offsets[0] : offsets[-1]] = encode("".join(stems))
-        self._stems_size = int(offsets[-1])
-
-        spans = np.column_stack([offsets[:-1], offsets[1:]])
-        spans[np.fromiter(map(tokenizer.stop_words.__contains__, words), bool, len(words))] = gram_kernels.DROPPED
+        self._stems[start : self._stems_size] = stems
+        spans[spans != gram_kernels.DROPPED] += start
         self._replacements[first : first + len(words)] = spans
 
 
@@ -133,17 +99,24 @@ def count_compiled(
 ) -> Iterator[tuple[CountedBlock, TermTable]]:
     """Count each block against a small table of its own, and yield it with the merged table of all so far."""
 
-    def count(rows: slice) -> tuple[CountedBlock, tuple[Array, Array, Array]]:
-        texts = list(docs[rows])
-        table, hashes, numbers, offsets = finder.numbered(texts)
-        sizes, columns, counts = np.empty(len(texts), np.int32), np.empty_like(numbers), np.empty_like(numbers)
+    def count(rows: slice) -> tuple[CountedBlock, tuple[Array, Array, Array], bool]:
+        (text, spans, offsets), awaits_stems = finder.spans_to_count(list(docs[rows]))
+        table = TermTable(1 << 17 if tokenizer.ngram[1] > 1 else 1 << 15, len(text))
+        hashes = hash_spans(text, spans)
+        numbers = table.add(text, spans, hashes)
+        term_hashes = np.empty(len(table), np.uint32)
+        term_hashes[numbers] = hashes
+        sizes, columns, counts = np.empty(len(offsets) - 1, np.int32), np.empty_like(numbers), np.empty_like(numbers)
         size = tally(numbers, offsets, np.full(len(table), -1), sizes, columns, counts)
-        return (sizes, columns[:size], counts[:size].copy()), (table.store, table.spans(), hashes)
+        return (sizes, columns[:size], counts[:size].copy()), (table.store, table.spans(), term_hashes), awaits_stems
 
-    finder = TokenFinder(tokenizer)
-    terms = TermTable()
-    for (sizes, columns, counts), (text, spans, hashes) in work.map(count, blocks, "Tokenizing"):
+    finder, stem_counter, terms = TokenFinder(tokenizer), StemCounter(tokenizer), TermTable()
+    for block, (text, spans, hashes), awaits_stems in work.map(count, blocks, "Tokenizing"):
         if not len(terms) and tokenizer.kind == "shingles":  # nearly all are new, so spare the table its regrowth
             room = min(len(blocks), 256)
             terms = TermTable(1 + min(len(spans), 1 << 17) * room * 2 // 3, min(len(text), 1 << 21) * room)
-        yield (sizes, terms.add(text, spans, hashes).take(columns), counts), terms
+        if awaits_stems:
+            yield stem_counter.count(block, (text, spans, hashes), terms), terms
+        else:
+            sizes, columns, counts = block
+            yield (sizes, terms.add(text, spans, hashes).take(columns), counts), terms
