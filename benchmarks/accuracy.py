@@ -15,7 +15,7 @@ from string_grouper import group_similar_strings, match_most_similar
 import textsim
 from benchmarks.corpora import read_records
 from benchmarks.measuring import THREADS, print_table
-from textsim.jobs.survey import survey
+from textsim.review.threshold_analysis import survey
 
 LANGUAGES = ("en", "zh", "ja", "ko")
 DUPLICATE_SETS = ("bib-diabetes", "bib-respiratory", "bib-stroke", "cora")

@@ -18,9 +18,9 @@ from typing import NamedTuple
 import textsim
 from benchmarks.corpora import read_records
 from benchmarks.measuring import print_table
-from textsim.runs.boilerplate import strip_boilerplate
-from textsim.runs.criteria import Criteria
 from textsim.runtime.work import Work
+from textsim.text_reuse.boilerplate import strip_boilerplate
+from textsim.text_reuse.criteria import Criteria
 
 SWEEP = {"min_words": (5, 12, 20), "min_originals": (2, 5), "own_words": (2, 3, 6), "own_share": (0.5, 0.8)}
 

@@ -12,8 +12,8 @@ import pandas as pd
 import textsim
 from benchmarks.corpora import read_records
 from benchmarks.measuring import print_table
-from textsim.jobs.deduplication import tally_of
-from textsim.jobs.reviewing import ROUND, Review
+from textsim.api.deduplication import tally_of
+from textsim.review.session import ROUND, Review
 
 DUPLICATE_SETS = ("bib-diabetes", "bib-respiratory", "bib-stroke", "cora")
 TABLES = ("cds", "patent-applicants")

@@ -16,8 +16,8 @@ from nltk.stem import PorterStemmer
 
 import textsim
 from benchmarks.measuring import print_table
-from textsim.jobs.keywords.api import find_phrases
-from textsim.jobs.keywords.ranking import Traits, described
+from textsim.keyphrases.api import find_phrases
+from textsim.keyphrases.ranking import Traits, described
 
 K = 10
 HALVES = {"tuned on": slice(0, None, 2), "held out": slice(1, None, 2), "all": slice(None)}
@@ -95,7 +95,7 @@ def alias_rows(data: Path, model: object) -> Iterator[list[str]]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks.keywords")
     parser.add_argument("data", type=Path, help="the folder of public data that docs/performance.md describes")
-    parser.add_argument("--fit", action="store_true", help="print the weights for textsim/jobs/keywords/ranking.py")
+    parser.add_argument("--fit", action="store_true", help="print the weights for textsim/keyphrases/ranking.py")
     parser.add_argument("--model", help="a sentence model for the aliases")
     options = parser.parse_args()
     if options.fit:

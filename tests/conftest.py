@@ -17,7 +17,7 @@ def engine(request, monkeypatch):
         monkeypatch.setattr("textsim.metrics.space.COMPILE_FROM_COST", 0)
         monkeypatch.setattr("textsim.vectors.counting.COMPILE_FROM_CHARACTERS", 0)
         monkeypatch.setattr("textsim.search.compiled.LOWEST_PRUNED_FLOOR", 1e-3 if request.param == "lists" else 2)
-        monkeypatch.setattr("textsim.search.lists.STEP_NANOSECONDS", 0)
+        monkeypatch.setattr("textsim.search.prefix_filter.STEP_NANOSECONDS", 0)
         monkeypatch.setattr("textsim.search.sweep.TILE_ROWS", 40)
         monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 24)
     return request.param

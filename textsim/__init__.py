@@ -6,9 +6,22 @@ The names in ``__all__`` and those of ``textsim.distributed`` are public. Everyt
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from textsim.jobs.pages import Pages
+from textsim.runtime.pages import Pages
 
 if TYPE_CHECKING:
+    from textsim.aliases.api import Aliases, find_aliases
+    from textsim.api.dedup import dedup
+    from textsim.api.deduplication import Deduplication
+    from textsim.api.match import Matches, match
+    from textsim.api.passages import passages, strip_repeats
+    from textsim.compare.best_threshold import best_threshold
+    from textsim.compare.kmeans import Clustering, cluster
+    from textsim.compare.matrices import distance_matrix, paired_similarity, similarity_matrix
+    from textsim.compare.pairs import Pairs, iter_pairs, nearest, pairs
+    from textsim.compare.result import Pair
+    from textsim.compare.scores import distance, explain, similarity
+    from textsim.compare.snippets import Snippet, snippet
+    from textsim.constraints.decisions import Decisions
     from textsim.errors import (
         EmptyDocumentError,
         InputError,
@@ -21,27 +34,14 @@ if TYPE_CHECKING:
     from textsim.files.decisions import read_decisions, write_decisions
     from textsim.index.api import Index
     from textsim.index.results import Hit, Hits, Intake, Rejection
-    from textsim.jobs.aliases.api import Aliases, find_aliases
-    from textsim.jobs.cluster import Clustering, cluster
-    from textsim.jobs.decisions import Decisions
-    from textsim.jobs.dedup import dedup
-    from textsim.jobs.deduplication import Deduplication
-    from textsim.jobs.doubts import Doubt
-    from textsim.jobs.keywords.api import keywords
-    from textsim.jobs.match import Matches, match
-    from textsim.jobs.matrices import distance_matrix, paired_similarity, similarity_matrix
-    from textsim.jobs.pairs import Pairs, iter_pairs, nearest, pairs
-    from textsim.jobs.passages.api import passages, strip_repeats
-    from textsim.jobs.passages.result import Passage, Passages
-    from textsim.jobs.result import Pair
-    from textsim.jobs.scores import distance, explain, similarity
-    from textsim.jobs.snippets import Snippet, snippet
-    from textsim.jobs.thresholds import best_threshold
+    from textsim.keyphrases.api import keywords
     from textsim.metrics.explanation import Contribution, Edit, Evidence, Explanation, ModelPart
     from textsim.metrics.formula import distance_to_similarity
     from textsim.metrics.table import METRICS, Metric
+    from textsim.review.doubts import Doubt
     from textsim.scorers.judge.judge import Judge
     from textsim.text.tokenizer import Tokenizer
+    from textsim.text_reuse.result import Passage, Passages
     from textsim.vectors.scaling import l2_normalize, min_max, standardize
     from textsim.vectors.vectorizer import Vectorizer
 
@@ -111,22 +111,22 @@ _NAMES_BY_MODULE = {
     "files.decisions": "read_decisions write_decisions",
     "index.api": "Index",
     "index.results": "Hit Hits Intake Rejection",
-    "jobs.aliases.api": "Aliases find_aliases",
-    "jobs.cluster": "Clustering cluster",
-    "jobs.decisions": "Decisions",
-    "jobs.dedup": "dedup",
-    "jobs.deduplication": "Deduplication",
-    "jobs.doubts": "Doubt",
-    "jobs.keywords.api": "keywords",
-    "jobs.match": "Matches match",
-    "jobs.matrices": "distance_matrix paired_similarity similarity_matrix",
-    "jobs.pairs": "Pairs iter_pairs nearest pairs",
-    "jobs.passages.api": "passages strip_repeats",
-    "jobs.passages.result": "Passage Passages",
-    "jobs.result": "Pair",
-    "jobs.scores": "distance explain similarity",
-    "jobs.snippets": "Snippet snippet",
-    "jobs.thresholds": "best_threshold",
+    "aliases.api": "Aliases find_aliases",
+    "compare.kmeans": "Clustering cluster",
+    "constraints.decisions": "Decisions",
+    "api.dedup": "dedup",
+    "api.deduplication": "Deduplication",
+    "review.doubts": "Doubt",
+    "keyphrases.api": "keywords",
+    "api.match": "Matches match",
+    "compare.matrices": "distance_matrix paired_similarity similarity_matrix",
+    "compare.pairs": "Pairs iter_pairs nearest pairs",
+    "api.passages": "passages strip_repeats",
+    "text_reuse.result": "Passage Passages",
+    "compare.result": "Pair",
+    "compare.scores": "distance explain similarity",
+    "compare.snippets": "Snippet snippet",
+    "compare.best_threshold": "best_threshold",
     "metrics.explanation": "Contribution Edit Evidence Explanation ModelPart",
     "metrics.formula": "distance_to_similarity",
     "metrics.table": "METRICS Metric",

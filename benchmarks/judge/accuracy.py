@@ -12,8 +12,8 @@ from benchmarks.judge.folds import held_out_judge
 from benchmarks.judge.scoring import means_by_set, run, run_on_joined_cells, score, score_pairs
 from benchmarks.judge.sets import DEDUP_SETS, Labelled, read_set, set_names, without_duplicates
 from benchmarks.measuring import print_table
-from textsim.jobs.pairs import find_pairs
-from textsim.jobs.result import fitted_of
+from textsim.compare.pairs import find_pairs
+from textsim.compare.result import fitted_of
 
 COLUMNS = ["Cosine", "`auto`", "Its precision", "True at 0.9 or more", "Shuffled and renamed"]
 

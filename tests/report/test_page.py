@@ -8,10 +8,10 @@ import pytest
 from samples import dedup_columns
 
 import textsim
-from textsim.jobs import survey as thresholds
 from textsim.report import data, dedup_data
 from textsim.report.data import Names, histogram
 from textsim.report.page import gather
+from textsim.review import threshold_analysis as thresholds
 
 JAMS = ["plum jam with sugar and lemon", "engine oil", "Plum jam with sugar and lemon!", "?!"]
 

@@ -7,7 +7,7 @@ import pytest
 
 import textsim
 from textsim.index import counter
-from textsim.search import postings
+from textsim.search import maxscore as postings
 
 RANDOM = np.random.default_rng(3)
 DOCS = [" ".join(f"w{word}" for word in RANDOM.zipf(1.4, RANDOM.integers(0, 14)) % 90) for _ in range(700)]

@@ -8,7 +8,7 @@ import pytest
 
 import textsim
 from textsim import Tokenizer
-from textsim.jobs.result import fitted_of
+from textsim.compare.result import fitted_of
 from textsim.scorers import screened, stored_rows
 from textsim.search import grouped
 from textsim.vectors import counting, hash_kernels

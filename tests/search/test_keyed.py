@@ -3,7 +3,7 @@ import pytest
 from samples import brute_nearest, brute_pairs, near_copies
 
 import textsim
-from textsim.jobs.result import fitted_of
+from textsim.compare.result import fitted_of
 from textsim.search.found import in_order, joined
 
 

@@ -6,8 +6,8 @@ from scipy import sparse
 
 from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.work import Work
-from textsim.search import screen
-from textsim.search.screen import ALONE, Bar, Prefixes, find_groups
+from textsim.search import prefilter as screen
+from textsim.search.prefilter import ALONE, Bar, Prefixes, find_groups
 from textsim.vectors.rows import divide_rows, row_sizes, unit_rows
 
 

@@ -75,7 +75,7 @@ def test_lists_longer_than_one_step(metric, engine):
 @pytest.mark.parametrize("metric", ["cosine", "containment", "manhattan"])
 @pytest.mark.parametrize("others", [None, near_copies(40, seed=1)])
 def test_streamed_blocks_add_up_to_pairs(metric, others, engine, monkeypatch):
-    monkeypatch.setattr("textsim.jobs.pairs.PAIRS_A_BLOCK", 30)
+    monkeypatch.setattr("textsim.compare.pairs.PAIRS_A_BLOCK", 30)
     options = {"metric": metric, "threshold": 0.3}
     blocks = list(iter_pairs(near_copies(), others, **options))
     assert len(blocks) > 2
@@ -98,7 +98,7 @@ def test_threads_do_not_change_results(search, engine, monkeypatch):
 
     monkeypatch.setattr(work, "_threaded", watched)
     monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 64)
-    monkeypatch.setattr("textsim.search.lists.CANDIDATES_A_TASK", 2000)
+    monkeypatch.setattr("textsim.search.prefix_filter.CANDIDATES_A_TASK", 2000)
     alone = list(search(docs, threshold=0.5, n_jobs=1))
     assert not searching_threads
     assert list(search(docs, threshold=0.5, n_jobs=3)) == alone

@@ -6,13 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 import textsim
+from textsim.aliases.api import USUAL_THRESHOLD, count_tags
 from textsim.cli.options import Output
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError
 from textsim.files.aliases import ALIAS_FORMATS, write_aliases
 from textsim.files.output import Outputs, table_format
-from textsim.jobs.aliases.api import USUAL_THRESHOLD, count_tags
 from textsim.search.floors import check_threshold
 from textsim.text.display import count
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from textsim.api.deduplication import Deduplication
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
-from textsim.jobs.deduplication import Deduplication
-from textsim.jobs.result import PairedResult
+from textsim.compare.result import PairedResult
 from textsim.text.display import count, excerpt
 
 KIND = "boilerplate"

@@ -8,12 +8,12 @@ from typing import Annotated
 from typer import Context, Option
 
 from textsim.cli.rules import RuleOptions
+from textsim.compare.result import PairedResult
 from textsim.errors import InputError
 from textsim.files.output import Outputs
 from textsim.files.raw import STDIN
 from textsim.files.records import Records
 from textsim.jobs.again import Decided
-from textsim.jobs.result import PairedResult
 
 _SET_BY_THE_PAGE = ("threshold", "decisions", "review")
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from textsim.api.deduplication import Deduplication
 from textsim.cli.rules import RuleOptions
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
+from textsim.deduplication.priority import KeepRule
 from textsim.distributed.cluster import cluster_settings, connect, running_on
 from textsim.distributed.shard_job import prepared
 from textsim.distributed.shards import Shard
 from textsim.errors import InputError
 from textsim.files.json_records import records_of
-from textsim.jobs.deduplication import Deduplication
-from textsim.jobs.turns import KeepRule
 from textsim.tables.cells import Columns
 from textsim.text.display import count
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from textsim.api.deduplication import Deduplication, run_of, tally_of
 from textsim.cli.doubts import say_doubts
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.files.json_records import records_of
 from textsim.files.records import Records
-from textsim.jobs.deduplication import Deduplication, run_of, tally_of
 from textsim.metrics.table import METRICS
 from textsim.tables.cells import Columns
 from textsim.text.display import count, excerpt, printable

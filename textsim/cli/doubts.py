@@ -4,7 +4,7 @@ from math import floor
 
 from textsim.cli.screen import Screen
 from textsim.files.records import Records
-from textsim.jobs.doubts import Remedy, Tally
+from textsim.review.doubts import Remedy, Tally
 from textsim.text.display import count, shell_word
 
 SHOWN = 3

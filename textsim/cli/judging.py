@@ -9,10 +9,10 @@ from typer import Option
 import textsim
 from textsim.cli.boilerplate import CollectionScoring
 from textsim.cli.screen import Screen
+from textsim.compare.result import PairedResult
 from textsim.errors import InputError
 from textsim.files.output import Outputs
 from textsim.files.records import Records
-from textsim.jobs.result import PairedResult
 from textsim.settings import AUTO
 from textsim.tables.table import all_but_the_id
 

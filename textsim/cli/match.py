@@ -8,6 +8,7 @@ import numpy as np
 from typer import Argument, Option
 
 import textsim
+from textsim.api.match import USUAL_THRESHOLD, Matches, match_run_of
 from textsim.cli.deciding import Deciding
 from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
@@ -16,7 +17,6 @@ from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.files.output import Outputs
 from textsim.files.records import Records
-from textsim.jobs.match import USUAL_THRESHOLD, Matches, match_run_of
 from textsim.runtime.arrays import Floats, Positions
 from textsim.search.floors import check_threshold
 from textsim.text.display import count

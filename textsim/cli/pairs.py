@@ -12,10 +12,10 @@ from textsim.cli.boilerplate import CollectionScoring
 from textsim.cli.options import OtherColumns, Output, Threshold
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
+from textsim.compare.pairs import TooManyPairsError
 from textsim.errors import LimitError
 from textsim.files.output import Outputs
 from textsim.files.records import Records
-from textsim.jobs.pairs import TooManyPairsError
 from textsim.runtime.arrays import Positions
 from textsim.tables.picked import Picked
 from textsim.text.display import count, excerpt

@@ -8,6 +8,7 @@ import numpy as np
 from typer import Argument, Option
 from typer.core import TyperCommand
 
+from textsim.api.passages import MIN_WORDS, find_cuts, find_passages
 from textsim.cli.failing import FailAbove
 from textsim.cli.options import OtherColumns, Output, expanded_paths
 from textsim.cli.screen import SAMPLES, Screen
@@ -18,12 +19,11 @@ from textsim.files.output import Outputs
 from textsim.files.raw import STDIN
 from textsim.files.records import Records
 from textsim.files.shortening import shortening_edit
-from textsim.jobs.passages.api import MIN_WORDS, find_cuts, find_passages
-from textsim.jobs.passages.inputs import read_texts
-from textsim.jobs.passages.result import Passages, cuts_of, search_of
 from textsim.runtime.work import Work
 from textsim.tables.cells import Columns
 from textsim.text.display import count, excerpt
+from textsim.text_reuse.inputs import read_texts
+from textsim.text_reuse.result import Passages, cuts_of, search_of
 
 
 class PassagesCommand(TyperCommand):

@@ -9,13 +9,13 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
+from textsim.api.match import Matches
 from textsim.cli.keyboard import keys
 from textsim.files.answer_log import AnswerLog
 from textsim.jobs.again import Decided
-from textsim.jobs.match import Matches
-from textsim.jobs.reviewing import Question, Review
 from textsim.report.folding import Fold, Piece, opened
 from textsim.report.pairs import PairView, Viewer
+from textsim.review.session import Question, Review
 from textsim.tables.cells import cell_text
 from textsim.text.display import count, excerpt, printable, score_text
 

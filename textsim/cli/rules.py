@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from textsim.constraints.decisions import Decisions, as_decisions
 from textsim.files.decisions import read_decisions
 from textsim.files.records import Records
-from textsim.jobs.decisions import Decisions, as_decisions
 
 
 @dataclass

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from textsim.api.deduplication import Deduplication, Rule, as_deduplication
+from textsim.compare.pairs import Pairs, find_pairs, pairs_from_afar
+from textsim.constraints.blocking_keys import Same, Spelling
+from textsim.constraints.cannot_link import Constraints
+from textsim.deduplication.pipeline import keepers_under
+from textsim.deduplication.priority import Keep, keep_name, keep_turns
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
 from textsim.distributed.keys import Agreement
 from textsim.distributed.tiles import ClusterRows, screened
 from textsim.errors import whole_number
-from textsim.jobs.constraints import Constraints
-from textsim.jobs.deduplication import Deduplication, Rule, as_deduplication
-from textsim.jobs.grouping import keepers_under
-from textsim.jobs.keys import Same, Spelling
-from textsim.jobs.pairs import Pairs, find_pairs, pairs_from_afar
-from textsim.jobs.turns import Keep, keep_name, keep_turns
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Progress
 from textsim.search.floors import check_threshold

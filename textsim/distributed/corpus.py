@@ -137,7 +137,7 @@ def _sifted(
         return None
 
     from textsim.distributed.repeats import sift
-    from textsim.search.screen import Bar
+    from textsim.search.prefilter import Bar
 
     return sift(cluster, sides, shingler, Bar.of(floor, formula.ratio), settings.work)
 

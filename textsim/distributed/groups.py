@@ -1,4 +1,4 @@
-"""The screen of ``search/screen.py`` on a cluster: it sorts rows into groups, between which there is no pair.
+"""The screen of ``search/prefilter.py`` on a cluster: it sorts rows into groups, between which there is no pair.
 
 Each task links the lists of one share of the terms. It needs only the rows listed under those terms, and of each only
 the rare start, from its first such term on. Every partition is dealt out in one go, and every piece is read once. Dask
@@ -23,7 +23,7 @@ from textsim.metrics.formula import Formula
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import Work
 from textsim.search.link_kernels import REST
-from textsim.search.screen import ALONE, Bar, Prefixes, find_groups
+from textsim.search.prefilter import ALONE, Bar, Prefixes, find_groups
 
 SAMPLES_A_SHARE = 128
 CROWDED = 3

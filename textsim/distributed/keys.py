@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from textsim.constraints.blocking_keys import Same, Spelling, check_same_numbers, given_keys, key_numbers, key_text
 from textsim.distributed import census
 from textsim.distributed.cluster import Cluster
 from textsim.distributed.counting import read_texts
 from textsim.distributed.partitions import is_dask, partitions
 from textsim.errors import InputError
-from textsim.jobs.keys import Same, Spelling, check_same_numbers, given_keys, key_numbers, key_text
 from textsim.runtime.arrays import Positions
 from textsim.search.keyed import BLANK, Keys
 from textsim.settings import CollectionLike

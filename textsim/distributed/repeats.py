@@ -16,7 +16,7 @@ from textsim.distributed.counting import read_texts
 from textsim.runtime.arrays import Mask, Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.work import Work
-from textsim.search.screen import Bar
+from textsim.search.prefilter import Bar
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Document
 from textsim.vectors.counting import text_blocks

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
+from textsim.api.deduplication import Deduplication
+from textsim.constraints.blocking_keys import check_same_numbers
+from textsim.deduplication.priority import Keep
 from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.keys import Agreement
@@ -18,9 +21,6 @@ from textsim.files.api import PathName, as_paths
 from textsim.files.formats import named_format
 from textsim.files.output import Outputs
 from textsim.files.part import FormatName, Quotes, Reading
-from textsim.jobs.deduplication import Deduplication
-from textsim.jobs.keys import check_same_numbers
-from textsim.jobs.turns import Keep
 from textsim.runtime.work import Progress
 from textsim.scorers.inputs import takes_tags
 from textsim.search.floors import check_threshold

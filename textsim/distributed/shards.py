@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from textsim.api.deduplication import Deduplication
 from textsim.distributed.cluster import Cluster
 from textsim.errors import InputError
 from textsim.files.folders import place_in, relative_names
@@ -19,7 +20,6 @@ from textsim.files.kept import write_without
 from textsim.files.output import Outputs
 from textsim.files.part import Reading
 from textsim.files.records import Records, read
-from textsim.jobs.deduplication import Deduplication
 from textsim.runtime.arrays import Positions
 from textsim.tables.cells import Columns
 from textsim.tables.names import require_column

@@ -97,7 +97,7 @@ def screened(corpus: Corpus) -> Corpus:
 
     from textsim.distributed.groups import grouped
     from textsim.scorers.stored_rows import LOWEST_BAR
-    from textsim.search.screen import Bar
+    from textsim.search.prefilter import Bar
 
     bar = Bar.of(float(proxy.floor(corpus.floor)), proxy.ratio)
     if bar.product < LOWEST_BAR:

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from textsim.compare.snippets import Snippet, snippet
 from textsim.errors import InputError, InputTypeError, whole_number
 from textsim.index import tables
 from textsim.index.adding import read_batch, skip_stored_blanks, store
@@ -23,12 +24,11 @@ from textsim.index.results import Hit, Hits, Id, Intake, Rejection
 from textsim.index.searches import Request
 from textsim.index.snapshot import Snapshot
 from textsim.jobs.driver import find_keepers
-from textsim.jobs.snippets import Snippet, snippet
 from textsim.runtime.work import Progress, Work
 from textsim.scorers.table import SCORERS, checked_name, ranking_floor
 from textsim.search.floors import check_threshold
 from textsim.search.found import Found
-from textsim.search.postings import DocumentWeights
+from textsim.search.maxscore import DocumentWeights
 from textsim.settings import (
     CollectionLike,
     DocumentLike,

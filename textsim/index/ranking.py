@@ -11,7 +11,7 @@ from textsim.index import tables
 from textsim.index.snapshot import Snapshot
 from textsim.runtime.work import Work
 from textsim.search.found import Found, best_of
-from textsim.search.postings import DocumentWeights, Postings, Queries
+from textsim.search.maxscore import DocumentWeights, Postings, Queries
 from textsim.vectors.collection import Term
 from textsim.vectors.counting import CountedBlock
 

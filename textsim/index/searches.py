@@ -5,10 +5,10 @@ from sqlite3 import Connection
 
 import numpy as np
 
+from textsim.compare.pairs import find_nearest
 from textsim.errors import InputError
 from textsim.index import tables
 from textsim.index.snapshot import Snapshot
-from textsim.jobs.pairs import find_nearest
 from textsim.metrics.formula import Statistics
 from textsim.metrics.space import Space
 from textsim.metrics.table import METRICS, Metric, formula_of

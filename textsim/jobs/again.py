@@ -2,11 +2,11 @@
 
 from typing import TypeVar
 
-from textsim.jobs.decisions import Decisions, DecisionsLike, as_decisions
-from textsim.jobs.deduplication import Deduplication, run_of
-from textsim.jobs.grouping import deduplicate
-from textsim.jobs.match import Matches, find_matches, match_run_of
-from textsim.jobs.result import untaught_of
+from textsim.api.deduplication import Deduplication, run_of
+from textsim.api.match import Matches, find_matches, match_run_of
+from textsim.compare.result import untaught_of
+from textsim.constraints.decisions import Decisions, DecisionsLike, as_decisions
+from textsim.deduplication.pipeline import deduplicate
 
 Decided = TypeVar("Decided", Deduplication, Matches)
 _PURPOSE = "take decisions"

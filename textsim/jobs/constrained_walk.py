@@ -9,9 +9,9 @@ from itertools import chain
 
 import numpy as np
 
-from textsim.jobs import walk
-from textsim.jobs.constraints import Constraints, Groups
-from textsim.jobs.walk import Keepers
+from textsim.constraints.cannot_link import Constraints, Groups
+from textsim.deduplication import greedy as walk
+from textsim.deduplication.greedy import Keepers
 from textsim.runtime.arrays import Mask, Positions
 from textsim.search.barred import BarredSearch
 from textsim.search.found import NOTHING, Found, Search, at_most, joined, rank

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textsim.jobs.walk import Keepers
+from textsim.deduplication.greedy import Keepers
 from textsim.runtime.arrays import Positions, inverse_order
 from textsim.scorers.scorer import Searchable
 from textsim.search.found import Search, joined, rank

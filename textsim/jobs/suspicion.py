@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from textsim.runs.criteria import Boilerplate
-from textsim.runs.suspicion import run_behind
 from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
+from textsim.text_reuse.criteria import Boilerplate
+from textsim.text_reuse.suspicion import run_behind
 
 SAMPLE = 25
 

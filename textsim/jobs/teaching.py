@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from textsim.jobs.decisions import Decisions
+from textsim.constraints.decisions import Decisions
 from textsim.scorers.fitting import Fitted
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.jobs.decisions import Decisions
-from textsim.jobs.survey import Outcome
+from textsim.constraints.decisions import Decisions
 from textsim.report.comparison import clipped
 from textsim.report.pairs import PairView, Viewer
+from textsim.review.threshold_analysis import Outcome
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
 from textsim.search.floors import ALLOWANCE

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim.jobs.deduplication import Deduplication, findings_of, run_of
-from textsim.jobs.doubts import Finding, reasons_of
-from textsim.jobs.survey import Survey, survey
+from textsim.api.deduplication import Deduplication, findings_of, run_of
 from textsim.report.data import Card, Names, Report, Shelf, answered_cards
 from textsim.report.pairs import Viewer
 from textsim.report.settings import dedup_settings
+from textsim.review.doubts import Finding, reasons_of
+from textsim.review.threshold_analysis import Survey, survey
 from textsim.runtime.arrays import Positions
 from textsim.search.found import Found
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim.jobs.match import Matches, match_run_of
-from textsim.jobs.match_survey import MatchSurvey
+from textsim.api.match import Matches, match_run_of
 from textsim.report.data import Names, Report, Shelf, answered_cards
 from textsim.report.pairs import Viewer
 from textsim.report.settings import match_settings
+from textsim.review.match_analysis import MatchSurvey
 from textsim.search.found import Found, joined
 
 MAX_ROWS_SHOWN = 200

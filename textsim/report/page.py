@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from os import PathLike
 
+from textsim.api.deduplication import Deduplication
+from textsim.api.match import Matches
+from textsim.compare.result import PairedResult, fitted_of
 from textsim.errors import InputError
 from textsim.files.delimited import FORMULA
-from textsim.jobs.deduplication import Deduplication
-from textsim.jobs.match import Matches
-from textsim.jobs.result import PairedResult, fitted_of
 from textsim.report.data import Names, Report
 from textsim.report.dedup_data import gather_dedup
 from textsim.report.match_data import gather_match

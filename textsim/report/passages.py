@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.jobs.passages.result import Excerpt, Passage, Passages, search_of
 from textsim.report.comparison import clipped
 from textsim.report.folding import Piece, PieceKind
 from textsim.report.writing import read_ids, template, write_page
 from textsim.text.display import count
+from textsim.text_reuse.result import Excerpt, Passage, Passages, search_of
 
 MAX_DOCUMENTS = 1000
 MAX_PASSAGES = 5000

@@ -4,10 +4,10 @@ from collections.abc import Sized
 from numbers import Real
 from os import PathLike
 
-from textsim.jobs.decisions import Decisions
-from textsim.jobs.deduplication import Rule
-from textsim.jobs.keys import KeyNames
-from textsim.jobs.partners import MatchRule
+from textsim.api.deduplication import Rule
+from textsim.constraints.blocking_keys import KeyNames
+from textsim.constraints.decisions import Decisions
+from textsim.matching.selection import MatchRule
 from textsim.metrics.table import METRICS
 from textsim.report.comparison import clipped
 from textsim.scorers.fitting import Fitted

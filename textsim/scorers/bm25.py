@@ -15,7 +15,7 @@ from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work
 from textsim.scorers.scorer import Scorer
 from textsim.search.found import Found, Search
-from textsim.search.postings import Postings, Queries
+from textsim.search.maxscore import Postings, Queries
 from textsim.settings import Settings, check_share
 from textsim.text.tokenizer import as_tokenizer
 from textsim.vectors import rows

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from textsim.errors import InputTypeError
-from textsim.runs.criteria import Boilerplate
 from textsim.settings import Settings
 from textsim.text.tokenizer import Tokenizer
 from textsim.text.words import without_ignored
+from textsim.text_reuse.criteria import Boilerplate
 from textsim.vectors.collection import Collection, Vectors
 from textsim.vectors.sides import Sides
 
@@ -26,7 +26,7 @@ def without_boilerplate(sides: Sides, settings: Settings) -> tuple[Sides, Boiler
 
 def _stripped(column: Sides, settings: Settings) -> tuple[list[Collection], Boilerplate | None] | None:
     """One column of each side, where a run may be shared across them; None if it does not hold texts."""
-    from textsim.runs.boilerplate import strip_boilerplate
+    from textsim.text_reuse.boilerplate import strip_boilerplate
 
     collections = [side.documents for side in column]
     docs = [doc for each in collections if not isinstance(each, Vectors) for doc in each]

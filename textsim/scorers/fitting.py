@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textsim.metrics.explanation import Explanation
-from textsim.runs.criteria import Boilerplate
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.blend import with_loaded_model
 from textsim.scorers.boilerplate import without_boilerplate
@@ -14,6 +13,7 @@ from textsim.scorers.columns import ColumnScorer
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.table import SCORERS, checked_name
 from textsim.settings import Settings
+from textsim.text_reuse.criteria import Boilerplate
 from textsim.vectors.sides import Sides
 
 

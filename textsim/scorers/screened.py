@@ -88,7 +88,7 @@ class ScreenedScorer(Scorer):
 
     def groups(self, floor: float, crossed: bool, n_pairs: int) -> Positions:
         """As ``Stored`` describes it."""
-        from textsim.search.screen import ALONE, Bar, find_groups
+        from textsim.search.prefilter import ALONE, Bar, find_groups
 
         if (floor, crossed) not in self._groups:
             proxy = cast(Proxy, proxy_of(self.formula))

@@ -12,7 +12,7 @@ from textsim.runtime.jit import Array
 from textsim.runtime.memory import SMALLER_JOB, require_memory
 from textsim.runtime.scratch import ScratchRows
 from textsim.runtime.work import Work, weighed_slices
-from textsim.search.screen import Bar, Prefixes
+from textsim.search.prefilter import Bar, Prefixes
 from textsim.text.spans import Spans
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors import rows as row_math

@@ -13,7 +13,7 @@ from textsim.scorers.scorer import Scorer
 from textsim.scorers.screened import fit_screened
 from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
 from textsim.search.floors import any_positive_floor, floor_or_positive
-from textsim.search.postings import DocumentWeights
+from textsim.search.maxscore import DocumentWeights
 from textsim.settings import AUTO, FittedMetric, Linkage, Settings, UsualThreshold
 from textsim.vectors.sides import Sides
 

@@ -16,7 +16,7 @@ from textsim.search.blocks import BlockSearch
 from textsim.search.floors import SMALLEST_POSITIVE
 from textsim.search.found import Found, best_of, joined, top
 from textsim.search.leaders import Leaders
-from textsim.search.lists import JoinSide, Plan, plan_lists
+from textsim.search.prefix_filter import JoinSide, Plan, plan_lists
 from textsim.search.ranked import RankedRows, rank_columns
 from textsim.search.sweep import Sweep
 

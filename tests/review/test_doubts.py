@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import textsim
+from textsim.api.deduplication import tally_of
+from textsim.review import doubts
+
+WORDS = [
+    f"{first}{second}ly" for first in "bcdfghjklmnp" for second in ("ar", "or", "ur", "an", "on", "un", "el", "ol")
+]
+
+
+def body(seed):
+    return " ".join(np.random.default_rng(seed).choice(WORDS, 40)) + f" topic{'x' * seed}"
+
+
+def paired(*templates):
+    """For each template, a keeper and a copy: the two halves of ``a|b`` fill its ``{}``."""
+    return [form.format(word, body=body(n)) for n, (form, words) in enumerate(templates) for word in words.split("|")]
+
+
+def test_the_gravest_come_first_and_plain_copies_raise_none():
+    result = textsim.dedup(
+        paired(
+            ("Posted 2025-03-0{}\n{body}", "4|5"),
+            ("{body} in hall {}", "1|2"),
+            ("{body}{}", ".|!"),
+            ("{body} is {}open", "|not "),
+            ("{body} Take {} mg.", "5|50"),
+        )
+    )
+    assert len(result) == 5
+    assert [doubt[:2] for doubt in result.doubts] == [(9, 8), (7, 6), (3, 2), (1, 0)]
+    assert result.doubts[0] == textsim.Doubt(9, 8, "a number changed: 50 mg, where the keeper has 5 mg")
+
+
+def test_a_counter_on_every_page_says_nothing():
+    result = textsim.dedup(paired(*[("{body}\nViews: {}", "10|25")] * 8, ("{body} costs ${}", "3|8")))
+    assert (len(result), [doubt.removed for doubt in result.doubts]) == (9, [17])
+
+
+@pytest.mark.parametrize(("numbers", "doubted"), [("804|805", 0), ("1학기|2학기", 25)])
+def test_a_serial_number_on_every_record_says_nothing(numbers, doubted):
+    result = textsim.dedup(paired(*[("{body} {}", numbers)] * 25), threshold=0.75)
+    assert (len(result), len(result.doubts)) == (25, doubted)
+
+
+@pytest.mark.parametrize(("ignore", "doubted"), [((), 1), ("quotes", 0)])
+def test_what_the_run_ignores_raises_no_doubt(ignore, doubted):
+    docs = paired(("> It costs ${}.\n{body}", "3|8"))
+    result = textsim.dedup(docs, tokenizer=textsim.Tokenizer(ignore=ignore))
+    assert (len(result), len(result.doubts)) == (1, doubted)
+
+
+def test_against_counts_keepers_in_their_own_collection():
+    keeper, copy = paired(("{body} costs ${}", "3|8"))
+    assert textsim.dedup([copy], against=["engine oil", keeper]).doubts[0][:2] == (0, 1)
+
+
+def test_a_table_names_the_column_and_passes_over_a_noisy_one(monkeypatch):
+    monkeypatch.setattr(doubts, "MANY", 2)
+    notes = paired(*[("{body} batch {}", "1|2")] * 4)
+    names = paired(*[("{body} size {}", sizes) for sizes in ("1|1", "1|1", "1|3", "1|1")])
+    result = textsim.dedup(
+        [{"note": note, "name": name} for note, name in zip(notes, names, strict=True)], metric="cosine"
+    )
+    assert (len(result), result.doubts) == (4, [(5, 4, "name: a number changed: 3, where the keeper has 1")])
+
+
+def test_a_column_that_the_judge_leaves_out_raises_no_doubt():
+    result = textsim.dedup(textsim.read(Path(__file__).parents[2] / "corpora" / "customers.csv"), metric="auto")
+    assert len(result)
+    assert "signed_up" not in result.judge.columns
+    assert not [doubt for doubt in result.doubts if doubt.reason.startswith("signed_up")]
+
+
+@pytest.mark.parametrize("docs", [np.array([[1, 2.0], [1, 2.1]]), [["a", "b", "1"], ["a", "b", "2"]]])
+def test_vectors_and_tokens_have_no_wording_to_doubt(docs):
+    result = textsim.dedup(docs, threshold=0.4)
+    assert (len(result), result.doubts) == (1, [])
+
+
+def test_a_long_run_is_tallied_from_a_sample(monkeypatch):
+    result = textsim.dedup(paired(*[("{body} costs ${}", "3|8")] * 30), threshold=0.7)
+    monkeypatch.setattr(doubts, "READ_IN_FULL", 10)
+    monkeypatch.setattr(doubts, "SAMPLE_SIZE", 10)
+    tally = tally_of(result)
+    assert (tally.exact, tally.read, tally.scaled(len(tally.findings))) == (False, 10, len(result.doubts))
+    assert tally_of(result).exact  # the doubts are known by now

@@ -1,0 +1,1 @@
+"""Scores of pairs, matrices, searches and k-means, and what all results share."""

@@ -1,0 +1,1 @@
+"""From scored rows to groups of duplicates. Start at ``pipeline``."""

@@ -1,0 +1,1 @@
+"""The linkages that build whole groups: connected components, and average linkage."""

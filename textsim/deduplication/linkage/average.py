@@ -1,0 +1,105 @@
+"""Average linkage: the two groups with the best mean score merge, while that meets the threshold.
+
+A mean that meets the threshold needs a pair that does, so no group reaches beyond a connected component of those pairs.
+Only the pairs inside a component are scored.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from textsim.constraints.cannot_link import Constraints
+from textsim.errors import LimitError
+from textsim.runtime.arrays import Positions
+from textsim.runtime.runs import pairs_within_runs, run_bounds
+from textsim.runtime.work import even_slices, weighed_slices
+from textsim.scorers.scorer import Scorer
+from textsim.search.floors import floor_or_positive
+from textsim.search.found import Found, at_most, in_order
+
+PAIRS_A_STEP = 1_000_000
+MOST_ROWS_BY_PAIRS = 32
+MOST_ROWS_BY_GRID = 8000
+"""A larger component is searched for its positive pairs, in the hope that they are few."""
+MAX_PAIRS = MOST_ROWS_BY_GRID**2 // 2
+"""In one component."""
+
+
+def too_many_pairs() -> LimitError:
+    """The error for a component past ``MAX_PAIRS``."""
+    return LimitError(
+        f"Average linkage would have to weigh more than {MAX_PAIRS:,} pairs of rows that one chain connects."
+        ' Raise the threshold, or choose the linkage "keeper".'
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class AverageLinkage:
+    """``weights`` is the number of identical rows that each searched row stands for."""
+
+    scorer: Scorer
+    floor: float
+    constraints: Constraints
+    weights: Positions
+
+    def labels(self, rows: Positions, component: Positions) -> Positions:
+        """For every row, one that names its group, given the component of each. Only ``rows`` are compared."""
+        labels = self.constraints.leader.copy()
+        rows = rows[np.bincount(component[rows], minlength=len(component))[component[rows]] > 1]
+        rows = rows[np.argsort(component[rows], kind="stable")]
+        bounds = run_bounds(component[rows])
+        pairs_before = np.r_[0, np.cumsum(np.diff(bounds) ** 2 // 2)]
+        steps = [rows[bounds[part.start] : bounds[part.stop]] for part in weighed_slices(pairs_before, PAIRS_A_STEP)]
+        merged = self.scorer.work.map(lambda step: self._merge(step, component[step]), steps, "Grouping")
+        for step, named_by in zip(steps, merged, strict=True):
+            labels[step] = named_by
+        return labels
+
+    def _merge(self, rows: Positions, component: Positions) -> Positions:
+        """The labels of the rows of some whole components."""
+        from textsim.deduplication.linkage.average_kernel import merge_by_average
+
+        leader, keys, apart = self.constraints.leader, self.constraints.keys, self.constraints.apart
+        leaders, nodes = np.unique(leader[rows], return_inverse=True)
+        node_of = np.full(len(leader), -1, np.int32)
+        node_of[rows] = nodes
+
+        apart_nodes = node_of[apart]
+        apart_nodes = apart_nodes[(apart_nodes >= 0).all(axis=1)]
+        edges = [(apart_nodes[:, 0], apart_nodes[:, 1], np.full(len(apart_nodes), -np.inf))]
+        for found in self._pairs(rows, component):
+            found = found.where(found.score != 0)
+            totals = found.score * self.weights[found.left] * self.weights[found.right]
+            edges.append((node_of[found.left], node_of[found.right], totals))
+        left, right, totals = map(np.concatenate, zip(*edges, strict=True))
+        del edges
+        sizes = np.bincount(nodes, self.weights[rows])
+        return np.asarray(leaders[merge_by_average(left, right, totals, sizes, keys[leaders], self.floor)][nodes])
+
+    def _pairs(self, rows: Positions, component: Positions) -> Iterator[Found]:
+        """The pairs inside each component, whose scores add up to the mean of both directions."""
+        bounds = run_bounds(component)
+        sizes = np.diff(bounds)
+        in_small = np.repeat(sizes <= MOST_ROWS_BY_PAIRS, sizes)
+        left, right = (rows[in_small][places] for places in pairs_within_runs(component[in_small]))
+        scores = self.scorer.score(left, right)
+        yield Found(left, right, scores if self.scorer.symmetric else (scores + self.scorer.score(right, left)) / 2)
+        for large in np.flatnonzero(sizes > MOST_ROWS_BY_PAIRS):
+            members = rows[bounds[large] : bounds[large + 1]]
+            yield from self._by_grid(members) if len(members) <= MOST_ROWS_BY_GRID else self._by_search(members)
+
+    def _by_grid(self, members: Positions) -> Iterator[Found]:
+        for part in even_slices(len(members), self.scorer.tile_size):
+            left, right = members[part], members[part.start :]
+            grid = self.scorer.grid(left, right)
+            if not self.scorer.symmetric:
+                grid = (grid + self.scorer.grid(right, left).T) / 2
+            down, across = np.nonzero(np.triu(grid, 1))
+            yield Found(left[down], right[across], grid[down, across])
+
+    def _by_search(self, members: Positions) -> Iterable[Found]:
+        found = at_most(self.scorer.search(floor_or_positive(None)).pairs(members), MAX_PAIRS)
+        if found is None:
+            raise too_many_pairs()
+        return [in_order(found if self.scorer.symmetric else found._replace(score=found.score / 2))]

@@ -1,1 +1,0 @@
-"""Finds the passages that documents copy, and cuts repeated ones out."""

@@ -1,0 +1,1 @@
+"""What deserves a second look in a result, and the questions to ask about it."""

@@ -1,0 +1,80 @@
+"""A finished dedup, run again at other thresholds."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from textsim.api.deduplication import Rule
+from textsim.constraints.keyed_rows import with_keys
+from textsim.deduplication.greedy import Keepers
+from textsim.jobs.driver import turns_through
+from textsim.runtime.arrays import Floats, Positions
+from textsim.scorers.scorer import Searchable
+from textsim.search.floors import check_threshold
+from textsim.search.found import Found, Search, at_most
+
+PAIRS_HELD = 2_000_000
+
+
+class Replay:
+    """The rows of a dedup, to be searched at any threshold."""
+
+    def __init__(self, scorer: Searchable, rule: Rule) -> None:
+        layout = scorer.layout
+        self.scorer, self.turns = with_keys(scorer, rule.keys), turns_through(rule.turns, len(layout))
+        self.rows = layout.left_rows
+        self.others = layout.right_rows if layout.crossed else None
+        self._searches: dict[float, Search] = {}
+
+    def search(self, threshold: float) -> Search:
+        """The engine for a threshold. The latest is held, since it has prepared the rows."""
+        if threshold not in self._searches:
+            self._searches = {threshold: self.scorer.search(check_threshold(threshold))}
+        return self._searches[threshold]
+
+    def offers(self, rows: Positions, keepers: Positions, threshold: float) -> Iterator[Found]:
+        """Each row paired with the keepers that could remove it: those with an earlier turn, or all of ``against``."""
+        for found in self.search(threshold).pairs(rows, keepers) if len(rows) else ():
+            yield found.where(self.turns[found.left] > self.turns[found.right]) if self.others is None else found
+
+    def best(self, offers: Iterable[Found]) -> Found:
+        """Each row's best offer."""
+        keepers = Keepers(self.turns)
+        keepers.offer(offers)
+        rows = np.flatnonzero(keepers.keeper >= 0)
+        return Found(rows, keepers.keeper[rows], keepers.score[rows])
+
+    def removals(self, offers: Found, threshold: float) -> Positions:
+        """The rows that would go, were these all the offers."""
+        offers = offers.where(offers.score >= check_threshold(threshold))
+        rows = np.union1d(offers.left, offers.right)
+        return np.setdiff1d(rows, Keepers(self.turns).walk(_Known(offers), rows, symmetric=False), assume_unique=True)
+
+    def count_removed(self, rows: Positions, thresholds: Sequence[float]) -> list[int]:
+        """How many of the rows a dedup of them alone removes, at each of the ascending thresholds."""
+        if self.others is not None:
+            return reaching(self.best(self.offers(rows, self.others, thresholds[0])).score, thresholds)
+        counts: list[int] = []
+        for at, threshold in enumerate(thresholds):
+            if (offers := at_most(self.offers(rows, rows, threshold), PAIRS_HELD)) is not None:
+                return counts + [len(self.removals(offers, stricter)) for stricter in thresholds[at:]]
+            stay = Keepers(self.turns).walk(self.search(threshold), rows, self.scorer.symmetric)
+            counts.append(len(rows) - len(stay))
+        return counts
+
+
+def reaching(scores: Floats, thresholds: Sequence[float]) -> list[int]:
+    """How many of the scores meet each threshold."""
+    return [int(np.count_nonzero(scores >= check_threshold(threshold))) for threshold in thresholds]
+
+
+@dataclass(frozen=True)
+class _Known(Search):
+    """A search answered from pairs that were found before."""
+
+    found: Found
+
+    def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
+        right = left if right is None else right
+        yield self.found.where(np.isin(self.found.left, left) & np.isin(self.found.right, right))

@@ -1,0 +1,95 @@
+"""The undecided pairs whose answers would help most."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from textsim.api.deduplication import Deduplication, findings_of, open_removals, run_of
+from textsim.api.match import Matches
+from textsim.compare.pairs import Pairs
+from textsim.compare.result import Pair, each_pair
+from textsim.errors import whole_number
+from textsim.review.doubts import Finding
+from textsim.review.match_analysis import MatchSurvey
+from textsim.review.threshold_analysis import SAMPLE_ROWS, sample_of
+from textsim.review.undecided import Undecided
+from textsim.runtime.arrays import Floats, Mask
+from textsim.scorers.fitting import Fitted
+from textsim.search.floors import check_threshold, floor_or_positive
+from textsim.search.found import Found, joined
+from textsim.search.keyed import agree
+
+
+def dedup_questions(result: Deduplication, n: int) -> Pairs:
+    """The doubts, and then the removals and kept pairs that lie nearest the threshold."""
+    n = whole_number("n", n, least=0)
+    fitted, rule = run_of(result, "ask questions")
+    if (asked := _ask_the_scorer(Undecided.in_dedup(fitted, rule.keys, rule.decisions), rule.threshold, n)) is not None:
+        return _first(n, chain(asked, _nearest_the_threshold(result, n)), fitted)
+    return _first(n, chain(_as_pairs(findings_of(result)), _nearest_the_threshold(result, n)), fitted)
+
+
+def match_questions(result: Matches, n: int) -> Pairs:
+    """Up to half are doubts. The rest are the narrowest wins, and the pairs nearest the threshold."""
+    n, survey = whole_number("n", n, least=0), MatchSurvey(result)
+    if (asked := _ask_the_scorer(survey.undecided, survey.threshold, n)) is not None:
+        return _first(n, asked, survey.fitted)
+    safety = np.concatenate([survey.safety, abs(survey.near.score - survey.threshold)])
+    unsafe = _in_order_of(safety, joined([survey.open_matches, survey.near]))
+    return _first(n, chain(_as_pairs(survey.doubts[: (n + 1) // 2]), unsafe), survey.fitted)
+
+
+def _ask_the_scorer(undecided: Undecided, threshold: float, n: int) -> Iterator[Pair] | None:
+    """The open pairs that a scorer that learns would like answered; None for any other scorer."""
+    layout = undecided.fitted.scorer.layout
+
+    def as_positions(rows: Found) -> Found:
+        """Within one collection the later row stands on the left, as in a removal."""
+        return rows._replace(right=rows.right - layout.others.start) if layout.crossed else rows.swapped()
+
+    def is_open(rows: Found) -> Mask:
+        keys_agree = undecided.keys is None or agree(undecided.keys, rows.left, rows.right)
+        return undecided.is_open(as_positions(rows)) & keys_agree
+
+    wanted = undecided.fitted.scorer.questions(threshold, n, is_open)
+    return None if wanted is None else each_pair(*as_positions(wanted))
+
+
+def _nearest_the_threshold(result: Deduplication, n: int) -> Iterator[Pair]:
+    """Searches nothing until the first pair is wanted."""
+    fitted, rule = run_of(result, "ask questions")
+    undecided, rows = Undecided.in_dedup(fitted, rule.keys, rule.decisions), sample_of(result.kept, SAMPLE_ROWS)
+    keepers = result.kept if fitted.sides.others is None else None
+    # A search just under the threshold is quicker, and mostly finds enough.
+    missed = undecided.nearest(rows, keepers, 1, check_threshold(0.8 * rule.threshold))
+    if missed.size < 2 * n:
+        missed = undecided.nearest(rows, keepers, 1, floor_or_positive(None))
+    if keepers is not None and fitted.scorer.symmetric:  # the later row on the left, as in a removal
+        missed = missed.upward().swapped()
+    candidates = joined([open_removals(result), missed])
+    yield from _in_order_of(abs(candidates.score - rule.threshold), candidates)
+
+
+def _as_pairs(findings: list[Finding]) -> Iterator[Pair]:
+    return (Pair(finding.removed, finding.keeper, finding.score) for finding in findings)
+
+
+def _in_order_of(safety: Floats, pairs: Found) -> Iterator[Pair]:
+    return each_pair(*pairs.where(np.argsort(safety, kind="stable")))
+
+
+def _first(n: int, candidates: Iterable[Pair], fitted: Fitted) -> Pairs:
+    chosen = list(islice(_without_repeats(candidates, fitted), n))
+    left, right = np.array([pair[:2] for pair in chosen], np.int64).reshape(-1, 2).T
+    return Pairs(left, right, np.array([pair.score for pair in chosen], float), _fitted=fitted)
+
+
+def _without_repeats(candidates: Iterable[Pair], fitted: Fitted) -> Iterator[Pair]:
+    """Each pair once, whichever way round it stands."""
+    seen, others_start = set(), fitted.scorer.layout.others.start
+    for pair in candidates:
+        rows = frozenset((pair.left, others_start + pair.right))
+        if rows not in seen:
+            seen.add(rows)
+            yield pair
