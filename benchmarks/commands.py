@@ -22,7 +22,7 @@ sp_matmul_topn(X, X.T.tocsr(), top_n=20, threshold=0.8, n_threads={THREADS})
 """
 COPY = """
 import pathlib, sys
-from textsim.files.kept import write_without
+from textsim.files.writing.kept import write_without
 from textsim.files.records import Reading, read
 records = read([pathlib.Path(sys.argv[1])], Reading())
 records.documents()

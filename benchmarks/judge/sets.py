@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textsim.files.json_records import records_of
+from textsim.files.formats.json_records import records_of
 
 DEDUP_SETS = (
     "bib-stroke", "bib-respiratory", "cora", "restaurants", "cds", "patent-applicants", "febrl2", "historical-people",

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from textsim.files import raw
+from textsim.files.source import content as raw
 
 FOOTER = "sent from the north pier"
 TEXTS = [f"Ferry at noon. {FOOTER}", "Nothing shared here", f"버스는 한 시: {FOOTER.upper()}!"]
@@ -35,7 +35,7 @@ def test_the_table_names_both_spans(textsim):
 @pytest.mark.parametrize(("share", "code"), [("66%", 1), ("67%", 0)])
 def test_a_leak_check_streams_its_sources(textsim, monkeypatch, share, code):
     monkeypatch.setattr(raw, "CHUNK_BYTES", 200)
-    monkeypatch.setattr("textsim.files.limits.MAX_BYTES", 1000)  # what one file may hold in memory
+    monkeypatch.setattr("textsim.files.source.limits.MAX_BYTES", 1000)  # what one file may hold in memory
     bodies = [f"filler {number}" for number in range(100)] + [f"It was {FOOTER}."]
     write_lines("train.jsonl", [{"id": f"t{number}", "body": body} for number, body in enumerate(bodies)])
     line = f"passages notes.jsonl --against train.jsonl --min-words 5 -o leaks.csv --fail-above {share}"

@@ -2,9 +2,9 @@ import io
 
 import pytest
 
-from textsim.files.kept import write_without
-from textsim.files.part import Reading
 from textsim.files.records import read
+from textsim.files.source.options import Reading
+from textsim.files.writing.kept import write_without
 
 
 @pytest.fixture

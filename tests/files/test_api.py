@@ -5,10 +5,11 @@ import pytest
 
 import textsim
 from textsim.errors import InputError, InputTypeError
-from textsim.files import raw
-from textsim.files.formats import FORMATS
+from textsim.files.formats.base import RowEdit
+from textsim.files.formats.registry import FORMATS
 from textsim.files.opening import open_readers
-from textsim.files.part import Reading, RowEdit
+from textsim.files.source import content as raw
+from textsim.files.source.options import Reading
 
 TEXTS = ["plum jam", "Plum jam!", "engine oil"]
 

@@ -10,8 +10,8 @@ import xlsxwriter
 from packed_files import BOX, hangul_file, pdf_form, run, unzipped, word_file, zipped
 
 from textsim.errors import TextsimError
-from textsim.files.formats import FORMATS
-from textsim.files.kept import write_marked, write_without
+from textsim.files.formats.registry import FORMATS
+from textsim.files.writing.kept import write_marked, write_without
 
 MARKS = '" "" \\" \\ , ; | { } [ ] : . null 1e999 -1 99999999999 \\ud800 < > / $ ! XFD é \ufeff text "text":'
 PIECES = [*MARKS.encode().split(), *b"\n,\r,\r\n,\t, ,\0,\xff,\xff\xfe,ER  - \n,TY  - ".split(b","), b"[" * 1500]

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from textsim.errors import InputError
-from textsim.files.delimited import write_delimited
+from textsim.files.formats.delimited import write_delimited
 
 TEXTS = ["plum jam, sweet", "crème brûlée à la café", "plum jam; sour"]
 ROWS = ['01234,"plum jam, sweet",NA', "2,crème brûlée à la café,1.10", "3,plum jam; sour,2024-1-5"]

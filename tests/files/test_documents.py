@@ -4,9 +4,9 @@ from matplotlib.figure import Figure
 from packed_files import BOX, hangul_file, pdf_form, run, word_file
 
 from textsim.errors import InputError
-from textsim.files.documents import read_document
-from textsim.files.part import Reading
+from textsim.files.formats.documents import read_document
 from textsim.files.records import read
+from textsim.files.source.options import Reading
 
 
 def test_html_gives_what_a_browser_shows(tmp_path):

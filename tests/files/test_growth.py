@@ -6,10 +6,10 @@ import zipfile
 
 import pytest
 
-from textsim.files.raw import zstd
+from textsim.files.source.content import zstd
 
 CAPPED_READER = """
-import resource, sys, textsim.files.office
+import resource, sys, textsim.files.formats.docx
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + (600 << 20),) * 2)

@@ -6,7 +6,7 @@ import pytest
 
 from textsim import Vectorizer
 from textsim.errors import InputError
-from textsim.files.output import Outputs
+from textsim.files.writing.outputs import Outputs
 
 
 def write_two(folder, failure=None):

@@ -12,9 +12,9 @@ import pytest
 
 import textsim
 from textsim.errors import InputError
-from textsim.files.parquet import write_parquet
-from textsim.files.part import Reading
+from textsim.files.formats.parquet import write_parquet
 from textsim.files.records import read
+from textsim.files.source.options import Reading
 
 TABLE = pa.table(
     {

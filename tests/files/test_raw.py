@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from textsim.errors import InputError, LimitError
-from textsim.files import limits
-from textsim.files.part import Reading
-from textsim.files.raw import STDIN
 from textsim.files.records import read
+from textsim.files.source import limits
+from textsim.files.source.content import STDIN
+from textsim.files.source.options import Reading
 
 
 @pytest.mark.parametrize(("text", "encoding"), [("café", "utf-8"), ("café", "cp1252"), ("똠양꿍 맛집", "cp949")])

@@ -4,9 +4,9 @@ import pytest
 
 from textsim.errors import InputError
 from textsim.files.aliases import read_aliases
-from textsim.files.formats import FORMATS
-from textsim.files.part import Reading
+from textsim.files.formats.registry import FORMATS
 from textsim.files.records import read
+from textsim.files.source.options import Reading
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ import pytest
 import textsim
 from textsim.cli import main
 from textsim.errors import InputError, LimitError
-from textsim.files import limits, raw
+from textsim.files.source import content as raw
+from textsim.files.source import limits
 from textsim.runtime import memory
 from textsim.scorers import screened, stored_rows
 from textsim.tables import spooled

@@ -8,7 +8,7 @@ from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
 
 from textsim.errors import InputError, LimitError
-from textsim.files.xlsx import write_xlsx
+from textsim.files.formats.xlsx import write_xlsx
 
 DAY = datetime.datetime(2024, 1, 5)
 ROWS = [["id", "text", "price", "day"], ["01", "plum", 1.5, DAY], ["02", "pear", 2, None], ["03", "fig", True, DAY]]

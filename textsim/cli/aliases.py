@@ -12,7 +12,7 @@ from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError
 from textsim.files.aliases import ALIAS_FORMATS, write_aliases
-from textsim.files.output import Outputs, table_format
+from textsim.files.writing.outputs import Outputs, table_format
 from textsim.search.floors import check_threshold
 from textsim.text.display import count
 

@@ -10,7 +10,7 @@ from textsim.cli.options import Output
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
-from textsim.files.output import Outputs
+from textsim.files.writing.outputs import Outputs
 from textsim.tables.names import unique_names
 from textsim.text.display import count, excerpt
 

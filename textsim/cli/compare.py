@@ -11,7 +11,7 @@ from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen, show
 from textsim.cli.source import Source
 from textsim.errors import InputError
-from textsim.files.documents import read_document
+from textsim.files.formats.documents import read_document
 from textsim.metrics.formula import NeedsCorpusError
 from textsim.scorers.strings import STRING_METRICS
 

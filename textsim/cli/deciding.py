@@ -10,9 +10,9 @@ from typer import Context, Option
 from textsim.cli.rules import RuleOptions
 from textsim.compare.result import PairedResult
 from textsim.errors import InputError
-from textsim.files.output import Outputs
-from textsim.files.raw import STDIN
 from textsim.files.records import Records
+from textsim.files.source.content import STDIN
+from textsim.files.writing.outputs import Outputs
 from textsim.jobs.again import Decided
 
 _SET_BY_THE_PAGE = ("threshold", "decisions", "review")

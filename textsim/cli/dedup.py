@@ -17,10 +17,10 @@ from textsim.cli.screen import Screen
 from textsim.cli.source import Source
 from textsim.compare.pairs import USUAL_THRESHOLD
 from textsim.errors import InputError
-from textsim.files.kept import claim_kept, write_kept, write_marked, write_without
-from textsim.files.output import Outputs
-from textsim.files.part import RowEdit
+from textsim.files.formats.base import RowEdit
 from textsim.files.records import Records
+from textsim.files.writing.kept import claim_kept, write_kept, write_marked, write_without
+from textsim.files.writing.outputs import Outputs
 from textsim.search.floors import check_threshold
 from textsim.settings import Linkage
 

@@ -14,7 +14,7 @@ from textsim.distributed.cluster import cluster_settings, connect, running_on
 from textsim.distributed.shard_job import prepared
 from textsim.distributed.shards import Shard
 from textsim.errors import InputError
-from textsim.files.json_records import records_of
+from textsim.files.formats.json_records import records_of
 from textsim.tables.cells import Columns
 from textsim.text.display import count
 

@@ -13,7 +13,7 @@ from textsim.api.deduplication import Deduplication, run_of, tally_of
 from textsim.cli.doubts import say_doubts
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen
-from textsim.files.json_records import records_of
+from textsim.files.formats.json_records import records_of
 from textsim.files.records import Records
 from textsim.metrics.table import METRICS
 from textsim.tables.cells import Columns

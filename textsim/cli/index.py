@@ -18,8 +18,8 @@ from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen, show
 from textsim.cli.source import Source
 from textsim.errors import InputError
-from textsim.files.output import Outputs
 from textsim.files.records import Records, join_parts, read
+from textsim.files.writing.outputs import Outputs
 from textsim.index.results import Id, Intake
 from textsim.runtime.atomic import real_path
 from textsim.scorers.table import ranking_floor

@@ -11,8 +11,8 @@ from textsim.cli.boilerplate import CollectionScoring
 from textsim.cli.screen import Screen
 from textsim.compare.result import PairedResult
 from textsim.errors import InputError
-from textsim.files.output import Outputs
 from textsim.files.records import Records
+from textsim.files.writing.outputs import Outputs
 from textsim.settings import AUTO
 from textsim.tables.table import all_but_the_id
 

@@ -10,8 +10,8 @@ from textsim.cli.options import Output
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.cli.tokenizing import listed_words
-from textsim.files.documents import read_document
-from textsim.files.output import Outputs, table_format
+from textsim.files.formats.documents import read_document
+from textsim.files.writing.outputs import Outputs, table_format
 from textsim.text.display import count
 
 FORMATS_WITH_LISTS = ("json", "jsonl", "parquet")

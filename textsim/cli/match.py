@@ -15,8 +15,8 @@ from textsim.cli.options import OtherColumns, Output
 from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
-from textsim.files.output import Outputs
 from textsim.files.records import Records
+from textsim.files.writing.outputs import Outputs
 from textsim.runtime.arrays import Floats, Positions
 from textsim.search.floors import check_threshold
 from textsim.text.display import count

@@ -12,7 +12,7 @@ from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError, LimitError, import_extra
-from textsim.files.output import Outputs
+from textsim.files.writing.outputs import Outputs
 from textsim.tables.names import unique_names
 from textsim.text.display import count, excerpt
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from textsim.files.raw import STDIN
+from textsim.files.source.content import STDIN
 from textsim.search.floors import check_threshold
 
 

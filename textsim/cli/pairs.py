@@ -14,8 +14,8 @@ from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.compare.pairs import TooManyPairsError
 from textsim.errors import LimitError
-from textsim.files.output import Outputs
 from textsim.files.records import Records
+from textsim.files.writing.outputs import Outputs
 from textsim.runtime.arrays import Positions
 from textsim.tables.picked import Picked
 from textsim.text.display import count, excerpt

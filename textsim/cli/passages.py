@@ -14,11 +14,11 @@ from textsim.cli.options import OtherColumns, Output, expanded_paths
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.errors import InputError
-from textsim.files.kept import claim_kept, write_edited, write_kept
-from textsim.files.output import Outputs
-from textsim.files.raw import STDIN
 from textsim.files.records import Records
-from textsim.files.shortening import shortening_edit
+from textsim.files.source.content import STDIN
+from textsim.files.writing.kept import claim_kept, write_edited, write_kept
+from textsim.files.writing.outputs import Outputs
+from textsim.files.writing.shortening import shortening_edit
 from textsim.runtime.work import Work
 from textsim.tables.cells import Columns
 from textsim.text.display import count, excerpt

@@ -14,8 +14,8 @@ from typer import Option
 
 from textsim.cli.json_stream import json_pieces
 from textsim.errors import InputError
-from textsim.files.delimited import FORMULA_GUARD, write_delimited
-from textsim.files.json_records import records_of
+from textsim.files.formats.delimited import FORMULA_GUARD, write_delimited
+from textsim.files.formats.json_records import records_of
 from textsim.files.records import Records
 from textsim.tables.cells import Columns, cell_text
 from textsim.text.display import count, excerpt, printable, score_text

@@ -10,10 +10,11 @@ from typer import Option
 from textsim.cli.screen import Screen
 from textsim.errors import InputError
 from textsim.files.columns import NoTextColumnError
-from textsim.files.formats import FORMATS, WHOLE_FILES
-from textsim.files.part import Reading
-from textsim.files.raw import STDIN
+from textsim.files.detect.format import WHOLE_FILES
+from textsim.files.formats.registry import FORMATS
 from textsim.files.records import Records, read
+from textsim.files.source.content import STDIN
+from textsim.files.source.options import Reading
 from textsim.files.streaming import stream_records
 
 

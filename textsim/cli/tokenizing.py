@@ -10,7 +10,7 @@ from typer import Option
 import textsim
 from textsim.errors import InputError
 from textsim.files.aliases import read_aliases
-from textsim.files.documents import read_document
+from textsim.files.formats.documents import read_document
 from textsim.text.tags import split_tags
 
 

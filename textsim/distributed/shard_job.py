@@ -18,9 +18,9 @@ from textsim.distributed.keys import Agreement
 from textsim.distributed.shards import Probe, Shard, ShardedResult, bag_of, find_shards, settle_column
 from textsim.errors import InputError
 from textsim.files.api import PathName, as_paths
-from textsim.files.formats import named_format
-from textsim.files.output import Outputs
-from textsim.files.part import FormatName, Quotes, Reading
+from textsim.files.detect.format import named_format
+from textsim.files.source.options import FormatName, Quotes, Reading
+from textsim.files.writing.outputs import Outputs
 from textsim.runtime.work import Progress
 from textsim.scorers.inputs import takes_tags
 from textsim.search.floors import check_threshold

@@ -14,12 +14,12 @@ import numpy as np
 from textsim.api.deduplication import Deduplication
 from textsim.distributed.cluster import Cluster
 from textsim.errors import InputError
-from textsim.files.folders import place_in, relative_names
-from textsim.files.formats import WHOLE_FILES, named_format
-from textsim.files.kept import write_without
-from textsim.files.output import Outputs
-from textsim.files.part import Reading
+from textsim.files.detect.format import WHOLE_FILES, named_format
 from textsim.files.records import Records, read
+from textsim.files.source.folders import place_in, relative_names
+from textsim.files.source.options import Reading
+from textsim.files.writing.kept import write_without
+from textsim.files.writing.outputs import Outputs
 from textsim.runtime.arrays import Positions
 from textsim.tables.cells import Columns
 from textsim.tables.names import require_column

@@ -1,5 +1,6 @@
-"""Reading the files that people have, and writing them back. ``records.read`` and ``output.Outputs`` are the doors.
+"""Reads the files that people have, and writes them back.
 
-An ``Input`` gives a file's bytes. A format's ``Reader`` gives its rows in batches, as often as asked, and copies the
-file with an ``Edit``. ``Records`` are the batches of all inputs, joined.
+``source`` gives a file's bytes, and ``detect`` works out how they are laid out. A reader from ``formats`` gives the
+rows in batches, and ``records`` joins the batches of all inputs into one table. ``writing`` copies that table's files
+with an edit, or converts them.
 """

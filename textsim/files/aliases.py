@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from textsim.errors import InputError
-from textsim.files.delimited import write_delimited
-from textsim.files.documents import read_document
+from textsim.files.formats.delimited import write_delimited
+from textsim.files.formats.documents import read_document
 
 ALIAS_FORMATS = ("csv", "tsv", "json")
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from textsim.constraints.decisions import COLUMNS, DecisionsLike, as_decisions
 from textsim.errors import InputError
 from textsim.files.decisions import decisions_table
-from textsim.files.documents import extension
-from textsim.files.output import Outputs
-from textsim.files.part import Reading
 from textsim.files.records import read
+from textsim.files.source.content import extension
+from textsim.files.source.options import Reading
+from textsim.files.writing.outputs import Outputs
 from textsim.tables.cells import ABSENT, Columns, cell_text
 
 PLAIN_FORMATS = ("csv", "tsv", "jsonl")

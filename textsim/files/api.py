@@ -9,8 +9,8 @@ from typing import Any
 
 from textsim.errors import InputError, InputTypeError
 from textsim.files.columns import NoTextColumnError
-from textsim.files.part import FormatName, Quotes, Reading
 from textsim.files.records import Records, join_parts, read_parts
+from textsim.files.source.options import FormatName, Quotes, Reading
 
 PathName = str | os.PathLike[str]
 

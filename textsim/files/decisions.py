@@ -8,9 +8,9 @@ from pathlib import Path
 from textsim.constraints.decisions import COLUMNS, Decisions, DecisionsLike, as_decisions, read_answer
 from textsim.errors import InputError
 from textsim.files.api import PathName
-from textsim.files.output import Outputs
-from textsim.files.part import Reading
 from textsim.files.records import read
+from textsim.files.source.options import Reading
+from textsim.files.writing.outputs import Outputs
 from textsim.tables.cells import Columns, cell_text
 from textsim.tables.names import plain_name
 

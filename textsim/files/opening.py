@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from textsim.errors import InputError
-from textsim.files import limits
-from textsim.files.documents import DOCUMENT_EXTENSIONS, FolderReader
-from textsim.files.folders import relative_names
-from textsim.files.formats import FORMATS, WHOLE_FILES, found_format, named_format, stated_format
-from textsim.files.optional import optional
-from textsim.files.part import Reader, Reading
-from textsim.files.partitions import parquet_files, partition_values
-from textsim.files.raw import Input, extension
+from textsim.files.detect.dataset import parquet_files, partition_values
+from textsim.files.detect.format import DOCUMENT_EXTENSIONS, WHOLE_FILES, found_format, named_format, stated_format
+from textsim.files.formats.base import Reader
+from textsim.files.formats.documents import FolderReader
+from textsim.files.formats.optional import optional
+from textsim.files.formats.registry import FORMATS
+from textsim.files.source import limits
+from textsim.files.source.content import Input, extension
+from textsim.files.source.folders import relative_names
+from textsim.files.source.options import Reading
 
 
 def table_files(paths: Sequence[Path], reading: Reading) -> list[Path]:

@@ -2,90 +2,33 @@
 
 import operator
 import os
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import accumulate, repeat
+from functools import cache
+from itertools import repeat
 from pathlib import Path
-from typing import Any
 
 from textsim.errors import InputError
 from textsim.files.columns import obvious_column
-from textsim.files.documents import FolderReader
-from textsim.files.formats import FORMATS, named_format
-from textsim.files.kept import claim_kept, write_kept
-from textsim.files.nested import at_path, flattened, paths_in
-from textsim.files.opening import are_documents as are_documents
+from textsim.files.detect.format import named_format
+from textsim.files.formats.base import Part, RowEdit
+from textsim.files.nested import flattened, paths_in
 from textsim.files.opening import open_readers
-from textsim.files.output import Outputs, formula_guard
-from textsim.files.part import Part, Reading, RowEdit
+from textsim.files.source.options import Reading
 from textsim.files.spooling import spooled_rows
+from textsim.files.table import FileTable
+from textsim.files.writing.kept import claim_kept, write_kept
+from textsim.files.writing.outputs import Outputs, formula_guard
 from textsim.runtime.scratch import Scratch
 from textsim.tables.cells import ABSENT, Columns, Unknown, cell_text, is_blank
 from textsim.tables.names import find_column, listed, require_column
-from textsim.tables.spooled import end_to_end, stored_like, types_in
-from textsim.tables.table import Table, all_but_the_id, are_ids
+from textsim.tables.spooled import end_to_end, types_in
+from textsim.tables.table import all_but_the_id, are_ids
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Records(Table):
+class Records(FileTable):
     """A table that ``textsim.read`` gave: the rows of some files, end to end."""
-
-    paths: Sequence[Path]
-    reading: Reading
-    parts: Sequence[Part]
-    stored: Columns
-    """The columns that the files have. ``columns`` also has those that dotted paths reach inside them."""
-    id_column: str | None
-    notes: list[str]
-    """Each choice that was made for the user."""
-
-    @property
-    def format(self) -> str:
-        """The format that the kept rows are written in, unless another is asked for."""
-        return self.parts[0].format
-
-    @property
-    def piped_format(self) -> str:
-        """The same for a pipe, which gets text."""
-        return self.format if self.files or FORMATS[self.format].is_text else "csv"
-
-    @property
-    def files(self) -> FolderReader | None:
-        """The only reader, if the rows are whole files."""
-        reader = self.parts[0].reader
-        return reader if isinstance(reader, FolderReader) else None
-
-    @property
-    def unit(self) -> str:
-        """What the places of rows count: lines, rows, records or files."""
-        return self.parts[0].reader.unit
-
-    @cached_property
-    def starts(self) -> list[int]:
-        """The first row of each part, and the end of the last."""
-        return [0, *accumulate(part.size for part in self.parts)]
-
-    @property
-    def ids(self) -> Sequence[Any]:
-        """Each row's id: its cell in the id column, or its place in its file."""
-        return self.labels or ()
-
-    def where(self, row: int) -> str:
-        at = bisect_right(self.starts, row) - 1
-        _, reader, rows = self.parts[at]
-        return f"{reader.name}, {reader.unit} {rows.places[row - self.starts[at]]:,}"
-
-    def take(self, rows: Sequence[int | None], *, with_ids: bool = False) -> dict[str, Sequence[Any]]:
-        """Every column at some rows, where None gives a blank row; ``with_ids`` adds ids if no column has them."""
-        columns = self.stored
-        if with_ids and self.id_column is None:
-            columns = {self.unit if "id" in columns else "id": self.ids, **columns}
-        return {
-            name: stored_like(cells, (None if row is None else cells[row] for row in rows))
-            for name, cells in columns.items()
-        }
 
     def write(
         self,
@@ -117,16 +60,6 @@ class Records(Table):
         with formula_guard(guard_formulas), Outputs(self.paths) as outputs:
             format = claim_kept(outputs, Path(path), self.paths, self.reading, marks=bool(columns))
             write_kept(outputs, Path(path), format, self, RowEdit(removed, columns))
-
-    def reach(self, wanted: str) -> str | None:
-        """The real name of a column, or of a dotted path, whose values then join the columns."""
-        for name in dict.fromkeys([wanted, wanted.removeprefix(self.parts[0].reader.prefix)]):
-            if (own := find_column(self.columns, name)) is not None:
-                return own
-            if reached := at_path(self.stored, name):
-                self.columns = {**self.columns, reached[0]: reached[1]}
-                return reached[0]
-        return None
 
 
 def read(paths: Sequence[Path], reading: Reading) -> Records:

@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Iterator
 from itertools import chain, repeat
 
-from textsim.files.limits import check_shape
-from textsim.files.part import Batch, Reader
+from textsim.files.formats.base import Batch, Reader
+from textsim.files.source.limits import check_shape
 from textsim.runtime.memory import SMALLER_JOB, require_memory
 from textsim.runtime.scratch import Scratch
 from textsim.tables.cells import ABSENT

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from textsim.files.formats.base import Part
 from textsim.files.opening import open_readers, table_files
-from textsim.files.part import Part, Reading
 from textsim.files.records import Records, join_parts
+from textsim.files.source.options import Reading
 
 
 def stream_records(paths: Sequence[Path], reading: Reading, describe: Callable[[Records], None]) -> Iterator[Records]:

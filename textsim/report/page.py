@@ -7,7 +7,7 @@ from textsim.api.deduplication import Deduplication
 from textsim.api.match import Matches
 from textsim.compare.result import PairedResult, fitted_of
 from textsim.errors import InputError
-from textsim.files.delimited import FORMULA
+from textsim.files.formats.delimited import FORMULA
 from textsim.report.data import Names, Report
 from textsim.report.dedup_data import gather_dedup
 from textsim.report.match_data import gather_match

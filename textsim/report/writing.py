@@ -9,7 +9,7 @@ import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from textsim.errors import InputError, InputTypeError
-from textsim.files.output import Outputs
+from textsim.files.writing.outputs import Outputs
 from textsim.report.comparison import clipped
 from textsim.report.folding import Fold, Parts, opened
 from textsim.text.display import count, printable, score_text

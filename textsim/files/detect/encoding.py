@@ -1,0 +1,137 @@
+"""From bytes to lines of text. Lines are also kept as bytes, to be copied unchanged: decoding loses some of cp932's."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile, islice, repeat
+from typing import NamedTuple
+
+from textsim.errors import InputError
+from textsim.files.source.content import Input
+from textsim.files.source.limits import check_shape
+
+# With more code pages to choose from, chardet takes short Windows-1252 files for Polish, Thai or Big5.
+# Cyrillic is offered as KZ-1048, which has the Russian letters of Windows-1251 but is rarer: chardet gives a tie to the
+# commoner code page, and would otherwise take "£5" for Russian.
+_CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "kz1048", "cp949", "cp932", "gb18030")
+_WITHOUT_MARK = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
+_MARKS = {"\ufeff".encode(codec): codec for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")}
+_LEADING_ASCII = re.compile(rb"\A[\0-\x7f]*[\x01-\x7f]")  # not the zeros that may open a byte-order mark
+
+
+class LineBlock(NamedTuple):
+    """Some lines, each with its line end: LF, CRLF or CR."""
+
+    first: int
+    """The number of the first, counted from 1."""
+    lines: list[bytes]
+
+
+class Text:
+    """An input that is text: in ``encoding``, or else in the one that chardet finds."""
+
+    def __init__(self, source: Input, encoding: str | None = None) -> None:
+        self.source = source
+        self.name = source.name
+        codec = codecs.lookup(encoding or self._detected()).name
+        marks = (mark for mark, marked in _MARKS.items() if marked.startswith(codec[:6].removesuffix("-")))
+        self.mark = next(filter(source.start().startswith, marks), b"")
+        self.file_codec = _MARKS.get(self.mark) or _WITHOUT_MARK.get(codec, codec)
+        self.is_guessed = not encoding and not self.file_codec.startswith("utf")
+        self.codec = self.file_codec if "\n".encode(self.file_codec) == b"\n" else "utf-8"
+        """The codec of the lines: the file's, but for UTF-16 and its like, whose line ends are not single bytes."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What to tell the user about the encoding."""
+        return [guess_note(self.name, self.file_codec)] if self.is_guessed else []
+
+    def blocks(self) -> Iterator[LineBlock]:
+        """The lines as bytes, a chunk's worth at a time."""
+        first = 1
+        unfinished: list[bytes] = []
+        for chunk in self._chunks():
+            cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1  # a CR at the very end may be half a CRLF
+            if cut:
+                lines = _split(b"".join([*unfinished, memoryview(chunk)[:cut]]))
+                yield LineBlock(first, lines)
+                first += len(lines)
+                unfinished = []
+            unfinished.append(chunk[cut:])
+        if rest := b"".join(unfinished):
+            yield LineBlock(first, rest.splitlines(keepends=True))
+
+    def decoded(self, block: LineBlock) -> list[str]:
+        """The lines of a block as text."""
+        try:
+            return list(map(bytes.decode, block.lines, repeat(self.codec)))
+        except UnicodeError as error:
+            faulty = getattr(error, "object", None)
+            offset = next((at for at, line in enumerate(block.lines) if line == faulty), 0)
+            raise self._misread(block.first + offset) from error
+
+    def lines(self) -> Iterator[str]:
+        """Each line as text, with its line end."""
+        return chain.from_iterable(map(self.decoded, self.blocks()))
+
+    def whole(self) -> str:
+        """All of the text."""
+        self.source.read()  # which refuses a file that is too large to hold
+        return "".join(self.lines())
+
+    def encoded(self, text: str) -> bytes:
+        """New text, to stand among the lines."""
+        return text.encode(self.codec, "backslashreplace")
+
+    def as_stored(self, lines: bytes) -> bytes:
+        """Some lines, as the file had them."""
+        return lines if self.codec == self.file_codec else lines.decode(self.codec).encode(self.file_codec)
+
+    def check_length(self) -> None:
+        """Refuse at once a text in memory that has too many lines."""
+        content = self.source.content or b""
+        check_shape(self.name, max(content.count(b"\n"), content.count(b"\r")))
+
+    def _detected(self) -> str:
+        chunks = dropwhile(bytes.isascii, self.source.chunks())
+        encoding: str | None = "ascii"
+        if sample := _LEADING_ASCII.sub(b"", b"".join(islice(chunks, 3))):  # chardet looks only at the start
+            import chardet
+
+            encoding = chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)["encoding"]
+        start = self.source.start()
+        if encoding is None or (not sample and start.count(0) * 4 > len(start)):
+            raise InputError(f"{self.name} is not text. If it is UTF-16 without its mark, pass --encoding utf-16-le.")
+        return encoding.replace("kz1048", "cp1251")
+
+    def _chunks(self) -> Iterable[bytes]:
+        chunks = self.source.chunks()
+        body = chain([next(chunks, b"")[len(self.mark) :]], chunks)
+        return body if self.codec == self.file_codec else self._transcoded(body)
+
+    def _transcoded(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        line = 1
+        try:
+            for text in codecs.iterdecode(chunks, self.file_codec):
+                line += text.count("\n")
+                yield text.encode(self.codec)
+        except UnicodeDecodeError as error:
+            readable = error.object[: error.start].decode(self.file_codec, "replace")
+            raise self._misread(line + readable.count("\n")) from error
+
+    def _misread(self, line: int) -> InputError:
+        return InputError(
+            f"{self.name}, line {line:,}: this is not {self.file_codec} text. Name the file's encoding with --encoding."
+        )
+
+
+def _split(content: bytes) -> list[bytes]:
+    """A file object finds line feeds several times as fast as ``splitlines`` does, but knows no lone CR."""
+    has_lone_return = b"\r" in content and content.count(b"\r") > content.count(b"\r\n")
+    return content.splitlines(keepends=True) if has_lone_return else io.BytesIO(content).readlines()
+
+
+def guess_note(what: str, codec: str) -> str:
+    """Tells the user of a guessed encoding."""
+    return f"Read {what} as {codec}; if the text looks wrong, pass --encoding."

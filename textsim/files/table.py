@@ -1,0 +1,89 @@
+"""The rows of some files as one table, which knows where each row came from."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from textsim.files.formats.base import Part
+from textsim.files.formats.documents import FolderReader
+from textsim.files.formats.registry import FORMATS
+from textsim.files.nested import at_path
+from textsim.files.source.options import Reading
+from textsim.tables.cells import Columns
+from textsim.tables.names import find_column
+from textsim.tables.spooled import stored_like
+from textsim.tables.table import Table
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class FileTable(Table):
+    """The rows of some files, end to end."""
+
+    paths: Sequence[Path]
+    reading: Reading
+    parts: Sequence[Part]
+    stored: Columns
+    """The columns that the files have. ``columns`` also has those that dotted paths reach inside them."""
+    id_column: str | None
+    notes: list[str]
+    """Each choice that was made for the user."""
+
+    @property
+    def format(self) -> str:
+        """The format that the kept rows are written in, unless another is asked for."""
+        return self.parts[0].format
+
+    @property
+    def piped_format(self) -> str:
+        """The same for a pipe, which gets text."""
+        return self.format if self.files or FORMATS[self.format].is_text else "csv"
+
+    @property
+    def files(self) -> FolderReader | None:
+        """The only reader, if the rows are whole files."""
+        reader = self.parts[0].reader
+        return reader if isinstance(reader, FolderReader) else None
+
+    @property
+    def unit(self) -> str:
+        """What the places of rows count: lines, rows, records or files."""
+        return self.parts[0].reader.unit
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The first row of each part, and the end of the last."""
+        return [0, *accumulate(part.size for part in self.parts)]
+
+    @property
+    def ids(self) -> Sequence[Any]:
+        """Each row's id: its cell in the id column, or its place in its file."""
+        return self.labels or ()
+
+    def where(self, row: int) -> str:
+        at = bisect_right(self.starts, row) - 1
+        _, reader, rows = self.parts[at]
+        return f"{reader.name}, {reader.unit} {rows.places[row - self.starts[at]]:,}"
+
+    def take(self, rows: Sequence[int | None], *, with_ids: bool = False) -> dict[str, Sequence[Any]]:
+        """Every column at some rows, where None gives a blank row; ``with_ids`` adds ids if no column has them."""
+        columns = self.stored
+        if with_ids and self.id_column is None:
+            columns = {self.unit if "id" in columns else "id": self.ids, **columns}
+        return {
+            name: stored_like(cells, (None if row is None else cells[row] for row in rows))
+            for name, cells in columns.items()
+        }
+
+    def reach(self, wanted: str) -> str | None:
+        """The real name of a column, or of a dotted path, whose values then join the columns."""
+        for name in dict.fromkeys([wanted, wanted.removeprefix(self.parts[0].reader.prefix)]):
+            if (own := find_column(self.columns, name)) is not None:
+                return own
+            if reached := at_path(self.stored, name):
+                self.columns = {**self.columns, reached[0]: reached[1]}
+                return reached[0]
+        return None
