@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from benchmarks.judge.sets import Labelled
-from textsim.scorers.judge.docket import Docket
+from textsim.scorers.judge.classifier import Forests, Hearing
+from textsim.scorers.judge.distinct_records import DistinctRecords
 from textsim.scorers.judge.features import Features
 from textsim.scorers.judge.forest import Forest
-from textsim.scorers.judge.hearing import Forests, Hearing
 
 PAIRS_A_VARIANT = 2500
 MADE_UP_WEIGHT = 2.0
@@ -28,7 +28,7 @@ class Example:
     """A labelled table with its candidates, of which a sample is fitted on."""
 
     labelled: Labelled
-    docket: Docket
+    docket: DistinctRecords
     hearing: Hearing
 
     @cached_property

@@ -11,9 +11,9 @@ from benchmarks.judge.fitting import Example, fit_forests
 from benchmarks.judge.made_up import made_up_sets
 from benchmarks.judge.sets import Labelled, read_set, set_names, variants
 from textsim.runtime.work import Work
-from textsim.scorers.judge import knowledge
-from textsim.scorers.judge.docket import Docket
-from textsim.scorers.judge.hearing import Hearing
+from textsim.scorers.judge import model
+from textsim.scorers.judge.classifier import Hearing
+from textsim.scorers.judge.distinct_records import DistinctRecords
 
 FOLDS = (
     ("bib", "patent-applicants", "abt-buy"),
@@ -21,7 +21,7 @@ FOLDS = (
     ("restaurants", "historical-people", "amazon-google"),
     ("cds", "dblp-acm", "imdb-tmdb"),
 )
-SHIPPED = Path(knowledge.__file__).with_name("forests.json")
+SHIPPED = Path(model.__file__).with_name("forests.json")
 CREDIT = "Fitted on the labelled tables that docs/accuracy.md credits, and on made-up ones."
 
 
@@ -42,12 +42,12 @@ def fit_folds(examples: list[Example], work: Path) -> None:
 def held_out_judge(labelled: Labelled, work: Path) -> textsim.Judge:
     """What ``metric="auto"`` would be, had it never seen this set's fold."""
     (number,) = (number for number, fold in enumerate(FOLDS) if labelled.family in fold)
-    return textsim.Judge(_knowledge=knowledge.read_forests(work / f"without-{number}.json", labelled.crossed))
+    return textsim.Judge(model=model.read_forests(work / f"without-{number}.json", labelled.crossed))
 
 
 def hear(sets: Iterable[Labelled]) -> Iterable[Example]:
     for labelled in sets:
-        docket = Docket.of(labelled.tables, textsim.Tokenizer(fold=True), Work.of())
+        docket = DistinctRecords.of(labelled.tables, textsim.Tokenizer(fold=True), Work.of())
         hearing = Hearing.of(docket.rows, Work.of())
         if hearing.pairs.size:
             yield Example(labelled, docket, hearing)
@@ -55,7 +55,7 @@ def hear(sets: Iterable[Labelled]) -> Iterable[Example]:
 
 def _fit(examples: list[Example], path: Path) -> None:
     stored: dict[str, object] = {"credit": CREDIT}
-    for crossed, name in knowledge.FORESTS_BY_CALL.items():
+    for crossed, name in model.FORESTS_BY_CALL.items():
         forests = fit_forests([example for example in examples if example.labelled.crossed == crossed])
         stored[name] = [forest.to_json() for forest in forests]
     path.write_text(json.dumps(stored, separators=(",", ":")) + "\n")

@@ -132,8 +132,8 @@ def test_columns_are_aligned_by_their_content():
 
 
 def test_threads_order_and_headers_do_not_change_the_result(monkeypatch):
-    monkeypatch.setattr("textsim.scorers.judge.measures.PAIRS_A_STEP", 100)
-    monkeypatch.setattr("textsim.scorers.judge.hearing.PAIRS_A_STEP", 100)
+    monkeypatch.setattr("textsim.scorers.judge.comparisons.PAIRS_A_STEP", 100)
+    monkeypatch.setattr("textsim.scorers.judge.classifier.PAIRS_A_STEP", 100)
     rows, originals = shops(200, 60)
     one, three = (textsim.pairs(rows, metric="auto", threshold=1e-9, n_jobs=n_jobs) for n_jobs in (1, 3))
     assert len(one) > 500

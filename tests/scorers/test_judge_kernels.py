@@ -7,17 +7,17 @@ from scipy import sparse
 from textsim import Tokenizer
 from textsim.runtime.work import Work
 from textsim.scorers.judge import measure_kernels
-from textsim.scorers.judge.candidates import Neighbours
-from textsim.scorers.judge.company import Company
-from textsim.scorers.judge.docket import Docket
+from textsim.scorers.judge.blocking import Neighbours
+from textsim.scorers.judge.comparisons import Level, measure_pairs
+from textsim.scorers.judge.distinct_records import DistinctRecords
 from textsim.scorers.judge.forest import Forest
+from textsim.scorers.judge.graph_features import Company
 from textsim.scorers.judge.learning import SLIP, Lesson
-from textsim.scorers.judge.measures import Level, measure_pairs
 from textsim.search.found import Found
 
 
 def rows_of(**columns):
-    return Docket.of([columns], Tokenizer(fold=True), Work()).rows
+    return DistinctRecords.of([columns], Tokenizer(fold=True), Work()).rows
 
 
 def random_rows(n=300):
@@ -37,8 +37,8 @@ def test_neighbours_in_a_small_table_are_the_nearest():
 
 
 def test_a_row_of_common_terms_alone_still_finds_partners(monkeypatch):
-    monkeypatch.setattr("textsim.scorers.judge.candidates.LEAST_BUDGET", 10)
-    monkeypatch.setattr("textsim.scorers.judge.candidates.ALL_BUDGETS", 0)
+    monkeypatch.setattr("textsim.scorers.judge.blocking.LEAST_BUDGET", 10)
+    monkeypatch.setattr("textsim.scorers.judge.blocking.ALL_BUDGETS", 0)
     vectors = sparse.csr_array(np.ones((100, 1), np.float32))
     found, _ = Neighbours(vectors, np.arange(100), Work()).nearest(np.array([0, 50, 99]), 2, 2, 1)
     assert found.left.tolist() == [0, 0, 50, 50, 99, 99]

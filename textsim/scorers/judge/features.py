@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from textsim.runtime.arrays import Floats
 from textsim.scorers.judge import measure_kernels as kernels
-from textsim.scorers.judge.candidates import Context
-from textsim.scorers.judge.habits import Habits, by_level, field_evidence
-from textsim.scorers.judge.measures import Level, Measures, closeness
+from textsim.scorers.judge.agreement_rates import Habits, by_level, field_evidence
+from textsim.scorers.judge.blocking import Context
+from textsim.scorers.judge.comparisons import Level, Measures, closeness
 from textsim.scorers.judge.rows import DistinctRows
 
 Features = dict[str, NDArray[Any]]

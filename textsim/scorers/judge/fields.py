@@ -9,10 +9,10 @@ from scipy import sparse
 
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work
-from textsim.scorers.judge.candidates import Neighbours
+from textsim.scorers.judge.blocking import Neighbours
+from textsim.scorers.judge.comparisons import Level, measure_pairs
 from textsim.scorers.judge.lexicon import BLANK, Lexicon
 from textsim.scorers.judge.measure_kernels import ROW_MEASURES
-from textsim.scorers.judge.measures import Level, measure_pairs
 from textsim.scorers.judge.rows import DistinctRows
 from textsim.search.found import Found
 from textsim.tables.names import plain_name

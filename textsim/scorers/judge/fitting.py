@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from textsim.errors import InputError
 from textsim.runtime.arrays import Floats
-from textsim.scorers.judge.docket import CellsByColumn, Docket
+from textsim.scorers.judge.classifier import Hearing
+from textsim.scorers.judge.distinct_records import CellsByColumn, DistinctRecords
 from textsim.scorers.judge.entry import heeds
+from textsim.scorers.judge.explain import Witness
 from textsim.scorers.judge.fields import Field
-from textsim.scorers.judge.hearing import Hearing
-from textsim.scorers.judge.judge import Judge, knowledge_of
-from textsim.scorers.judge.knowledge import Knowledge, shipped
+from textsim.scorers.judge.judge import Judge
 from textsim.scorers.judge.meaning import Meaning
-from textsim.scorers.judge.opinion import Opinion
+from textsim.scorers.judge.model import Model, shipped
+from textsim.scorers.judge.predictions import Opinion
 from textsim.scorers.judge.scorer import JudgeScorer
 from textsim.scorers.judge.series import Series
-from textsim.scorers.judge.wording import Witness
 from textsim.settings import AUTO, Settings
 from textsim.tables.names import find_column, listed
 from textsim.text.tokenizer import Tokenizer
@@ -29,11 +29,11 @@ CAUTION = 0.2
 def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     """Judge the candidates. A judge given as the metric brings its fields and habits; otherwise they are learnt."""
     crossed = sides.others is not None
-    known = knowledge_of(settings.metric) if isinstance(settings.metric, Judge) else shipped(crossed)
+    known = settings.metric.model if isinstance(settings.metric, Judge) else shipped(crossed)
     if known.crossed != crossed:
         known = _for_other_kind_of_call(known)
     tables = [_texts(side) for side in sides]
-    docket = Docket.of(tables, _tokenizer(settings), settings.work, _found_in(sides, known.fields))
+    docket = DistinctRecords.of(tables, _tokenizer(settings), settings.work, _found_in(sides, known.fields))
 
     hearing = Hearing.of(docket.rows, settings.work)
     company = hearing.first(known.forests.first)
@@ -50,7 +50,7 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     return JudgeScorer(sides, docket, learnt, Opinion(hearing, log_odds, known.correction), witnesses)
 
 
-def _meaning_vectors(sides: Sides, docket: Docket, settings: Settings) -> Floats:
+def _meaning_vectors(sides: Sides, docket: DistinctRecords, settings: Settings) -> Floats:
     """What the model makes of the compared cells of each distinct row."""
     texts: list[str] = []
     for side, names in zip(sides, zip(*docket.fields, strict=True), strict=False):
@@ -59,7 +59,7 @@ def _meaning_vectors(sides: Sides, docket: Docket, settings: Settings) -> Floats
     return meaning_vectors([texts[row] for row in docket.first_copy], settings)
 
 
-def _for_other_kind_of_call(known: Knowledge) -> Knowledge:
+def _for_other_kind_of_call(known: Model) -> Model:
     """A judge of one table can match two of its kind, and the other way round. Only its columns carry over."""
     names = [field.left for field in known.fields if field.left is not None]
     fields = tuple(Field(name, None if known.crossed else name) for name in names)

@@ -8,7 +8,7 @@ from typing import Self
 
 from textsim.runtime.atomic import write_whole
 from textsim.runtime.versioned import read_versioned
-from textsim.scorers.judge.knowledge import Knowledge, from_json, to_json
+from textsim.scorers.judge.model import Model, from_json, to_json
 from textsim.settings import FittedMetric
 
 FORMAT = "textsim-judge"
@@ -27,7 +27,7 @@ class Judge(FittedMetric):
     <Judge: name, city>
     """
 
-    _knowledge: Knowledge = field(kw_only=True)
+    model: Model = field(kw_only=True)
 
     def __repr__(self) -> str:
         return f"<Judge: {', '.join(self.columns) or 'texts'}>"
@@ -40,7 +40,7 @@ class Judge(FittedMetric):
         >>> textsim.match([{"firm": "Harbour Cafe"}], [{"name": "Harbor Cafe"}]).judge.columns
         ['firm / name']
         """
-        return [each.name for each in self._knowledge.fields if each.name]
+        return [each.name for each in self.model.fields if each.name]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the judge as JSON, whole or not at all.
@@ -68,15 +68,10 @@ class Judge(FittedMetric):
         >>> textsim.dedup(["Hilltop Bakery", "Zinc Bar", "The Hilltop Bakery"], metric=judge).labels.tolist()
         [0, 1, 0]
         """
-        return cls(_knowledge=read_versioned(Path(path), FORMAT, VERSION, from_json, "Judge"))
-
-
-def knowledge_of(judge: Judge) -> Knowledge:
-    """What a judge knows."""
-    return judge._knowledge
+        return cls(model=read_versioned(Path(path), FORMAT, VERSION, from_json, "Judge"))
 
 
 def as_file(judge: Judge) -> bytes:
     """The content of a judge's file."""
-    stored = {"format": FORMAT, "version": VERSION, **to_json(knowledge_of(judge))}
+    stored = {"format": FORMAT, "version": VERSION, **to_json(judge.model)}
     return json.dumps(stored, separators=(",", ":")).encode("ascii")

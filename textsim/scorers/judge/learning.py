@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.scorers.judge import measure_kernels as kernels
-from textsim.scorers.judge.measures import Level, Measures, closeness
+from textsim.scorers.judge.comparisons import Level, Measures, closeness
 
 ROW_TRAITS = ("gram cosine", "lower cover", "higher cover", "lower rarest uncovered", "higher rarest uncovered",
               "rarest shared word", "rarest shared code")  # fmt: skip

@@ -8,8 +8,8 @@ import numpy as np
 from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import even_slices
-from textsim.scorers.judge.hearing import Hearing
-from textsim.scorers.judge.wording import of_whole_rows
+from textsim.scorers.judge.classifier import Hearing
+from textsim.scorers.judge.explain import of_whole_rows
 
 USUAL_BLEND = 0.3
 FULL_WEIGHT = 1.2

@@ -7,14 +7,14 @@ import numpy as np
 
 from textsim.metrics.explanation import Evidence, Explanation
 from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.scorers.judge.docket import Docket
-from textsim.scorers.judge.habits import field_evidence
+from textsim.scorers.judge.agreement_rates import field_evidence
+from textsim.scorers.judge.comparisons import measure_pairs
+from textsim.scorers.judge.distinct_records import DistinctRecords
+from textsim.scorers.judge.explain import Witness, field_evidence_in_words
 from textsim.scorers.judge.judge import Judge
-from textsim.scorers.judge.knowledge import Knowledge
-from textsim.scorers.judge.measures import measure_pairs
-from textsim.scorers.judge.opinion import Opinion
-from textsim.scorers.judge.verdicts import Verdicts, VerdictSearch
-from textsim.scorers.judge.wording import Witness, field_evidence_in_words
+from textsim.scorers.judge.lookup import Verdicts, VerdictSearch
+from textsim.scorers.judge.model import Model
+from textsim.scorers.judge.predictions import Opinion
 from textsim.scorers.scorer import Scorer
 from textsim.search.found import Found, Search
 from textsim.search.keyed import Keys, SiftedSearch
@@ -26,7 +26,7 @@ class JudgeScorer(Scorer):
     """Scores a pair by the probability that both rows are the same thing."""
 
     def __init__(
-        self, sides: Sides, docket: Docket, knowledge: Knowledge, opinion: Opinion, witnesses: Sequence[Witness]
+        self, sides: Sides, docket: DistinctRecords, knowledge: Model, opinion: Opinion, witnesses: Sequence[Witness]
     ) -> None:
         self.witnesses = witnesses
         self.sides, self.docket, self.knowledge, self.opinion = sides, docket, knowledge, opinion
@@ -36,7 +36,7 @@ class JudgeScorer(Scorer):
 
     @property
     def judge(self) -> Judge:
-        return Judge(_knowledge=self.knowledge._replace(correction=self.opinion.correction))
+        return Judge(model=self.knowledge._replace(correction=self.opinion.correction))
 
     def score(self, left: Positions, right: Positions) -> Floats:
         return self.verdicts.score(left, right)

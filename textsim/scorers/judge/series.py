@@ -12,10 +12,10 @@ from scipy.special import expit
 
 from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats
-from textsim.scorers.judge.habits import Habits
+from textsim.scorers.judge.agreement_rates import Habits
+from textsim.scorers.judge.comparisons import Level, Measures
+from textsim.scorers.judge.explain import of_whole_rows
 from textsim.scorers.judge.measure_kernels import NUMBERS_CLASH
-from textsim.scorers.judge.measures import Level, Measures
-from textsim.scorers.judge.wording import of_whole_rows
 
 UNSTEADY, STEADY = 0.7, 0.9
 """Between these shares of agreeing duplicates, a field goes from not counting to counting in full."""

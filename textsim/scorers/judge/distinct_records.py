@@ -19,7 +19,7 @@ CellsByColumn = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True, eq=False)
-class Docket:
+class DistinctRecords:
     """Rows of one table that have the same values in all the fields are judged as one."""
 
     fields: Sequence[Field]

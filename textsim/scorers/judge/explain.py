@@ -5,8 +5,8 @@ from typing import Protocol
 from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats
 from textsim.scorers.judge import measure_kernels as kernels
+from textsim.scorers.judge.comparisons import Level, Measures
 from textsim.scorers.judge.fields import Field
-from textsim.scorers.judge.measures import Level, Measures
 
 _AGREEMENT = {
     Level.DIFFERENT: "different",

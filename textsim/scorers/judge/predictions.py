@@ -11,10 +11,10 @@ from scipy.special import expit, logit
 
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import even_slices
+from textsim.scorers.judge.classifier import Hearing, Some
+from textsim.scorers.judge.comparisons import PAIRS_A_STEP
 from textsim.scorers.judge.entry import THRESHOLD
-from textsim.scorers.judge.hearing import Hearing, Some
 from textsim.scorers.judge.learning import Lesson, traits_of
-from textsim.scorers.judge.measures import PAIRS_A_STEP
 from textsim.search.found import Found, top
 
 MOST_UNSURE = 5000

@@ -10,18 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textsim.runtime.arrays import Floats
+from textsim.scorers.judge.agreement_rates import Habits
+from textsim.scorers.judge.classifier import Forests
+from textsim.scorers.judge.comparisons import N_LEVELS
 from textsim.scorers.judge.fields import Field
 from textsim.scorers.judge.forest import Forest
-from textsim.scorers.judge.habits import Habits
-from textsim.scorers.judge.hearing import Forests
 from textsim.scorers.judge.learning import count_traits
-from textsim.scorers.judge.measures import N_LEVELS
 from textsim.vectors.collection import read_numbers
 
 FORESTS_BY_CALL = {False: "one table", True: "two tables"}
 
 
-class Knowledge(NamedTuple):
+class Model(NamedTuple):
     """A judge that has seen no table has only its forests, which are for one table or, if ``crossed``, for two."""
 
     crossed: bool
@@ -33,17 +33,17 @@ class Knowledge(NamedTuple):
 
 
 @cache
-def shipped(crossed: bool) -> Knowledge:
+def shipped(crossed: bool) -> Model:
     """The forests that come with the package."""
     return read_forests(files(__package__).joinpath("forests.json"), crossed)
 
 
-def read_forests(file: Traversable, crossed: bool) -> Knowledge:
+def read_forests(file: Traversable, crossed: bool) -> Model:
     """The forests for one kind of call, from a file that has both."""
-    return Knowledge(crossed, _forests(json.loads(file.read_bytes())[FORESTS_BY_CALL[crossed]]))
+    return Model(crossed, _forests(json.loads(file.read_bytes())[FORESTS_BY_CALL[crossed]]))
 
 
-def to_json(knowledge: Knowledge) -> dict[str, Any]:
+def to_json(knowledge: Model) -> dict[str, Any]:
     """With its own copy of the forests, so that a later release judges as this one does."""
     assert knowledge.habits is not None
     return {
@@ -55,7 +55,7 @@ def to_json(knowledge: Knowledge) -> dict[str, Any]:
     }
 
 
-def from_json(stored: dict[str, Any]) -> Knowledge:
+def from_json(stored: dict[str, Any]) -> Model:
     """Raises one of Python's own errors if it is malformed."""
     fields = tuple(Field(*(name if name is None else str(name) for name in names)) for names in stored["fields"])
     habits, correction = stored["habits"], stored["correction"]
@@ -65,7 +65,7 @@ def from_json(stored: dict[str, Any]) -> Knowledge:
     crossed, forests = stored["tables"] == 2, _forests(stored["forests"])
     if [forest.features for forest in forests] != [forest.features for forest in shipped(crossed).forests]:
         raise ValueError("the forests ask for other features")
-    return Knowledge(
+    return Model(
         crossed=crossed,
         forests=forests,
         fields=fields,

@@ -7,7 +7,7 @@ import numpy as np
 
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
-from textsim.scorers.judge.measures import N_LEVELS, Level, Measures, measure_pairs
+from textsim.scorers.judge.comparisons import N_LEVELS, Level, Measures, measure_pairs
 from textsim.scorers.judge.rows import UNSEEN_ROWS, DistinctRows
 
 USUAL_LEVELS = np.array([0.07, 0.04, 0.07, 0.2, 0.62])

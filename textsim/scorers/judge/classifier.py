@@ -14,12 +14,12 @@ from scipy.special import expit
 
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import Work, even_slices
-from textsim.scorers.judge.candidates import Context, find_candidates
-from textsim.scorers.judge.company import Company
+from textsim.scorers.judge.agreement_rates import USUAL_LEVELS, Habits, chance_levels, level_shares
+from textsim.scorers.judge.blocking import Context, find_candidates
+from textsim.scorers.judge.comparisons import PAIRS_A_STEP, Measures, measure_pairs
 from textsim.scorers.judge.features import Features, of_context, of_fields, of_whole_rows
 from textsim.scorers.judge.forest import Forest
-from textsim.scorers.judge.habits import USUAL_LEVELS, Habits, chance_levels, level_shares
-from textsim.scorers.judge.measures import PAIRS_A_STEP, Measures, measure_pairs
+from textsim.scorers.judge.graph_features import Company
 from textsim.scorers.judge.rows import DistinctRows
 from textsim.search.found import Found
 
