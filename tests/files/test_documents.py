@@ -1,8 +1,11 @@
+import os
+
 import docx
 import pytest
 from matplotlib.figure import Figure
 from packed_files import BOX, hangul_file, pdf_form, run, word_file
 
+import textsim
 from textsim.errors import InputError
 from textsim.files.formats.documents import read_document
 from textsim.files.records import read
@@ -146,3 +149,23 @@ def test_pdf_form_values_count_even_under_aes(tmp_path, password):
 def test_a_pdf_with_a_password_is_named(tmp_path):
     with pytest.raises(InputError, match="locked by a password"):
         read_document(saved(tmp_path / "a.pdf", pdf_form("Ana Kim", "secret")))
+
+
+def test_a_folder_is_in_natural_order_and_knows_its_times(tmp_path):
+    names = ["v9.md", "v9 (2).md", "v10.md"]
+    for at, name in enumerate(names):
+        os.utime(saved(tmp_path / name, "plum"), (0, 100 - at))
+    records = textsim.read(tmp_path)
+    assert (records.ids, records.modified.tolist()) == (names, [100, 99, 98])
+    assert textsim.read(saved(tmp_path / "a.csv", "text\nplum\n")).modified is None
+
+
+@pytest.mark.parametrize("edited", ["a.md", "b.md"])
+def test_a_file_that_was_edited_since_it_was_read_stops_the_copy(tmp_path, edited):
+    (folder := tmp_path / "notes").mkdir()
+    saved(folder / "a.md", "plum"), saved(folder / "b.md", "plum")
+    records = textsim.read(folder)
+    saved(folder / edited, "engine oil")
+    with pytest.raises(InputError, match=f"{edited} changed during the run"):
+        records.write(tmp_path / "clean", without=[1])
+    assert list(tmp_path.iterdir()) == [folder]

@@ -85,3 +85,10 @@ def test_a_saved_vectorizer_keeps_the_permissions_of_the_file_it_replaces(tmp_pa
     mode = path.stat().st_mode
     Vectorizer().fit(["plum jam"]).save(path)
     assert path.stat().st_mode == mode
+
+
+def test_outputs_that_are_one_file_on_macos_are_refused(tmp_path):
+    with Outputs([]) as outputs:
+        outputs.claim(tmp_path / "out.csv")
+        with pytest.raises(InputError, match="another output"):
+            outputs.claim(tmp_path / "OUT.csv")

@@ -14,11 +14,12 @@ import numpy as np
 from textsim.api.deduplication import Deduplication
 from textsim.distributed.cluster import Cluster
 from textsim.errors import InputError
+from textsim.files.detect.dataset import partition_values
 from textsim.files.detect.format import WHOLE_FILES, named_format
+from textsim.files.formats.base import RowEdit
 from textsim.files.records import Records, read
-from textsim.files.source.folders import place_in, relative_names
+from textsim.files.source.folders import natural_order, place_in, relative_names
 from textsim.files.source.options import Reading
-from textsim.files.writing.kept import write_without
 from textsim.files.writing.outputs import Outputs
 from textsim.runtime.arrays import Positions
 from textsim.tables.cells import Columns
@@ -60,7 +61,7 @@ class Shard:
         with Outputs([]) as outputs:
             outputs.claim(target)
             with outputs.file(target) as file:
-                write_without(records, file, records.format, removed.tolist())
+                records.parts[0].reader.copy_alone(file, RowEdit(removed.tolist()))
 
     def ids(self, rows: Positions) -> list[Any]:
         ids = self.records().ids
@@ -128,7 +129,8 @@ def find_shards(patterns: Sequence[Path], reading: Reading) -> list[Shard]:
     """The files in the order given, those of one pattern by name."""
     shards: dict[Path, Shard] = {}
     for pattern in patterns:
-        names = [str(pattern)] if pattern.exists() else sorted(glob.glob(str(pattern), recursive=True))  # noqa: PTH207
+        matches = [str(pattern)] if pattern.exists() else glob.glob(str(pattern), recursive=True)  # noqa: PTH207
+        names = sorted(matches, key=natural_order)
         if not names:
             raise InputError(f"No file matches {pattern}. On a cluster, name shards, as in 'shards/*.parquet'.")
         for name in names:
@@ -138,7 +140,11 @@ def find_shards(patterns: Sequence[Path], reading: Reading) -> list[Shard]:
             if path in shards:
                 raise InputError(f"{name} is named twice. Name each shard once.")
             shards[path] = Shard(name, path, _stamp(path), reading)
-    return list(shards.values())
+    partitions = partition_values(relative_names(list(shards), list(shards)))
+    return [
+        replace(shard, reading=replace(reading, partition=own))
+        for shard, own in zip(shards.values(), partitions, strict=True)
+    ]
 
 
 def settle_column(cluster: Cluster, shards: list[Shard]) -> tuple[list[Shard], Probe]:

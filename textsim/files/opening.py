@@ -51,7 +51,7 @@ def open_readers(paths: Sequence[Path], reading: Reading, *, held: bool = True) 
     files = table_files(paths, reading)
     stated = [stated_format(path, reading) for path in files]
     if all((format or named_format(path)) == "parquet" for path, format in zip(files, stated, strict=True)):
-        partitions = partition_values(relative_names(files, paths))
+        partitions = [reading.partition] if reading.partition else partition_values(relative_names(files, paths))
         for reader in optional("parquet", "open_partitioned")(map(opened, files), reading, partitions):
             yield "parquet", reader
         return

@@ -8,6 +8,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from textsim.files.formats.base import Part
 from textsim.files.formats.documents import FolderReader
 from textsim.files.formats.registry import FORMATS
@@ -47,6 +50,11 @@ class FileTable(Table):
         """The only reader, if the rows are whole files."""
         reader = self.parts[0].reader
         return reader if isinstance(reader, FolderReader) else None
+
+    @property
+    def modified(self) -> NDArray[np.float64] | None:
+        """When each row's file was last modified, in seconds since 1970; None unless the rows are whole files."""
+        return self.files.modified if self.files else None
 
     @property
     def unit(self) -> str:

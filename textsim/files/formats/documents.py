@@ -8,13 +8,16 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from textsim.errors import InputError, TextsimError
 from textsim.files.detect.encoding import Text, guess_note
 from textsim.files.detect.format import DOCUMENT_EXTENSIONS
 from textsim.files.formats.base import Batch, Reader, RowEdit
 from textsim.files.formats.delimited import write_delimited
 from textsim.files.formats.optional import optional
-from textsim.files.source.content import Input, extension, parsing
+from textsim.files.source.content import Input, Stamp, check_stamp, extension, parsing
 from textsim.files.source.folders import Listing, place_in, relative_names
 from textsim.files.source.options import Reading
 from textsim.tables.names import listed
@@ -35,9 +38,9 @@ class Extract(NamedTuple):
     guess: str | None = None
 
 
-def extract(path: Path, encoding: str | None = None) -> Extract:
+def extract(source: Input, encoding: str | None = None) -> Extract:
     """The text of one file; a type that has no reader of its own is taken as plain text."""
-    source, kind = Input(path), extension(path)
+    kind = extension(source.path)
     if kind in _EXTRACTORS:
         with parsing(source.name, kind.upper()):
             return Extract(_EXTRACTORS[kind](source.name, source.read()))
@@ -55,7 +58,7 @@ def extract(path: Path, encoding: str | None = None) -> Extract:
 
 def read_document(path: Path, encoding: str | None = None) -> str:
     """As ``extract``, for the text alone."""
-    return extract(path, encoding).text
+    return extract(Input(path), encoding).text
 
 
 class FolderReader(Reader):
@@ -71,6 +74,7 @@ class FolderReader(Reader):
         self.paths: list[Path] = []
         self.unreadable: dict[str, str] = {}
         """Each file that could not be read, and why."""
+        self._stamps: dict[Path, Stamp | None] = {}
         self._sources, self._encoding = sources, reading.encoding
         self._passed_over: Counter[str] = Counter()
         self._guesses: dict[Path, str] = {}
@@ -79,7 +83,7 @@ class FolderReader(Reader):
     def _read(self) -> Iterator[tuple[Path, str]]:
         self.paths, self._passed_over, seen = [], Counter(), set()
         for source in self._sources:
-            extracts = self._read_folder(source) if source.is_dir() else [(source, extract(source, self._encoding))]
+            extracts = self._read_folder(source) if source.is_dir() else [(source, self._extract(source))]
             for path, (text, guess) in extracts:
                 if path not in seen:
                     seen.add(path)
@@ -102,9 +106,24 @@ class FolderReader(Reader):
                 self.unreadable[str(path)] = f"{path} is a broken link, or not a regular file."
             else:
                 try:
-                    yield path, extract(path, self._encoding)
+                    yield path, self._extract(path)
                 except TextsimError as error:
                     self.unreadable[str(path)] = str(error)
+
+    def _extract(self, path: Path) -> Extract:
+        source = Input(path)
+        self._stamps[path] = source.stamp
+        return extract(source, self._encoding)
+
+    @property
+    def modified(self) -> NDArray[np.float64]:
+        """When each file was last modified, in seconds since 1970."""
+        return np.array([stamp.modified_ns / 1e9 if (stamp := self._stamps[path]) else 0 for path in self.paths])
+
+    def _check_unchanged(self) -> None:
+        """A file that was edited since it was read may no longer be a copy, or hold what its copies do."""
+        for path in self.paths:
+            check_stamp(path, self._stamps[path])
 
     @property
     def notes(self) -> list[str]:
@@ -130,6 +149,7 @@ class FolderReader(Reader):
 
     def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]]) -> None:
         """A stream cannot hold files, so it gets their paths: one a line, or beside the added columns as CSV."""
+        self._check_unchanged()
         [(_, edit)] = edits
         kept = edit.kept(len(self.paths))
         if edit.added:
@@ -142,6 +162,7 @@ class FolderReader(Reader):
         """Copy the files that stay into ``folder``, in their subfolders. A changed one becomes plain text in UTF-8."""
         names = relative_names(self.paths, self._sources)
         taken = set(names)
+        self._check_unchanged()
         for row in edit.kept(len(self.paths)):
             name, text = names[row], edit.changed_at(row).get("text")
             if text is None:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, NamedTuple, cast
 
 from textsim.errors import InputError, TextsimError
 from textsim.files.source.limits import HELD_BYTES, MAX_GROWTH, check_growth, check_size
@@ -53,6 +53,29 @@ def packing(path: Path, file: BinaryIO) -> Iterator[BinaryIO]:
         yield file
 
 
+class Stamp(NamedTuple):
+    """What changes when a file does. A program can set the time of modification back, but not that of the change."""
+
+    size: int
+    modified_ns: int
+    changed_ns: int
+    inode: int
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """The present stamp of a file; None for anything else, such as a pipe."""
+    if path == STDIN or not path.is_file():
+        return None
+    status = path.stat()
+    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+
+
+def check_stamp(path: Path, stamp: Stamp | None) -> None:
+    """Refuse to go on with a file that is no longer what was read before."""
+    if stamp_of(path) != stamp:
+        raise InputError(f"{path} changed during the run. Run again once it is complete.")
+
+
 class Input:
     """A file or standard input, to be read any number of times.
 
@@ -66,7 +89,7 @@ class Input:
         self.content: bytes | None = None
         self._spool: Scratch | None = None
         with self._explaining():
-            self._stamp = self._current_stamp()
+            self.stamp = stamp_of(path)
         if self.stored_size <= room:
             self._hold(room)
 
@@ -75,7 +98,7 @@ class Input:
         """The bytes of the content, or of the file if that is on disk."""
         if self.content is not None:
             return len(self.content)
-        return self._stamp[0] if self._stamp else self._spool.size if self._spool else 0
+        return self.stamp.size if self.stamp else self._spool.size if self._spool else 0
 
     def _hold(self, room: int) -> None:
         content, chunks = io.BytesIO(), self.chunks()
@@ -83,7 +106,7 @@ class Input:
             content.write(chunk)
         if content.tell() <= room:
             self.content = content.getvalue()
-        elif self._stamp is None:  # a pipe can be read only once
+        elif self.stamp is None:  # a pipe can be read only once
             self._spool = _spooled(chain([content.getvalue()], chunks))
         elif content.tell() > MAX_GROWTH * self.stored_size:
             deque(chunks, maxlen=0)  # so that what unpacks without end is refused before any of it is parsed
@@ -130,17 +153,10 @@ class Input:
         return self._spool or self.path
 
     def check_unchanged(self) -> None:
-        """Refuse to go on with a file on disk that is no longer what was read before."""
-        with self._explaining():
-            if self.content is None and self._current_stamp() != self._stamp:
-                raise InputError(f"{self.name} changed during the run. Run again once it is complete.")
-
-    def _current_stamp(self) -> tuple[int, ...] | None:
-        if self.path == STDIN:
-            return None
-        status = self.path.stat()
-        # A program can set the time of modification back, but not that of the last change.
-        return (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino) if self.path.is_file() else None
+        """As ``check_stamp``, unless the content is held."""
+        if self.content is None:
+            with self._explaining():
+                check_stamp(self.path, self.stamp)
 
     def _unpacked(self, file: BinaryIO) -> Iterator[bytes]:
         packed = _Counted(file)

@@ -22,7 +22,7 @@ class Listing:
     def _list(self, folder: Path) -> list[Path]:
         """Take in a folder's files, and return its subfolders."""
         try:
-            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            entries = sorted(os.scandir(folder), key=lambda entry: natural_order(entry.name))
         except OSError as error:
             self.unreadable[str(folder)] = f"Cannot list {folder}: {error.strerror}."
             return []
@@ -38,6 +38,17 @@ class Listing:
             else:
                 self.files.append(path)
         return subfolders
+
+
+def natural_order(path: str) -> list[object]:
+    """A key that sorts paths as people do: numbers by their value, and a name before the longer ones that it starts.
+
+    >>> sorted(["v10.md", "v9 (copy).md", "v9.md"], key=natural_order)
+    ['v9.md', 'v9 (copy).md', 'v10.md']
+    """
+    pieces = (piece for name in map(PurePath, PurePath(path).parts) for piece in (name.stem, name.suffix))
+    runs = (re.split("([0-9]+)", piece) for piece in pieces)
+    return [[[int(run) if at % 2 else run for at, run in enumerate(own)] for own in runs], path]
 
 
 def relative_names(paths: Sequence[Path], sources: Sequence[Path]) -> list[str]:

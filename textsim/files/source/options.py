@@ -1,7 +1,7 @@
 """The options for reading."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -26,6 +26,8 @@ class Reading:
     quotes: str | None = None
     every_column: bool = False
     """Whether all columns but the id are compared when none is named, in place of the one that holds the text."""
+    partition: Mapping[str, object] | None = None
+    """For one file of a Parquet data set that is read alone, the columns that the names of its folders hold."""
     second: bool = False
     """Whether these options were given for another input, so that a lone column or an extension overrules them."""
 

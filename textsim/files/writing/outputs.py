@@ -2,6 +2,7 @@
 
 import os
 import sys
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -70,7 +71,7 @@ class Outputs(Drafts):
                 if source != STDIN and source.is_dir() and target.is_relative_to(source.resolve()):
                     raise InputError(f"{path} is inside the input {source}, which is never changed. Write elsewhere.")
             self._protect_files(path)
-            if any(target.is_relative_to(other) for other in self.by_target):
+            if any(_folded(target).is_relative_to(_folded(other)) for other in self.by_target):
                 raise InputError(f"{path} is, or is inside, another output of this run. Give each its own name.")
         self.start(path, folder=folder)
 
@@ -109,6 +110,11 @@ class Outputs(Drafts):
         """Write a new table to a claimed file, in the format that its extension names."""
         with self.file(path) as file:
             FORMATS[table_format(path)].write(file, columns)
+
+
+def _folded(path: Path) -> Path:
+    """On macOS and Windows, names that differ only in letter case or Unicode form are one file."""
+    return Path(unicodedata.normalize("NFD", str(path)).casefold())
 
 
 def is_stream(path: Path) -> bool:
