@@ -63,8 +63,8 @@ def test_explain_takes_positions(i, j):
         textsim.match(["plum", "jam"], ["plum"]).explain(i, j)
 
 
-def test_progress_ends_with_the_call(monkeypatch):
-    monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 16)
+def test_progress_ends_with_the_call(tune):
+    tune(tile_rows=16)
     stages = []
     result = textsim.dedup(near_copies(), progress=lambda stage, *_: stages.append(stage))
     during = len(stages)

@@ -56,17 +56,15 @@ cases = st.builds(Case, st.integers(0, 10_000), st.sampled_from([0, 0.4, 1]), st
 
 
 @pytest.fixture(autouse=True)
-def small_blocks(monkeypatch):
-    for name, size in {"TINY_PAIRS_A_ROW": 1, "SMALL_ROWS": 6, "GRID_ROWS": 5, "PAIRS_A_STEP": 7}.items():
-        monkeypatch.setattr(f"textsim.search.keyed.{name}", size)
+def small_blocks(tune):
+    tune(small_block_rows=6, step_size=14)
 
 
 @pytest.mark.parametrize("metric", ["jaccard", "containment"])
 @settings(max_examples=25)
 @given(case=cases, seed=st.integers(0, 99), budget=st.sampled_from([0, 8]))
-def test_keeper(metric, case, seed, budget, monkeypatch):
-    monkeypatch.setattr(walk, "PAIRS_A_ROW", budget)
-    monkeypatch.setattr(walk, "SPARE_PAIRS", 20)
+def test_keeper(metric, case, seed, budget, tune):
+    tune(pairs_a_row=budget, spare_pairs=20)
     docs = [doc or "w1" for doc in near_copies(N, seed, vocabulary=12)]
     options = {"metric": metric, "threshold": 0.5, "keep": -case.turns, "decisions": case.decisions}
     result, scores = dedup(case.table(docs), same=["a", "b"], **options), similarity_matrix(docs, metric=metric)

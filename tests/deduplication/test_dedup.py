@@ -26,9 +26,8 @@ def dedup_scores(docs, others=None, metric="cosine"):
     keep=st.sampled_from(["first", "last", "longest", "priorities"]),
     budget=st.sampled_from([0, 8]),
 )
-def test_equals_the_plain_walk(metric, engine, seed, threshold, keep, budget, monkeypatch):
-    monkeypatch.setattr(walk, "PAIRS_A_ROW", budget)
-    monkeypatch.setattr(walk, "SPARE_PAIRS", 6)
+def test_equals_the_plain_walk(metric, engine, seed, threshold, keep, budget, tune):
+    tune(pairs_a_row=budget, spare_pairs=6)
     docs, priorities = near_copies(60, seed), np.random.default_rng(seed).integers(5, size=60)
     key = {"first": int, "last": lambda i: -i, "longest": lambda i: -len(docs[i])}.get(keep, lambda i: -priorities[i])
     result = dedup(docs, metric=metric, threshold=threshold, keep=priorities if keep == "priorities" else keep)

@@ -7,10 +7,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from textsim import InputError, LimitError, dedup, match, similarity_matrix
-from textsim.deduplication.linkage import average
-from textsim.deduplication.linkage import connected as linkage
 from textsim.scorers.table import SCORERS
-from textsim.search import graph
 
 CHAIN = ["a b c d", "b c d e", "c d e f", "d e f g", "e f g h"]
 
@@ -30,10 +27,8 @@ def scipy_labels(scores, method, threshold, turns):
 @pytest.mark.parametrize(("name", "method"), [("average", "average"), ("connected", "single")])
 @settings(max_examples=15)
 @given(seed=st.integers(0, 10_000), threshold=st.sampled_from([0.05, 0.5, 0.8, 0.95, 1]), step=st.sampled_from([5, 99]))
-def test_equals_scipy(name, method, seed, threshold, step, monkeypatch):
-    monkeypatch.setattr(average, "PAIRS_A_STEP", step)
-    monkeypatch.setattr(graph, "EDGES_HELD", step)
-    monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 16)
+def test_equals_scipy(name, method, seed, threshold, step, tune):
+    tune(step_size=step, pairs_held=step, tile_rows=16)
     rows, turns = points(seed), np.random.default_rng(seed).permutation(50)
     result, scores = dedup(rows, threshold=threshold, linkage=name, keep=-turns), similarity_matrix(rows)
     assert result.labels.tolist() == scipy_labels(scores, method, threshold, turns)
@@ -42,11 +37,10 @@ def test_equals_scipy(name, method, seed, threshold, step, monkeypatch):
 
 @pytest.mark.parametrize("metric", ["jaccard", "containment", "levenshtein"])
 @pytest.mark.parametrize(("by_pairs", "by_grid"), [(99, 99), (1, 99), (1, 1)])
-def test_among_ties_no_two_groups_could_still_merge(metric, by_pairs, by_grid, monkeypatch):
+def test_among_ties_no_two_groups_could_still_merge(metric, by_pairs, by_grid, tune):
     docs = near_copies(90, seed=3, vocabulary=25)
     expected = dedup(docs, metric=metric, threshold=0.45, linkage="average", n_jobs=1).labels
-    monkeypatch.setattr(average, "MOST_ROWS_BY_PAIRS", by_pairs)
-    monkeypatch.setattr(average, "MOST_ROWS_BY_GRID", by_grid)
+    tune(linkage_pair_rows=by_pairs, linkage_grid_rows=by_grid)
     result = dedup(docs, metric=metric, threshold=0.45, linkage="average")
     assert result.labels.tolist() == expected.tolist()
     scores = similarity_matrix(docs, metric=metric)
@@ -71,10 +65,8 @@ def test_nothing_to_group(name):
         assert dedup(docs, linkage=name).kept.tolist() == list(range(len(docs)))
 
 
-def test_identical_rows_cost_no_pairs_and_a_crowd_is_refused(monkeypatch):
-    for module in (average, linkage):
-        monkeypatch.setattr(module, "MAX_PAIRS", 50)
-        monkeypatch.setattr(module, "MOST_ROWS_BY_GRID", 10)
+def test_identical_rows_cost_no_pairs_and_a_crowd_is_refused(tune):
+    tune(linkage_grid_rows=10, max_linkage_pairs=50)
     assert dedup(CHAIN * 4000, metric="jaccard", threshold=0.6, linkage="average").kept.tolist() == [0, 2, 4]
     with pytest.raises(LimitError, match="Raise the threshold"):
         dedup([f"a b c d n{number}" for number in range(40)], metric="jaccard", threshold=0.6, linkage="average")

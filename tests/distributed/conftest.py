@@ -11,8 +11,6 @@ def client():
 
 
 @pytest.fixture
-def small_steps(monkeypatch):
+def small_steps(tune):
     """Sends small input through several buckets and blocks, and tiles that must be cut up."""
-    monkeypatch.setattr("textsim.distributed.census.BUCKET_BYTES", 4000)
-    monkeypatch.setattr("textsim.distributed.tiles.MOST_VALUES", 400)
-    monkeypatch.setattr("textsim.distributed.tiles.PAIRS_A_TASK", 100)
+    tune(bucket_bytes=4000, block_values=400, pairs_held=200)

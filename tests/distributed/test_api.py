@@ -57,11 +57,9 @@ def corpora(monkeypatch):
 
 
 @pytest.mark.parametrize("metric", ["cosine", "jaccard", "weighted_jaccard"])
-def test_the_screen_by_shares_of_terms_parts_no_pair(client, corpora, monkeypatch, metric):
+def test_the_screen_by_shares_of_terms_parts_no_pair(client, corpora, tune, metric):
     """The first lot has one list that is too long for a share, and is one group that is too large for a block."""
-    monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 1e-9)
-    monkeypatch.setattr("textsim.distributed.tiles.MOST_VALUES", 500)
-    monkeypatch.setattr("textsim.distributed.groups.CROWDED", 1)
+    tune(prefilter_always=True, block_values=500, crowded_shares=1)
     docs, options = [*(f"a b c d e f g h i j n{n}" for n in range(120)), *DOCS], {"metric": metric, "threshold": 0.7}
     assert_same(distributed.pairs(bag(docs, 0, 70), client=client, **options), textsim.pairs(docs, **options))
     assert len(set(corpora[-1].groups)) > 5
@@ -70,17 +68,16 @@ def test_the_screen_by_shares_of_terms_parts_no_pair(client, corpora, monkeypatc
     assert -1 in corpora[-1].groups
 
 
-def test_the_screen_before_the_compiled_search(client, corpora, monkeypatch):
-    monkeypatch.setattr("textsim.distributed.tiles.DEALING_COST", 1e-9)
-    monkeypatch.setattr("textsim.distributed.tiles.FEWEST_VALUES", 1 << 14)
+def test_the_screen_before_the_compiled_search(client, corpora, tune):
+    tune(prefilter_always=True, step_size=32_768)
     docs = near_copies(8000, vocabulary=3000)
     assert_same(distributed.dedup(bag(docs, 3000), client=client, keep="last"), textsim.dedup(docs, keep="last"))
     assert len(set(corpora[0].groups)) > 500
 
 
 @pytest.mark.parametrize("metric", ["jaccard", "containment"])
-def test_documents_with_few_repeated_shingles_are_never_counted(client, corpora, monkeypatch, metric):
-    monkeypatch.setattr("textsim.distributed.census.BUCKET_BYTES", 1500)
+def test_documents_with_few_repeated_shingles_are_never_counted(client, corpora, tune, metric):
+    tune(bucket_bytes=1500)
     loners = [" ".join(f"x{number}y{place}" for place in range(3 + number % 2)) for number in range(40)]
     docs, options = [*loners, *DOCS], {"metric": metric, "tokenizer": "shingles", "threshold": 0.6}
     for keywords in ({"keep": "longest"}, {"against": OTHERS}):
@@ -158,7 +155,7 @@ def test_equal_hashes_merge_neither_terms_nor_documents(client):
     assert not len(distributed.dedup(bag(docs, 1), client=client))
 
 
-def test_huge_groups_cost_no_pairs(client, monkeypatch):
+def test_huge_groups_cost_no_pairs(client, monkeypatch, tune):
     """The near-copies alone are 18 million pairs. They also take the compiled search."""
     docs = ["harbor cafe"] * 20_000 + [f"{' '.join('abcdefghijklmnopqrst')} n{number}" for number in range(6000)]
     searched, moved, search = [], [], TileSearch.pairs
@@ -170,7 +167,7 @@ def test_huge_groups_cost_no_pairs(client, monkeypatch):
             yield found
 
     monkeypatch.setattr(TileSearch, "pairs", counted)
-    monkeypatch.setattr("textsim.distributed.tiles.PAIRS_A_TASK", 50_000)
+    tune(pairs_held=100_000)
     result = distributed.dedup(bag(docs, 9000, 23_000), metric="jaccard", client=client)
     assert result.kept.tolist() == [0, 20_000]
     assert max(searched) == 6001
@@ -267,8 +264,8 @@ with contextlib.suppress(KeyboardInterrupt), connect("local", 2) as client:
 
 
 @pytest.mark.parametrize("metric", ["levenshtein", "jaro_winkler"])
-def test_strings_equal_those_of_one_machine(client, small_steps, monkeypatch, metric):
-    monkeypatch.setattr("textsim.distributed.tiles.MOST_VALUES", 1500)
+def test_strings_equal_those_of_one_machine(client, small_steps, tune, metric):
+    tune(block_values=1500)
     docs, options = [*DOCS, "a\0b", "A\0B"], {"metric": metric, "threshold": 0.9}
     assert_same(distributed.pairs(bag(docs, 40), client=client, **options), textsim.pairs(docs, **options))
     assert_same(distributed.dedup(bag(docs, 40), client=client, **options), textsim.dedup(docs, **options))

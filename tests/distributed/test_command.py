@@ -125,8 +125,8 @@ def test_refusals(run, line, message):
     assert names() == ["shards"]
 
 
-def test_a_scheduler_that_is_not_there(run, monkeypatch):
-    monkeypatch.setattr("textsim.distributed.cluster.PATIENCE_SECONDS", 0.3)
+def test_a_scheduler_that_is_not_there(run, monkeypatch, tune):
+    tune(scheduler_seconds=0.3)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{closed.getsockname()[1]}"

@@ -17,9 +17,9 @@ from textsim.errors import InputError, LimitError
 from textsim.files.source import content as raw
 from textsim.files.source import limits
 from textsim.runtime import memory
-from textsim.scorers import screened, stored_rows
 from textsim.tables import spooled
 from textsim.tables.spooled import SpooledCells
+from textsim.tuning import tuning
 
 TEXTS = [
     f"{'회의록 ' * (n % 3)}report {n % 40} on topic{n % 40} " + " ".join(f"w{n % 40}x{k}" for k in range(12))
@@ -56,10 +56,8 @@ def shrink(monkeypatch):
     """Make every input of more than a row or two a large one."""
     monkeypatch.setattr(limits, "HELD_BYTES", 400)
     monkeypatch.setattr(raw, "CHUNK_BYTES", 300)
-    monkeypatch.setattr(spooled, "PAGE_CHARACTERS", 500)
-    monkeypatch.setattr(screened, "HASH_FROM_CHARACTERS", 0)
-    monkeypatch.setattr(screened, "COUNT_FROM_CHARACTERS", 0)
-    monkeypatch.setattr(stored_rows, "PAIRS_A_ROW", 0)
+    monkeypatch.setattr(tuning, "step_size", 16_000)
+    monkeypatch.setattr(tuning, "prefilter_always", True)
 
 
 def run(*arguments):

@@ -7,8 +7,8 @@ from textsim import METRICS, Index, Vectorizer, similarity_matrix
 
 @pytest.mark.parametrize("screened", [0, 200])
 @pytest.mark.parametrize("metric", METRICS)
-def test_scores_after_changes_are_those_of_the_stored_corpus(metric, screened, monkeypatch):
-    monkeypatch.setattr("textsim.index.searches.MOST_SCREENED", screened)
+def test_scores_after_changes_are_those_of_the_stored_corpus(metric, screened, tune):
+    tune(few_queries=screened)
     docs, index = [*near_copies(50), "gone soon", "", "lonely"], Index()
     index.add(docs)
     index.query("w1")

@@ -25,8 +25,8 @@ from textsim import (
     threshold=st.sampled_from([None, 0.3, 0.7]),
     metric=st.sampled_from(["cosine", "containment"]),
 )
-def test_equals_brute_force(seed, split, threshold, metric, engine, monkeypatch):
-    monkeypatch.setattr("textsim.matching.assignment.FIRST_CANDIDATES", 2)
+def test_equals_brute_force(seed, split, threshold, metric, engine, tune):
+    tune(first_candidates=2)
     docs = near_copies(60, seed)
     sides, options = (docs[:split], docs[split:]), {"threshold": threshold, "metric": metric}
     scores = similarity_matrix(*sides, metric=metric, vectorizer=Vectorizer("chars", sublinear_tf=True))
@@ -66,8 +66,8 @@ def test_a_rare_shared_tag_counts_for_more_on_request():
     assert first == [1, 2]
 
 
-def test_too_many_candidates_are_refused(monkeypatch):
-    monkeypatch.setattr("textsim.matching.assignment.MAX_CANDIDATES", 100)
+def test_too_many_candidates_are_refused(tune):
+    tune(max_candidates=100)
     with pytest.raises(LimitError, match="Raise threshold"):
         match(
             *([f"plum jam {side}{row}" for row in range(20)] for side in "ab"),

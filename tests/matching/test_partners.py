@@ -37,10 +37,8 @@ def test_k_is_checked():
 
 @settings(max_examples=25)
 @given(seed=st.integers(0, 10_000), k=st.sampled_from([0, 1, 3]), blanks=st.sampled_from([0, 0.4, 1]))
-def test_keys_and_decisions_hold(seed, k, blanks, monkeypatch):
-    for name, size in {"TINY_PAIRS_A_ROW": 1, "SMALL_ROWS": 11, "GRID_ROWS": 5}.items():
-        monkeypatch.setattr(f"textsim.search.keyed.{name}", size)
-    monkeypatch.setattr("textsim.matching.assignment.FIRST_CANDIDATES", 1)
+def test_keys_and_decisions_hold(seed, k, blanks, tune):
+    tune(small_block_rows=11, first_candidates=1)
     rng = np.random.default_rng(seed)
     ours, theirs = rng.normal(size=(20, 3)), rng.normal(size=(15, 3))
     keys = [np.where(rng.random(size) < blanks, np.nan, rng.integers(3, size=size)) for size in (20, 15)]
@@ -85,8 +83,8 @@ def test_decisions_that_cannot_hold_are_named(options, message):
 @pytest.mark.parametrize("compiled", [False, True])
 @settings(max_examples=25)
 @given(seed=st.integers(0, 10_000), worths=st.sampled_from([2, 1000]))
-def test_transport_equals_scipy(compiled, seed, worths, monkeypatch):
-    monkeypatch.setattr(transport, "COMPILE_FROM_EDGES", 0 if compiled else np.inf)
+def test_transport_equals_scipy(compiled, seed, worths, tune):
+    tune(compile_delay=0 if compiled else np.inf)
     rng = np.random.default_rng(seed)
     supply, room = rng.integers(1, 5, size=9), rng.integers(1, 5, size=7)
     worth = rng.integers(1, 1 + worths, size=(9, 7)) * (rng.random((9, 7)) < 0.5)
@@ -100,7 +98,7 @@ def test_transport_equals_scipy(compiled, seed, worths, monkeypatch):
     assert flow @ graph.worth == by_unit[linear_sum_assignment(by_unit, maximize=True)].sum()
 
 
-def test_identical_cells_cost_no_candidates(monkeypatch):
-    monkeypatch.setattr("textsim.matching.assignment.MAX_CANDIDATES", 10)
+def test_identical_cells_cost_no_candidates(tune):
+    tune(max_candidates=10)
     found = match(["plum jam"] * 300, ["plum jams"] * 200 + ["plum jam"] * 200, one_to_one=True)
     assert found.right.tolist() == [*range(200, 400), *range(100)]

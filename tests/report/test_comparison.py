@@ -9,7 +9,7 @@ from scipy import sparse
 from textsim import Tokenizer
 from textsim.report.comparison import MAX_SHOWN, compare, compare_texts
 from textsim.report.folding import MOST_HELD, Piece, opened
-from textsim.text import alignment
+from textsim.tuning import tuning
 from textsim.vectors.collection import read_collection
 
 LONG = " ".join(f"word{chr(97 + n % 26)}{chr(97 + n // 26 % 26)}{chr(97 + n // 676 % 26)}" for n in range(17_000))
@@ -65,7 +65,7 @@ words = st.lists(st.sampled_from(["plum ", "jam ", "tart ", "1 ", "2.5 ", "가",
 def test_nothing_is_lost_and_what_is_unmarked_is_the_same(cells, start, a, b, end):
     a, b = start + a + end, start + b + end
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(alignment, "MOST_CELLS", cells)
+        patch.setattr(tuning, "alignment_cells", cells)
         sides = compare_texts(a, b)[:2]
     assert ["".join(piece.text for piece in side) for side in sides] == [a, b]
     left, right = ("".join(text for kind, text in side if kind == "same").split() for side in sides)

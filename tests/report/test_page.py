@@ -8,7 +8,6 @@ import pytest
 from samples import dedup_columns
 
 import textsim
-from textsim.report import data, dedup_data
 from textsim.report.data import Names, histogram
 from textsim.report.page import gather
 from textsim.review import threshold_analysis as thresholds
@@ -80,9 +79,8 @@ def test_an_encoder_runs_only_once():
     assert encoder.calls == 1
 
 
-def test_weak_removals_come_first_and_the_rest_are_counted(monkeypatch):
-    monkeypatch.setattr(dedup_data, "MAX_GROUPS", 2)
-    monkeypatch.setattr(dedup_data, "MAX_REMOVALS", 4)
+def test_weak_removals_come_first_and_the_rest_are_counted(tune):
+    tune(report_groups=2, report_removals=4)
     docs = [[*"abcde"]] * 9 + [[*"abcd"], [*"uvwxyz"], [*"uvwxy"], ["k"], ["k"]]
     result = textsim.dedup(docs, metric="jaccard")
     groups = gather(result, Names(list(map(str, range(len(docs)))))).sections["groups"]
@@ -91,8 +89,8 @@ def test_weak_removals_come_first_and_the_rest_are_counted(monkeypatch):
     assert "and 6 more in this group" in words_of(result.report())
 
 
-def test_a_large_run_lists_rows_up_to_a_size_and_those_that_it_shows(monkeypatch):
-    monkeypatch.setattr(data, "MAX_ROWS", 1000)
+def test_a_large_run_lists_rows_up_to_a_size_and_those_that_it_shows(tune):
+    tune(report_rows=1000)
     page = textsim.dedup(["harbor cafe"] * 5000 + ["plum jam", "Plum jam!"]).report()
     assert "and 4,974 more" in page
     assert "the ids of the first 1,000 rows" in page
@@ -172,9 +170,8 @@ def test_a_match_counts_other_thresholds_and_shows_its_nearest_miss():
     assert "unmatched 2 u v w x nearest c u z" in words_of(result.report(other_ids=["a", "b", "c"]))
 
 
-def test_samples_and_estimates_are_named(monkeypatch):
-    monkeypatch.setattr(thresholds, "EXACT_UP_TO", 0)
-    monkeypatch.setattr(thresholds, "SAMPLE_ROWS", 5)
+def test_samples_and_estimates_are_named(tune):
+    tune(exact_analysis_rows=0, analysis_sample_rows=5)
     words = words_of(textsim.dedup([f"plum jam {n}" for n in range(20)]).report())
     assert "≈ marks an estimate" in words
     assert "kept, from a sample A random 5 of the 20 kept documents" in words

@@ -1,7 +1,6 @@
 import pytest
 
 from textsim import InputError, passages
-from textsim.report import passages as page_module
 
 
 def test_text_stays_text():
@@ -19,8 +18,8 @@ def test_a_streamed_source_is_shown_with_its_context(tmp_path):
     assert (tmp_path / "page.html").read_text("utf-8") == page
 
 
-def test_a_large_result_says_what_is_left_out(monkeypatch):
-    monkeypatch.setattr(page_module, "MAX_DOCUMENTS", 2)
+def test_a_large_result_says_what_is_left_out(tune):
+    tune(report_documents=2)
     long = " ".join(f"w{number}" for number in range(1000))
     page = passages([long, f"own words {long}", long, "w1 w2 x " * 60, long], min_words=2).report()
     assert "The 2 most covered of 4 documents" in page

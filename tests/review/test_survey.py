@@ -3,7 +3,6 @@ import pytest
 from samples import dedup_columns
 
 import textsim
-from textsim.review import replay
 from textsim.review import threshold_analysis as thresholds
 
 
@@ -48,8 +47,8 @@ def true_count(columns, keywords, threshold):
 
 @pytest.mark.parametrize("pairs_held", [10**6, 10])
 @pytest.mark.parametrize("run", RUNS)
-def test_small_input_is_counted_exactly(run, pairs_held, monkeypatch):
-    monkeypatch.setattr(replay, "PAIRS_HELD", pairs_held)
+def test_small_input_is_counted_exactly(run, pairs_held, tune):
+    tune(pairs_held=pairs_held)
     columns, keywords = RUNS[run]
     outcomes = surveyed(columns, **keywords)[1].outcomes
     assert len({outcome.documents for outcome in outcomes}) > 2
@@ -57,16 +56,15 @@ def test_small_input_is_counted_exactly(run, pairs_held, monkeypatch):
 
 
 @pytest.mark.parametrize("run", RUNS)
-def test_an_estimate_is_never_called_exact_unless_it_is(run, monkeypatch):
-    monkeypatch.setattr(thresholds, "EXACT_UP_TO", 0)
+def test_an_estimate_is_never_called_exact_unless_it_is(run, tune):
+    tune(exact_analysis_rows=0)
     columns, keywords = RUNS[run]
     for step, removed, exact in surveyed(columns, **keywords)[1].outcomes:
         assert removed == pytest.approx(true_count(columns, keywords, step), abs=0 if exact else 10)
 
 
-def test_a_sample_estimates_chains_of_edits(monkeypatch):
-    monkeypatch.setattr(thresholds, "EXACT_UP_TO", 0)
-    monkeypatch.setattr(thresholds, "SAMPLE_ROWS", 400)
+def test_a_sample_estimates_chains_of_edits(tune):
+    tune(exact_analysis_rows=0, analysis_sample_rows=400)
     docs = drifting(2000)
     survey = surveyed([docs])[1]
     assert survey.searched == 400
@@ -75,9 +73,8 @@ def test_a_sample_estimates_chains_of_edits(monkeypatch):
         assert removed == pytest.approx(true_count([docs], {}, step), rel=0.1)
 
 
-def test_thresholds_that_nearly_every_pair_meets_are_left_out(monkeypatch):
-    monkeypatch.setattr(thresholds, "EXACT_UP_TO", 0)
-    monkeypatch.setattr(thresholds, "PAIRS_HELD", 5000)
+def test_thresholds_that_nearly_every_pair_meets_are_left_out(tune):
+    tune(exact_analysis_rows=0, pairs_held=5000)
     assert surveyed([DOCS], metric="angular")[1].outcomes[0].threshold == 0.6
 
 

@@ -46,9 +46,9 @@ def test_a_forecast_goes_by_the_slowest_pace(monkeypatch):
         steady.step(20 * MB)
 
 
-def test_counting_that_cannot_fit_stops_near_its_start(monkeypatch):
+def test_counting_that_cannot_fit_stops_near_its_start(monkeypatch, tune):
     monkeypatch.setattr(memory, "free_memory", lambda: 100 * MB)
-    monkeypatch.setattr(counting, "BLOCK_CHARACTERS", 100)
+    tune(step_size=100)
     monkeypatch.setattr(counting, "BYTES_A_COUNT", MB)
     seen = []
     with pytest.raises(LimitError, match=r"Counting the terms of 1,000 documents still needs 1\.\d GB.*Split"):

@@ -14,8 +14,8 @@ from samples import near_copies
 import textsim
 
 COMPILED_CALL = """
-import textsim, textsim.metrics.space
-textsim.metrics.space.COMPILE_FROM_COST = 0
+import textsim, textsim.tuning
+textsim.tuning.tuning.compile_delay = 0
 print(textsim.distance_matrix(["a", "b"], metric="chebyshev")[0, 1])
 """
 
@@ -50,8 +50,8 @@ def test_a_forked_child(engine):
         assert pool.apply_async(removals).get(120) == expected
 
 
-def test_ctrl_c_stops_between_steps_and_leaves_no_thread(monkeypatch):
-    monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 16)
+def test_ctrl_c_stops_between_steps_and_leaves_no_thread(tune):
+    tune(tile_rows=16)
     steps, threads = [], threading.active_count()
 
     def progress(stage, done, total):

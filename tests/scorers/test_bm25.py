@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import textsim
-from textsim.index import counter
-from textsim.search import maxscore as postings
+from textsim.vectors.counting import COMPILE_FROM_CHARACTERS
 
 RANDOM = np.random.default_rng(3)
 DOCS = [" ".join(f"w{word}" for word in RANDOM.zipf(1.4, RANDOM.integers(0, 14)) % 90) for _ in range(700)]
@@ -39,8 +38,8 @@ def best(scores, k, floor=1e-300):
 
 
 @pytest.fixture(params=["plain", "compiled"])
-def engine(request, monkeypatch):
-    monkeypatch.setattr(postings, "COMPILE_FROM_ENTRIES", 0 if request.param == "compiled" else math.inf)
+def engine(request, tune):
+    tune(compile_delay=0 if request.param == "compiled" else math.inf)
 
 
 @pytest.mark.parametrize("parameters", [{}, {"k1": 0, "b": 0.4}])
@@ -71,9 +70,8 @@ def test_an_index_follows_its_changes(engine):
     assert [(0, *hit) for hit in index.query("fresh w1", k=None, metric="bm25")] == expected
 
 
-def test_an_index_ranks_the_same_once_its_batches_are_counted_by_kernels(engine, monkeypatch):
-    monkeypatch.setattr(counter, "FEW_CHARACTERS", 100)
-    monkeypatch.setattr(counter, "COMPILE_FROM_CHARACTERS", len("".join(DOCS[:400])))
+def test_an_index_ranks_the_same_once_its_batches_are_counted_by_kernels(engine, tune):
+    tune(few_characters=100, compile_delay=len("".join(DOCS[:400])) / COMPILE_FROM_CHARACTERS)
     index = textsim.Index()
     for start in range(0, len(DOCS), 175):
         index.add(DOCS[start : start + 175])

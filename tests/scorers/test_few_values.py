@@ -8,8 +8,8 @@ from textsim.scorers.columns import ColumnSearch
 
 @pytest.mark.parametrize("metric", ["jaccard", "containment", "levenshtein"])
 @pytest.mark.parametrize("small_rows", [0, 384])
-def test_columns_of_few_values_equal_brute_force(metric, small_rows, monkeypatch):
-    monkeypatch.setattr("textsim.search.keyed.SMALL_ROWS", small_rows)
+def test_columns_of_few_values_equal_brute_force(metric, small_rows, tune):
+    tune(small_block_rows=small_rows)
     rng, values = np.random.default_rng(0), ["a b c", "a b c d", "b c d e", "x y", "X Y", "z", "", "!"]
     columns = [rng.choice(values, 200).tolist(), rng.choice(values[2:], 200).tolist(), near_copies(200, vocabulary=3)]
     blanks = [np.isin(column, ["", "!"]) for column in columns]

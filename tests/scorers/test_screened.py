@@ -9,9 +9,9 @@ import pytest
 import textsim
 from textsim import Tokenizer
 from textsim.compare.result import fitted_of
-from textsim.scorers import screened, stored_rows
-from textsim.search import grouped
-from textsim.vectors import counting, hash_kernels
+from textsim.scorers import screened
+from textsim.tuning import tuning
+from textsim.vectors import hash_kernels
 
 SHINGLES = Tokenizer("shingles", ngram=3)
 CASES = [
@@ -50,16 +50,8 @@ def both_ways(monkeypatch):
     def run(job, *inputs, **options):
         ordinary = job(*inputs, **options)
         with monkeypatch.context() as patch:
-            for module, name, value in [
-                (screened, "HASH_FROM_CHARACTERS", 0),
-                (screened, "COUNT_FROM_CHARACTERS", 0),
-                (stored_rows, "PAIRS_A_ROW", 0),
-                (stored_rows, "TERMS_A_STEP", 2000),
-                (counting, "BLOCK_CHARACTERS", 9000),
-                (grouped, "TERMS_A_STEP", 1000),
-                (grouped, "TERMS_A_BATCH", 1000),
-            ]:
-                patch.setattr(module, name, value)
+            patch.setattr(tuning, "prefilter_always", True)
+            patch.setattr(tuning, "step_size", 1000)
             result = job(*inputs, **options)
         assert isinstance(fitted_of(result, "").scorer, screened.ScreenedScorer)
         assert len(ordinary) > 3

@@ -47,10 +47,10 @@ def test_values(a, b, metric, score, apart):
     docs=st.lists(words, max_size=30),
     others=st.none() | st.lists(words, max_size=20),
     threshold=st.sampled_from([0.2, 0.5, 2 / 3, 0.8, 0.85, 0.9, 1.0]),
-    steps=st.sampled_from([200, 1e9]),
+    tile_rows=st.sampled_from([4, 1024]),
 )
-def test_searches_equal_brute_force(metric, docs, others, threshold, steps, monkeypatch):
-    monkeypatch.setattr("textsim.scorers.strings.STEPS_A_TILE", steps)
+def test_searches_equal_brute_force(metric, docs, others, threshold, tile_rows, tune):
+    tune(tile_rows=tile_rows)
     within, options = others is None, {"metric": metric, "threshold": threshold}
     scores = brute_scores(metric, docs, docs if within else others)
     np.testing.assert_allclose(textsim.similarity_matrix(docs, others, metric=metric), scores)

@@ -8,8 +8,8 @@ from textsim.search.found import in_order, joined
 
 
 @pytest.mark.parametrize("metric", ["cosine", "containment", "overlap"])
-def test_only_the_pairs_that_agree_are_found(metric, engine, monkeypatch):
-    monkeypatch.setattr("textsim.search.keyed.SMALL_ROWS", 12)
+def test_only_the_pairs_that_agree_are_found(metric, engine, tune):
+    tune(small_block_rows=12)
     docs, rng = [doc or "w1" for doc in near_copies(70, vocabulary=15)], np.random.default_rng(0)
     keys = np.column_stack([rng.choice([-1, 0, 0, 0, 1, 2], 70), rng.choice([-1, *[0] * 5, 1], 70)])
     scorer, rows = fitted_of(textsim.dedup(docs, metric=metric), "").scorer, np.arange(70)

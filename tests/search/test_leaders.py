@@ -20,12 +20,9 @@ def log_lines(n, seed=0):
 
 
 @pytest.fixture
-def efforts(monkeypatch):
+def efforts(monkeypatch, tune):
     """Sends small input to the leaders, in small steps, and collects the effort of each step."""
-    monkeypatch.setattr("textsim.metrics.space.COMPILE_FROM_COST", 0)
-    monkeypatch.setattr("textsim.search.compiled.LEADERS_WORTH_TRYING", 0)
-    for name, value in {"STEP_NANOSECONDS": 0, "VALUES_A_STEP": 200, "ENTRIES_A_STEP": 50}.items():
-        monkeypatch.setattr(leaders, name, value)
+    tune(compile_delay=0, engine="leaders", step_size=300)
     spent, kernel = [], leader_kernels.best_partners
 
     def counted(*arguments):
@@ -83,8 +80,8 @@ def test_ten_times_the_log_lines_take_about_ten_times_the_effort(metric, thresho
     assert 0 < totals[1] < 20 * totals[0]
 
 
-def test_a_search_by_blocks_sorts_no_more_ties_than_it_needs(monkeypatch):
-    monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 32)
+def test_a_search_by_blocks_sorts_no_more_ties_than_it_needs(monkeypatch, tune):
+    tune(tile_rows=32)
     sizes, top = [], blocks.top
     monkeypatch.setattr(blocks, "top", lambda found, k: sizes.append(found.size) or top(found, k))
     for length in range(3, 9):  # some of these scores round up to their rank, and some down

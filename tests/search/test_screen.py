@@ -6,7 +6,6 @@ from scipy import sparse
 
 from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.work import Work
-from textsim.search import prefilter as screen
 from textsim.search.prefilter import ALONE, Bar, Prefixes, find_groups
 from textsim.vectors.rows import divide_rows, row_sizes, unit_rows
 
@@ -50,8 +49,8 @@ def check(groups, left, right):
 
 
 @pytest.fixture(autouse=True)
-def never_giving_up(monkeypatch):
-    monkeypatch.setattr(screen, "STEPS_A_TERM", 10**9)
+def never_giving_up(tune):
+    tune(prefilter_steps_a_term=10**9)
 
 
 @pytest.mark.parametrize("metric", ["cosine", "jaccard", "dice", "containment"])
@@ -94,10 +93,7 @@ def test_few_rows_without_a_partner_pass(metric):
     assert np.bincount(groups[groups != ALONE]).max() < 60
 
 
-@pytest.mark.parametrize(
-    "limits", [{"MEMBERS": 8}, {"STEPS_A_TERM": 0}, {"TERMS_A_ROUND": 500, "ENTRIES_A_TASK": 50, "TERMS_A_STEP": 300}]
-)
-def test_running_out_of_room_or_patience_loses_nothing(monkeypatch, limits):
-    for name, value in limits.items():
-        monkeypatch.setattr(screen, name, value)
+@pytest.mark.parametrize("limits", [{"step_size": 2}, {"prefilter_steps_a_term": 0}, {"step_size": 100}])
+def test_running_out_of_room_or_patience_loses_nothing(tune, limits):
+    tune(**limits)
     check(*screened(corpus(2, 20), "cosine", 0.7, threads=3))

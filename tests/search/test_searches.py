@@ -57,9 +57,8 @@ def test_every_metric_on_vectors(metric, kind, engine):
 
 
 @pytest.mark.parametrize("metric", ["cosine", "pearson", "angular", "euclidean"])
-def test_float32_screening_loses_no_pair(metric, monkeypatch):
-    monkeypatch.setattr("textsim.metrics.space.COMPILE_FROM_COST", 0)
-    monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 64)
+def test_float32_screening_loses_no_pair(metric, tune):
+    tune(compile_delay=0, tile_rows=64)
     rows = textsim.l2_normalize(np.random.default_rng(0).normal(size=(700, 48))).astype(np.float32)
     scores = np.sort(similarity_matrix(rows, metric=metric)[np.triu_indices(700, 1)])
     for threshold in scores[[-1, -7, -300]]:
@@ -74,8 +73,8 @@ def test_lists_longer_than_one_step(metric, engine):
 
 @pytest.mark.parametrize("metric", ["cosine", "containment", "manhattan"])
 @pytest.mark.parametrize("others", [None, near_copies(40, seed=1)])
-def test_streamed_blocks_add_up_to_pairs(metric, others, engine, monkeypatch):
-    monkeypatch.setattr("textsim.compare.pairs.PAIRS_A_BLOCK", 30)
+def test_streamed_blocks_add_up_to_pairs(metric, others, engine, tune):
+    tune(pairs_held=15)
     options = {"metric": metric, "threshold": 0.3}
     blocks = list(iter_pairs(near_copies(), others, **options))
     assert len(blocks) > 2
@@ -85,7 +84,7 @@ def test_streamed_blocks_add_up_to_pairs(metric, others, engine, monkeypatch):
 
 
 @pytest.mark.parametrize("search", [pairs, nearest, textsim.dedup])
-def test_threads_do_not_change_results(search, engine, monkeypatch):
+def test_threads_do_not_change_results(search, engine, monkeypatch, tune):
     docs, searching_threads, threaded = near_copies(900), set(), work._threaded
 
     def watched(self, step, tasks):
@@ -97,8 +96,7 @@ def test_threads_do_not_change_results(search, engine, monkeypatch):
         return threaded(self, step_and_tell, tasks)
 
     monkeypatch.setattr(work, "_threaded", watched)
-    monkeypatch.setattr("textsim.metrics.space.MAX_TILE_SIZE", 64)
-    monkeypatch.setattr("textsim.search.prefix_filter.CANDIDATES_A_TASK", 2000)
+    tune(tile_rows=64, step_size=1_000)
     alone = list(search(docs, threshold=0.5, n_jobs=1))
     assert not searching_threads
     assert list(search(docs, threshold=0.5, n_jobs=3)) == alone

@@ -68,8 +68,8 @@ def test_bad_settings_are_refused(settings):
         Tokenizer(**settings)
 
 
-def compiled_counts(docs, tokenizer, monkeypatch):
-    monkeypatch.setattr(counting, "COMPILE_FROM_CHARACTERS", 0)
+def compiled_counts(docs, tokenizer, tune):
+    tune(compile_delay=0)
     matrix, terms = counting.count_terms(docs, tokenizer, Work(2))
     assert isinstance(terms, term_table.TermTable)
     terms = list(terms)
@@ -80,9 +80,9 @@ def compiled_counts(docs, tokenizer, monkeypatch):
 @pytest.mark.parametrize("kind", ["auto", "words", "chars", "shingles"])
 @settings(max_examples=200)
 @given(docs=st.lists(texts, max_size=5), ngram=st.sampled_from([None, None, 1, (1, 2), (2, 4), 6]))
-def test_compiled_tokens_equal_plain_ones(kind, docs, ngram, monkeypatch):
+def test_compiled_tokens_equal_plain_ones(kind, docs, ngram, tune):
     tokenizer = Tokenizer(kind, ngram=ngram)
-    assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
+    assert compiled_counts(docs, tokenizer, tune) == [Counter(tokenizer(doc)) for doc in docs]
 
 
 def generated_texts(count):
@@ -108,19 +108,19 @@ def generated_texts(count):
     ],
     ids=lambda options: "-".join(options),
 )
-def test_compiled_tokens_equal_plain_ones_with_every_option(kind, options, monkeypatch):
-    monkeypatch.setattr(counting, "BLOCK_CHARACTERS", 2000)
+def test_compiled_tokens_equal_plain_ones_with_every_option(kind, options, tune):
+    tune(step_size=2000)
     docs, tokenizer = generated_texts(800 if kind == "words" else 150), Tokenizer(kind, **options)
-    assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
+    assert compiled_counts(docs, tokenizer, tune) == [Counter(tokenizer(doc)) for doc in docs]
 
 
 @pytest.mark.parametrize("kind", ["auto", "shingles"])
-def test_compiled_stems_of_spaced_text_equal_plain_ones(kind, monkeypatch):
-    monkeypatch.setattr(counting, "BLOCK_CHARACTERS", 30)
+def test_compiled_stems_of_spaced_text_equal_plain_ones(kind, tune):
+    tune(step_size=30)
     docs = ["The runner runs, running", "", "the", "runs of the foxes", "fox", "the of", "the " * 20, "run"]
     docs += ["the foxes 여우 jumped over the walls", "jumping walls of the fox " * 2]  # Hangul takes the other path
     tokenizer = Tokenizer(kind, ngram=1, stop_words=["the", "of"], stem="english")
-    assert compiled_counts(docs, tokenizer, monkeypatch) == [Counter(tokenizer(doc)) for doc in docs]
+    assert compiled_counts(docs, tokenizer, tune) == [Counter(tokenizer(doc)) for doc in docs]
 
 
 @pytest.mark.parametrize("kind", ["words", "tags"])
@@ -132,21 +132,21 @@ def test_located_words_are_the_tokens(kind):
         assert all(0 <= word.start < word.end <= len(doc) for word in words)
 
 
-def test_a_vocabulary_that_outgrows_the_cache_is_counted_alike(monkeypatch):
+def test_a_vocabulary_that_outgrows_the_cache_is_counted_alike(tune):
     numbers = np.random.default_rng(0).integers(2 * term_table.CACHED_SLOTS, size=(100, 10_000))
     docs = [" ".join(map(str, row)) for row in numbers.tolist()]
-    assert compiled_counts(docs, Tokenizer(), monkeypatch) == [Counter(doc.split()) for doc in docs]
+    assert compiled_counts(docs, Tokenizer(), tune) == [Counter(doc.split()) for doc in docs]
 
 
-def test_every_code_point_is_classed_alike(monkeypatch):
+def test_every_code_point_is_classed_alike(tune):
     points = [*range(0x20100), *range(0x20100, 0x110000, 61)]
     docs = ["a" + "".join(map(chr, points[start : start + 50])) for start in range(0, len(points), 50)]
-    assert compiled_counts(docs, Tokenizer(), monkeypatch) == [Counter(Tokenizer()(doc)) for doc in docs]
+    assert compiled_counts(docs, Tokenizer(), tune) == [Counter(Tokenizer()(doc)) for doc in docs]
 
 
-def test_colliding_hashes_do_not_merge_terms(monkeypatch):
+def test_colliding_hashes_do_not_merge_terms(monkeypatch, tune):
     monkeypatch.setattr(term_table, "_hash_spans", lambda text, spans, hashes: hashes.fill(7))
-    assert compiled_counts(["ab ba ab abc a"], Tokenizer(), monkeypatch) == [{"ab": 2, "ba": 1, "abc": 1, "a": 1}]
+    assert compiled_counts(["ab ba ab abc a"], Tokenizer(), tune) == [{"ab": 2, "ba": 1, "abc": 1, "a": 1}]
 
 
 @given(words=st.lists(st.builds(str.__add__, st.sampled_from(["", "abcdefg", "abcde", "가나", "é𠀀"]), texts)))
@@ -155,9 +155,9 @@ def test_the_table_orders_terms_as_sorted_does(words):
     assert [table[number] for number in table.alphabetical()] == sorted(table)
 
 
-def test_a_token_larger_than_the_table(monkeypatch):
+def test_a_token_larger_than_the_table(tune):
     token = "x" * 3_000_000
-    assert compiled_counts([f"{token} y {token}"], Tokenizer(), monkeypatch) == [{token: 2, "y": 1}]
+    assert compiled_counts([f"{token} y {token}"], Tokenizer(), tune) == [{token: 2, "y": 1}]
 
 
 def test_terminal_text():

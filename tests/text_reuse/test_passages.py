@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import textsim
 from textsim import InputError, Tokenizer, passages, strip_repeats
 from textsim.text.words import locate_words
-from textsim.text_reuse import inputs, windows, words
+from textsim.text_reuse import windows, words
+from textsim.tuning import tuning
 
 PIECES = ["a ", "A,\n", "b ", "가", "가 ", "나", "中", "７ ", "ß ", "ss ", "… "]
 texts = st.lists(st.sampled_from(PIECES), max_size=16).map("".join)
@@ -83,9 +84,7 @@ def _conditions(request):
         if request.param != "plain":
             patch.setattr(windows, "hashed_windows", colliding)
             patch.setattr(words, "hash_spans", lambda text, spans: np.zeros(len(spans), np.uint32))
-            patch.setattr(words, "BLOCK_CHARACTERS", 40)
-            patch.setattr(words, "BLOCK_WORDS", 20)
-            patch.setattr(inputs, "STEP_CHARACTERS", 20)
+            patch.setattr(tuning, "step_size", 40)
         yield
 
 
@@ -141,8 +140,8 @@ def test_repetition_gives_few_rows():
     assert passages([notice] * 5000).source.tolist() == [0] * 4999
 
 
-def test_a_stream_is_not_held(monkeypatch):
-    monkeypatch.setattr(inputs, "STEP_CHARACTERS", 1000)
+def test_a_stream_is_not_held(tune):
+    tune(step_size=1000)
     others = (f"{'filler ' * 200} entry {number} is here {'filler ' * 200}" for number in range(100))
     found = passages(["entry 73 is here"], others)
     assert found.source.tolist() == [73]
@@ -184,7 +183,7 @@ def test_bad_input(call, message):
         call()
 
 
-def test_too_many_words(monkeypatch):
-    monkeypatch.setattr(words, "MAX_WORDS", 4)
+def test_too_many_words(tune):
+    tune(max_words=4)
     with pytest.raises(textsim.LimitError, match="at most 4 words"):
         passages(["one two three four five"])

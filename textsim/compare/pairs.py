@@ -31,11 +31,11 @@ from textsim.settings import (
     takes_settings,
 )
 from textsim.tables.tabular import Values
+from textsim.tuning import tuning
 from textsim.vectors.model import TermModel
 from textsim.vectors.sides import Layout
 
 USUAL_THRESHOLD = UsualThreshold(0.8)
-PAIRS_A_BLOCK = 4_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -246,11 +246,11 @@ def _blocks(rows: Searchable, floor: float) -> Iterator[Found]:
             batches: Iterator[Found] = chain(search.pairs(batch), search.pairs(batch, rest))
         else:
             batches = search.pairs(batch, right)
-        found = at_most(batches, PAIRS_A_BLOCK if size > 1 else len(right))
+        found = at_most(batches, 2 * tuning.pairs_held if size > 1 else len(right))
         if found is None:
             size = max(1, size // 4)
             continue
         yield in_order(found)
         left = rest
-        if found.size < PAIRS_A_BLOCK // 3:
+        if found.size < 2 * tuning.pairs_held // 3:
             size *= 2

@@ -10,9 +10,7 @@ import numpy as np
 
 from textsim.runtime.arrays import Mask, Positions
 from textsim.search.found import Found, Search, at_most, joined, rank
-
-PAIRS_A_ROW = 8
-SPARE_PAIRS = 4096
+from textsim.tuning import tuning
 
 
 class Keepers:
@@ -40,7 +38,7 @@ class Keepers:
 
     def walk(self, search: Search, rows: Positions, symmetric: bool) -> Positions:
         """Give a keeper to each of the ascending rows that goes, and return those that stay."""
-        found = at_most(search.pairs(rows), PAIRS_A_ROW * len(rows) + SPARE_PAIRS)
+        found = at_most(search.pairs(rows), tuning.pairs_a_row * len(rows) + tuning.spare_pairs)
         if found is not None:
             if symmetric:
                 found = joined([found, found.swapped()])

@@ -16,9 +16,7 @@ from numpy.typing import NDArray
 
 from textsim.distributed.cluster import Cluster, Future
 from textsim.runtime.arrays import Positions, inverse_order
-
-BUCKET_BYTES = 48 << 20
-"""How much of the vocabulary, of the texts or of their hashes one task sees."""
+from textsim.tuning import tuning
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def _spelled(item: Any) -> bytes:
 
 def buckets_for(n_bytes: int) -> int:
     """How many buckets keys of that size need."""
-    return max(1, ceil(n_bytes / BUCKET_BYTES))
+    return max(1, ceil(n_bytes / tuning.bucket_bytes))
 
 
 def places_by_bucket(hashes: NDArray[Any], n_buckets: int) -> list[Positions]:

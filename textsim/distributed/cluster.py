@@ -13,13 +13,13 @@ from typing import Any, TypeAlias, TypeVar
 from textsim.errors import InputError, InputTypeError, LimitError, TextsimError, import_extra
 from textsim.runtime.work import Progress, Work
 from textsim.settings import Purpose, Settings
+from textsim.tuning import tuning
 
 Future: TypeAlias = Any
 """A value that stays on the workers. Dask computes it again if its worker dies."""
 Task = TypeVar("Task")
 
 LOOPBACK = "127.0.0.1"
-PATIENCE_SECONDS = 4
 
 _LOCAL_SETTINGS = {
     # Dask's own setting has glibc hand every freed array back to the system, only to fault its pages in again.
@@ -148,13 +148,15 @@ def connect(address: str, n_workers: int | None = None, memory_limit: Any = "aut
             yield stack.enter_context(distributed.Client(stack.enter_context(local), set_as_default=False))
             return
         try:
-            client = stack.enter_context(distributed.Client(address, timeout=PATIENCE_SECONDS, set_as_default=False))
+            client = stack.enter_context(
+                distributed.Client(address, timeout=tuning.scheduler_seconds, set_as_default=False)
+            )
         except (OSError, ValueError, OverflowError) as error:
             raise InputError(
                 f"No Dask scheduler answers at {address}. Start one with 'dask scheduler', or name 'local'."
             ) from error
         try:
-            client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
+            client.wait_for_workers(1, timeout=tuning.scheduler_seconds)
         except TimeoutError as error:
             raise InputError(f"The scheduler has no workers. Start some with 'dask worker {address}'.") from error
         yield client

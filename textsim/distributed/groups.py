@@ -24,10 +24,9 @@ from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import Work
 from textsim.search.link_kernels import REST
 from textsim.search.prefilter import ALONE, Bar, Prefixes, find_groups
+from textsim.tuning import tuning
 
 SAMPLES_A_SHARE = 128
-CROWDED = 3
-"""A term whose list is this many shares long is not linked: all its rows go into one group."""
 
 
 class _Shares(NamedTuple):
@@ -85,7 +84,7 @@ def _shares_of(sample: Positions) -> _Shares:
     common = terms[counts > SAMPLES_A_SHARE]
     ends = np.unique(np.concatenate([sample[SAMPLES_A_SHARE::SAMPLES_A_SHARE], common, common + 1, [REST]]))
     n_samples = np.diff(np.searchsorted(sample, ends), prepend=0)
-    return _Shares(ends, n_samples > CROWDED * SAMPLES_A_SHARE)
+    return _Shares(ends, n_samples > tuning.crowded_shares * SAMPLES_A_SHARE)
 
 
 def _components(links: Iterable[Positions], n_rows: int) -> Positions:

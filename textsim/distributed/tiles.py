@@ -26,17 +26,16 @@ from textsim.scorers.screened import proxy_of
 from textsim.search.found import Found, Search, at_most, best_of
 from textsim.search.grouped import rows_with_pairs, whole_groups
 from textsim.search.keyed import BLANK, Keys
+from textsim.tuning import tuning
 
 MEMORY_A_VALUE = 300
 """Bytes of a thread's memory for each value in a block: a task needs under half, and Dask's cache wants the rest."""
 VALUES_A_ROW = 6
 """What a row costs beside its values, chiefly for its sketch."""
-FEWEST_VALUES, MOST_VALUES = 1 << 18, 1 << 24
 SCREEN_FROM_READS = 4
 """How many tiles must read the average value for the screen to cost less."""
 DEALING_COST = 1.5
 """The time for a value that is dealt out for the screen, over that for one which a tile reads in place."""
-PAIRS_A_TASK = 1 << 20
 
 Result = TypeVar("Result")
 
@@ -92,7 +91,8 @@ def screened(corpus: Corpus) -> Corpus:
     left, right = int(corpus.sizes[layout.docs].sum()), int(corpus.sizes[layout.others].sum())
     n_reads = left * ceil(right / size) + (right * ceil(left / size) if layout.crossed else 0)
     proxy = proxy_of(formula)
-    if proxy is None or n_reads <= SCREEN_FROM_READS * DEALING_COST * n_values:
+    dealing_cost = 1e-9 if tuning.prefilter_always else DEALING_COST
+    if proxy is None or n_reads <= SCREEN_FROM_READS * dealing_cost * n_values:
         return corpus
 
     from textsim.distributed.groups import grouped
@@ -102,7 +102,7 @@ def screened(corpus: Corpus) -> Corpus:
     bar = Bar.of(float(proxy.floor(corpus.floor)), proxy.ratio)
     if bar.product < LOWEST_BAR:
         return corpus
-    return grouped(corpus, formula, bar, share_size=2 * size, most_values=n_reads / DEALING_COST)
+    return grouped(corpus, formula, bar, share_size=2 * size, most_values=n_reads / dealing_cost)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +114,7 @@ class TileSearch(Search):
     keys: Keys | None = None
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
-        return self.run(_few_pairs, left, right, limit=PAIRS_A_TASK)
+        return self.run(_few_pairs, left, right, limit=tuning.pairs_held // 2)
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
         return best_of(self.run(_best_pairs, left, right, k=k), k)
@@ -148,7 +148,7 @@ class TileSearch(Search):
         weights = corpus.sizes + VALUES_A_ROW
         n_values, (threads, _) = int(weights[rows].sum()), corpus.cluster.capacity
         size = _block_size(corpus, n_values)
-        batch_size = min(size, max(n_values / threads, FEWEST_VALUES))
+        batch_size = min(size, max(n_values / threads, tuning.step_size / 2))
         batches = map(np.sort, whole_groups(rows, corpus.groups, weights, batch_size))
         cut = [[_cut(batch[side[batch]], weights, size) for side in is_asked] for batch in batches]
         blocks = iter(self._gather([rows for batch in cut for side in batch for rows in side]))
@@ -174,7 +174,7 @@ class TileSearch(Search):
 def _block_size(corpus: Corpus, n_values: int) -> float:
     """As many values as memory allows, but few enough for every thread to have a tile."""
     threads, memory = corpus.cluster.capacity
-    return min(max(min(memory / MEMORY_A_VALUE, n_values / sqrt(threads)), FEWEST_VALUES), MOST_VALUES)
+    return min(max(min(memory / MEMORY_A_VALUE, n_values / sqrt(threads)), tuning.step_size / 2), tuning.block_values)
 
 
 def _cut(rows: Positions, weights: Positions, size: float) -> list[Positions]:

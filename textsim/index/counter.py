@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 from textsim.runtime.work import Work
 from textsim.text.tokenizer import Splitter
+from textsim.tuning import tuning
 from textsim.vectors.collection import Document, Term, warn_of_ready_tokens
 from textsim.vectors.counting import COMPILE_FROM_CHARACTERS, CountedBlock, Counts, count_plain, count_terms
-
-FEW_CHARACTERS = 5_000
-"""Plain Python is done with these before a kernel that is loaded already has set up its tables."""
 
 
 class TermCounter:
@@ -23,12 +21,12 @@ class TermCounter:
         warn_of_ready_tokens(docs, self.tokenizer)
         characters = sum(map(len, docs))
         self._characters_counted += characters
-        kernels_pay = characters > FEW_CHARACTERS and self._characters_counted >= COMPILE_FROM_CHARACTERS
-        return count_terms(docs, self.tokenizer, work, compiled=kernels_pay)
+        loading_pays = self._characters_counted >= tuning.compile_delay * COMPILE_FROM_CHARACTERS
+        return count_terms(docs, self.tokenizer, work, compiled=loading_pays and characters > tuning.few_characters)
 
     def count_block(self, docs: list[Document], work: Work) -> tuple[CountedBlock, Sequence[Term]]:
         """The same as bare arrays, which spares a short query the making of a matrix."""
-        if sum(map(len, docs)) > FEW_CHARACTERS:
+        if sum(map(len, docs)) > tuning.few_characters:
             matrix, terms = self.count(docs, work)
             return (matrix.indptr[1:] - matrix.indptr[:-1], matrix.indices, matrix.data), terms
         warn_of_ready_tokens(docs, self.tokenizer)

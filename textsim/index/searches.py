@@ -19,6 +19,7 @@ from textsim.scorers.table import SCORERS, checked_name
 from textsim.scorers.vectors import VectorScorer
 from textsim.search.found import Found, best_of
 from textsim.settings import Settings
+from textsim.tuning import tuning
 from textsim.vectors import rows
 from textsim.vectors.collection import Document, Matrix, stack
 from textsim.vectors.counting import Counts
@@ -26,8 +27,6 @@ from textsim.vectors.sides import UNNAMED, Layout, Side, Sides
 from textsim.vectors.vectorising import usual_weighting
 from textsim.vectors.weights import columns_for, inverse_frequencies, weigh
 
-MOST_SCREENED = 200
-"""Past this many queries, preparing every stored row once costs less than screening for each."""
 ROUNDING = 1e-9
 
 
@@ -98,7 +97,7 @@ class StoredCounts:
     def for_queries(self, floor: float, k: int | None) -> Lineup:
         """The stored rows that may be among a query's ``k`` best, with the IDF of the stored documents alone."""
         idf = self.stored.idf(self.batch.shape[1])
-        return self._queried(idf, self._shortlist(idf, floor, k) if self.batch.shape[0] <= MOST_SCREENED else None)
+        return self._queried(idf, self._shortlist(idf, floor, k) if self.batch.shape[0] <= tuning.few_queries else None)
 
     def for_all_queries(self) -> Lineup:
         """As ``for_queries``, with every stored row."""

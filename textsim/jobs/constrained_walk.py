@@ -10,12 +10,12 @@ from itertools import chain
 import numpy as np
 
 from textsim.constraints.cannot_link import Constraints, Groups
-from textsim.deduplication import greedy as walk
 from textsim.deduplication.greedy import Keepers
 from textsim.runtime.arrays import Mask, Positions
 from textsim.search.barred import BarredSearch
 from textsim.search.found import NOTHING, Found, Search, at_most, joined, rank
 from textsim.search.keyed import BLANK
+from textsim.tuning import tuning
 
 
 class ConstrainedWalk:
@@ -30,7 +30,7 @@ class ConstrainedWalk:
         sure_to_go = np.isin(rows, offers.left[self._adds_nothing(offers)])
         may_stay = rows[~sure_to_go]
         batches = chain(self.search.pairs(may_stay), self.search.pairs(rows[sure_to_go], may_stay))
-        found = at_most(batches, walk.PAIRS_A_ROW * len(rows) + walk.SPARE_PAIRS)
+        found = at_most(batches, tuning.pairs_a_row * len(rows) + tuning.spare_pairs)
         if found is not None:
             if self.symmetric:
                 found = joined([found, found.swapped()])

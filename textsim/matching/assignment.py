@@ -11,9 +11,8 @@ from textsim.matching.min_cost_flow import Graph, transport
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.runs import places_in_runs
 from textsim.search.found import NOTHING, Found, Search, at_most, best_of, joined
+from textsim.tuning import tuning
 
-FIRST_CANDIDATES = 32
-MAX_CANDIDATES = 30_000_000
 STEPS_OF_SCORE = 1e9
 STEPS_OF_TIE = 4
 
@@ -56,14 +55,16 @@ class Assignment:
         row whose profit is under its last candidate can have such a pair. Those rows are searched again, and the pairs
         that gain most become candidates, until there are none.
         """
-        every_pair = at_most(self.search.pairs(left, right), min(8 * FIRST_CANDIDATES * len(left), MAX_CANDIDATES))
+        every_pair = at_most(
+            self.search.pairs(left, right), min(8 * tuning.first_candidates * len(left), tuning.max_candidates)
+        )
         if every_pair is not None:
             return self._solve(every_pair).used
-        k = FIRST_CANDIDATES
+        k = tuning.first_candidates
         nearest = self.search.nearest(left, right, k)
         last = nearest.where(places_in_runs(nearest.left) == k - 1)
         candidates = joined([nearest, alike])
-        while candidates.size <= MAX_CANDIDATES:
+        while candidates.size <= tuning.max_candidates:
             solved = self._solve(candidates)
             in_doubt = last.left[solved.profit[last.left] < _worth(last.score)]
             gainful = best_of(map(solved.gains, self.search.pairs(in_doubt, right)), k)
@@ -71,8 +72,8 @@ class Assignment:
                 return solved.used
             candidates = joined([candidates, gainful._replace(score=self.score(gainful.left, gainful.right))])
         raise LimitError(
-            f"A one-to-one match would have to weigh more than {MAX_CANDIDATES:,} pairs, as so many rows compete for"
-            " the same partners. Raise threshold, or dedup both lists first."
+            f"A one-to-one match would have to weigh more than {tuning.max_candidates:,} pairs, as so many rows"
+            " compete for the same partners. Raise threshold, or dedup both lists first."
         )
 
     def _solve(self, candidates: Found) -> _Solved:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textsim.runtime.arrays import Positions
+from textsim.tuning import tuning
 
 NONE = -1
 FAR = 1 << 60
@@ -52,7 +53,7 @@ def transport(graph: Graph, supply: Positions, room: Positions) -> tuple[Positio
     profit = np.maximum.reduceat(graph.worth, graph.starts[:-1])
     flow, unlisted = np.zeros(n_edges, np.int64), np.full(n_edges, FAR)
     state = _State(supply.copy(), room.copy(), profit, np.zeros_like(room), flow, np.full_like(room, NONE), unlisted)
-    send, row = _compiled() if n_edges >= COMPILE_FROM_EDGES else _send, 0
+    send, row = _compiled() if n_edges >= tuning.compile_delay * COMPILE_FROM_EDGES else _send, 0
     while row < len(supply):
         row = send(graph, state, row)
     return flow, profit, state.price

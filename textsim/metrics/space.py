@@ -12,13 +12,13 @@ from textsim.metrics.pairing import Pairing
 from textsim.metrics.table import Metric
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, weighed_slices
+from textsim.tuning import tuning
 from textsim.vectors.collection import Matrix
 from textsim.vectors.rows import BLOCK_VALUES, row_sizes, stored_sizes, values_of
 from textsim.vectors.sides import Layout
 
 COMPILE_FROM_COST = 4e7
 """Below about this many arithmetic steps, NumPy and SciPy are done before Numba has loaded."""
-MAX_TILE_SIZE = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +56,12 @@ class Space:
         """Whether comparing all pairs is worth compiled code."""
         others = self.layout.others
         n_pairs = self.n_pairs or self.layout.n_docs * (others.stop - others.start)
-        return bool(n_pairs * self.pair_cost >= COMPILE_FROM_COST)
+        return bool(n_pairs * self.pair_cost >= tuning.compile_delay * COMPILE_FROM_COST)
 
     @property
     def tile_size(self) -> int:
         """The side of a grid that takes a small part of a second."""
-        return int(np.clip(sqrt(2e7 / self.pair_cost), 16, MAX_TILE_SIZE))
+        return int(np.clip(sqrt(2e7 / self.pair_cost), 16, tuning.tile_rows))
 
     def score(self, left: Positions, right: Positions) -> Floats:
         """The similarity of any number of listed pairs of rows."""

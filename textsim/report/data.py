@@ -17,11 +17,10 @@ from textsim.scorers.fitting import Fitted
 from textsim.search.floors import ALLOWANCE
 from textsim.search.found import Found
 from textsim.text.display import score_text
+from textsim.tuning import tuning
 
 MAX_EMPTY = 200
 MAX_ANSWERED = 200
-MAX_ROWS = 250_000
-"""Of each collection, for which the page holds the id and the fate."""
 MAX_BYTES = 3_000_000
 """About how much the marked texts of one section may add to the page."""
 BINS = 20
@@ -85,7 +84,7 @@ class Report:
 
     @property
     def rows_listed(self) -> int:
-        return MAX_ROWS
+        return tuning.report_rows
 
     def for_script(self) -> dict[str, object]:
         """What the page's script needs to tell a row's fate, and to write the decisions file."""
@@ -94,7 +93,7 @@ class Report:
         right = {*(view.right for view in views), *self.decisions.right.tolist()}
         if self.names.other_ids is None:
             left |= right
-        pairs = self.pairs.where((self.pairs.left < MAX_ROWS) | np.isin(self.pairs.left, list(left)))
+        pairs = self.pairs.where((self.pairs.left < tuning.report_rows) | np.isin(self.pairs.left, list(left)))
         right |= set(pairs.right.tolist())
         ids, other_ids = self.names
         return {
@@ -104,8 +103,8 @@ class Report:
             "left": pairs.left.tolist(),
             "right": pairs.right.tolist(),
             "scores": " ".join(map(score_text, pairs.score.tolist())),
-            "empty": self.empty_rows[self.empty_rows < MAX_ROWS].tolist(),
-            "complete": max(self.documents, len(self.names.partner_ids)) <= MAX_ROWS,
+            "empty": self.empty_rows[self.empty_rows < tuning.report_rows].tolist(),
+            "complete": max(self.documents, len(self.names.partner_ids)) <= tuning.report_rows,
             "decisions": list(self.decisions),
         }
 
@@ -119,7 +118,10 @@ class Report:
 
 
 def _listed(ids: Sequence[str], also: Iterable[int]) -> dict[str, object]:
-    return {"first": ids[:MAX_ROWS], "later": {row: ids[row] for row in sorted(also) if row >= MAX_ROWS}}
+    return {
+        "first": ids[: tuning.report_rows],
+        "later": {row: ids[row] for row in sorted(also) if row >= tuning.report_rows},
+    }
 
 
 def histogram(scores: Floats, threshold: float) -> list[Bin]:

@@ -12,12 +12,10 @@ from textsim.review.doubts import Finding, reasons_of
 from textsim.review.threshold_analysis import Survey, survey
 from textsim.runtime.arrays import Positions
 from textsim.search.found import Found
+from textsim.tuning import tuning
 
-MAX_GROUPS = 200
 MAX_DOUBTS_FIRST = 150
 """This many doubts come first, which leaves room for the weakest of the other removals."""
-MAX_REMOVALS = 600
-"""Shared out among the groups shown."""
 MAX_COPIES = 25
 MAX_NEAR = 30
 
@@ -66,10 +64,10 @@ def _gravest_first(removals: Found, findings: list[Finding]) -> Positions:
 def _groups(removals: Found, order: Positions, shelf: Shelf) -> list[Card]:
     """The groups in the order of their first removals."""
     keepers = removals.right[order]
-    firsts = np.sort(np.unique(keepers, return_index=True)[1])[:MAX_GROUPS]
+    firsts = np.sort(np.unique(keepers, return_index=True)[1])[: tuning.report_groups]
     members = [order[keepers == keeper] for keeper in keepers[firsts]]
     sizes = np.array([len(group) for group in members])
-    copies = next(most for most in range(MAX_COPIES, 0, -1) if np.minimum(sizes, most).sum() <= MAX_REMOVALS)
+    copies = next(most for most in range(MAX_COPIES, 0, -1) if np.minimum(sizes, most).sum() <= tuning.report_removals)
     for group in members:
         shelf.add(removals.where(group[:copies]), of=len(group))
     return shelf.cards

@@ -13,8 +13,8 @@ from textsim.report.folding import Piece, PieceKind
 from textsim.report.writing import read_ids, template, write_page
 from textsim.text.display import count
 from textsim.text_reuse.result import Excerpt, Passage, Passages, search_of
+from textsim.tuning import tuning
 
-MAX_DOCUMENTS = 1000
 MAX_PASSAGES = 5000
 MAX_PASSAGES_OF_ONE = 50
 EDGE = 300
@@ -88,7 +88,7 @@ def _documents(
 ) -> Iterator[Section]:
     """The most covered documents, for as long as the page has room."""
     search, room = search_of(result), MAX_PASSAGES
-    for doc in result.most_covered(MAX_DOCUMENTS).tolist():
+    for doc in result.most_covered(tuning.report_documents).tolist():
         first, stop = np.searchsorted(result.doc, [doc, doc + 1]).tolist()
         text, rows, shown_to = search.docs.texts[doc], [], 0
         for at in range(first, min(stop, first + MAX_PASSAGES_OF_ONE)):

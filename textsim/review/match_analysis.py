@@ -8,12 +8,13 @@ import numpy as np
 from textsim.api.match import Matches, match_run_of
 from textsim.review.doubts import Finding, find_doubts, reasons_of
 from textsim.review.replay import reaching
-from textsim.review.threshold_analysis import SAMPLE_ROWS, Outcome, ladder, sample_of
+from textsim.review.threshold_analysis import Outcome, ladder, sample_of
 from textsim.review.undecided import Undecided
 from textsim.runtime.arrays import Floats
 from textsim.search.barred import pair_numbers
 from textsim.search.floors import floor_or_positive
 from textsim.search.found import Found, top
+from textsim.tuning import tuning
 
 CLOSE = 0.15
 """A runner-up that trails by more than this is no rival."""
@@ -31,7 +32,7 @@ class MatchSurvey:
         self.matches = Found(self.result.left, self.result.right, self.result.score)
         self._is_open = self.undecided.is_open(self.matches)
         self._unmatched = self.result.unmatched[~self.fitted.scorer.layout.empty[self.result.unmatched]]
-        self.searched = min(len(self._unmatched), SAMPLE_ROWS)
+        self.searched = min(len(self._unmatched), tuning.analysis_sample_rows)
 
     @property
     def open_matches(self) -> Found:
@@ -58,7 +59,9 @@ class MatchSurvey:
     @cached_property
     def near(self) -> Found:
         """The best candidate of each of the ``searched`` unmatched rows, the highest first."""
-        near = self.undecided.nearest(sample_of(self._unmatched, SAMPLE_ROWS), None, 1, floor_or_positive(None))
+        near = self.undecided.nearest(
+            sample_of(self._unmatched, tuning.analysis_sample_rows), None, 1, floor_or_positive(None)
+        )
         return near.where(np.argsort(-near.score, kind="stable"))
 
     def runners_up(self, chosen: Found) -> Found:

@@ -13,8 +13,7 @@ from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.scorer import Searchable
 from textsim.search.floors import check_threshold
 from textsim.search.found import Found, Search, at_most
-
-PAIRS_HELD = 2_000_000
+from textsim.tuning import tuning
 
 
 class Replay:
@@ -57,7 +56,7 @@ class Replay:
             return reaching(self.best(self.offers(rows, self.others, thresholds[0])).score, thresholds)
         counts: list[int] = []
         for at, threshold in enumerate(thresholds):
-            if (offers := at_most(self.offers(rows, rows, threshold), PAIRS_HELD)) is not None:
+            if (offers := at_most(self.offers(rows, rows, threshold), tuning.pairs_held)) is not None:
                 return counts + [len(self.removals(offers, stricter)) for stricter in thresholds[at:]]
             stay = Keepers(self.turns).walk(self.search(threshold), rows, self.scorer.symmetric)
             counts.append(len(rows) - len(stay))

@@ -12,13 +12,14 @@ from textsim.compare.result import Pair, each_pair
 from textsim.errors import whole_number
 from textsim.review.doubts import Finding
 from textsim.review.match_analysis import MatchSurvey
-from textsim.review.threshold_analysis import SAMPLE_ROWS, sample_of
+from textsim.review.threshold_analysis import sample_of
 from textsim.review.undecided import Undecided
 from textsim.runtime.arrays import Floats, Mask
 from textsim.scorers.fitting import Fitted
 from textsim.search.floors import check_threshold, floor_or_positive
 from textsim.search.found import Found, joined
 from textsim.search.keyed import agree
+from textsim.tuning import tuning
 
 
 def dedup_questions(result: Deduplication, n: int) -> Pairs:
@@ -59,7 +60,10 @@ def _ask_the_scorer(undecided: Undecided, threshold: float, n: int) -> Iterator[
 def _nearest_the_threshold(result: Deduplication, n: int) -> Iterator[Pair]:
     """Searches nothing until the first pair is wanted."""
     fitted, rule = run_of(result, "ask questions")
-    undecided, rows = Undecided.in_dedup(fitted, rule.keys, rule.decisions), sample_of(result.kept, SAMPLE_ROWS)
+    undecided, rows = (
+        Undecided.in_dedup(fitted, rule.keys, rule.decisions),
+        sample_of(result.kept, tuning.analysis_sample_rows),
+    )
     keepers = result.kept if fitted.sides.others is None else None
     # A search just under the threshold is quicker, and mostly finds enough.
     missed = undecided.nearest(rows, keepers, 1, check_threshold(0.8 * rule.threshold))

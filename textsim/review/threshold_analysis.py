@@ -8,17 +8,16 @@ import numpy as np
 from textsim.api.deduplication import Deduplication, Rule, run_of
 from textsim.deduplication.pipeline import constraints_of, group
 from textsim.errors import LimitError
-from textsim.review.replay import PAIRS_HELD, Replay, reaching
+from textsim.review.replay import Replay, reaching
 from textsim.review.undecided import Undecided
 from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
 from textsim.search.floors import check_threshold
 from textsim.search.found import NOTHING, Found, at_most, joined
 from textsim.settings import AUTO
+from textsim.tuning import tuning
 
-EXACT_UP_TO = 5000
 REGROUPED_UP_TO = 100_000
-SAMPLE_ROWS = 3000
 FEWEST_SAMPLE_ROWS = 200
 CHAIN_ROUNDS = 2
 FAR_PAIRS = 3
@@ -59,7 +58,7 @@ def survey(result: Deduplication) -> Survey:
     replay, threshold = Replay(fitted.scorer, rule), float(rule.threshold)
     kept = np.intersect1d(replay.rows, result.kept, assume_unique=True)
     keepers = kept if replay.others is None else replay.others
-    method = _count if len(replay.rows) <= EXACT_UP_TO else _estimate
+    method = _count if len(replay.rows) <= tuning.exact_analysis_rows else _estimate
     outcomes, near, lowest, searched = method(replay, result, kept, keepers, *ladder(threshold))
     near = near.where(np.argsort(-near.score, kind="stable"))
     near = near._replace(right=near.right - fitted.scorer.layout.others.start)
@@ -75,7 +74,7 @@ def _under_the_whole_rule(fitted: Fitted, rule: Rule, outcomes: list[Outcome]) -
     if by_keepers and constraints.go_by_pairs and not len(rule.decisions):
         return outcomes
     lower, higher = ladder(float(rule.threshold))
-    if layout.n_docs <= EXACT_UP_TO:
+    if layout.n_docs <= tuning.exact_analysis_rows:
         steps = lower + higher
     elif by_keepers:
         return [outcome._replace(exact=False) for outcome in outcomes]
@@ -133,7 +132,7 @@ def _going(replay: Replay, sample: Positions, kept: Positions, offers: Found, th
     searched = sample
     for _ in range(CHAIN_ROUNDS):
         doubtful = np.unique(np.concatenate([_doubtful(replay, offers, searched, step) for step in thresholds]))
-        more = at_most(replay.offers(doubtful, kept, thresholds[0]), PAIRS_HELD)
+        more = at_most(replay.offers(doubtful, kept, thresholds[0]), tuning.pairs_held)
         if more is None:
             break
         offers, searched = joined([offers, more]), np.union1d(searched, doubtful)
@@ -158,9 +157,9 @@ def _affordable(
     for found in replay.search(lower[0]).pairs(few, some):
         passed += reaching(found.score, lower)
     pairs_a_row = passed / max(1, len(few) * len(some)) * len(keepers)
-    for at, size in enumerate(PAIRS_HELD / np.maximum(pairs_a_row, 1)):
+    for at, size in enumerate(tuning.pairs_held / np.maximum(pairs_a_row, 1)):
         if size >= FEWEST_SAMPLE_ROWS:
-            return lower[at:], sample_of(kept, min(int(size), SAMPLE_ROWS))
+            return lower[at:], sample_of(kept, min(int(size), tuning.analysis_sample_rows))
     return [], kept[:0]
 
 

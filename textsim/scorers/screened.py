@@ -22,6 +22,7 @@ from textsim.search.keyed import Keys
 from textsim.settings import Settings
 from textsim.tables.spooled import SpooledCells, types_in
 from textsim.text.tokenizer import Splitter, Tokenizer
+from textsim.tuning import tuning
 from textsim.vectors.collection import Matrix, Vectors
 from textsim.vectors.counting import has_kernel
 from textsim.vectors.sides import Layout, Sides
@@ -35,7 +36,6 @@ SCREENED_PURPOSES = ("dedup", "search")
 HASH_FROM_CHARACTERS = 8_000_000
 COUNT_FROM_CHARACTERS = 64_000_000
 """Below these, the ordinary engines are as quick, and their memory is no concern."""
-TERMS_A_STEP = 1 << 19
 
 
 class ScreenedScorer(Scorer):
@@ -64,7 +64,7 @@ class ScreenedScorer(Scorer):
             return self.load(rows, Work()).score(*places)
 
         offsets = np.concatenate([[0], np.cumsum(self.sizes[left] + self.sizes[right] + 1)])
-        return np.concatenate([[], *self.work.map(score_some, weighed_slices(offsets, TERMS_A_STEP))])
+        return np.concatenate([[], *self.work.map(score_some, weighed_slices(offsets, tuning.step_size))])
 
     def grid(self, left: Positions, right: Positions) -> Floats:
         rows, places = _distinct(left, right)
@@ -135,7 +135,8 @@ def _screened(metric: Metric, sides: Sides, settings: Settings) -> ScreenedScore
     texts, recipe = Texts(*cast(list[Sequence[str]], columns)), recipe_for(settings)
     assert recipe is not None  # only a vectorizer has none
     shingler = shingler_of(recipe.tokenizer) if isinstance(formula, SetFormula) else None
-    if texts.lengths.sum() <= (COUNT_FROM_CHARACTERS if shingler is None else HASH_FROM_CHARACTERS):
+    is_small = texts.lengths.sum() <= (COUNT_FROM_CHARACTERS if shingler is None else HASH_FROM_CHARACTERS)
+    if is_small and not tuning.prefilter_always:
         return None
     formula = formula.fit(Statistics(1, settings.given().get(formula.keyword or "")))
     if proxy_of(formula) is None:

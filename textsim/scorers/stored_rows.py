@@ -15,6 +15,7 @@ from textsim.runtime.work import Work, weighed_slices
 from textsim.search.prefilter import Bar, Prefixes
 from textsim.text.spans import Spans
 from textsim.text.tokenizer import Tokenizer
+from textsim.tuning import tuning
 from textsim.vectors import rows as row_math
 from textsim.vectors.collection import Matrix
 from textsim.vectors.counting import CountedBlock, count_blocks, text_blocks
@@ -26,7 +27,6 @@ from textsim.vectors.token_finder import TokenFinder
 from textsim.vectors.vectorising import Recipe, Vocabulary
 from textsim.vectors.weights import columns_for, weigh
 
-TERMS_A_STEP = 1 << 17
 LOWEST_BAR = 0.3
 """Under this, the screen would hold nearly all of every row, and link most of them."""
 PAIRS_A_ROW = 2000
@@ -74,7 +74,7 @@ class StoredRows(ABC):
 
     @property
     def _blocks(self) -> list[slice]:
-        return weighed_slices(self._rows.offsets, TERMS_A_STEP)
+        return weighed_slices(self._rows.offsets, tuning.step_size // 4)
 
 
 class HashedRows(StoredRows):
@@ -118,7 +118,7 @@ class HashedRows(StoredRows):
             tokens = self._finder.spans(self._texts.take(rows[block]))
             return tokens, token_hashes(tokens)
 
-        terms = TermTable(min(int(self.sizes[rows].sum()), 2 * TERMS_A_STEP) + 1, 64 * TERMS_A_STEP)
+        terms = TermTable(min(int(self.sizes[rows].sum()), tuning.step_size // 2) + 1, 16 * tuning.step_size)
         sizes, columns = [np.zeros(1, np.int64)], [np.empty(0, np.int32)]
         for (text, spans, offsets), hashes in work.map(tokens_of, text_blocks(self._texts.lengths[rows])):
             sizes.append(np.diff(offsets))
@@ -188,7 +188,7 @@ class CountedRows(StoredRows):
         return weigh(counts, self._columns, self._idf, self._model.weighting, work)
 
     def screens(self, bar: Bar, n_pairs: int) -> bool:
-        return bar.product >= LOWEST_BAR and n_pairs > PAIRS_A_ROW * len(self.sizes)
+        return bar.product >= LOWEST_BAR and (n_pairs > PAIRS_A_ROW * len(self.sizes) or tuning.prefilter_always)
 
     def _cut(self, rows: Positions, formula: Formula, bar: Bar, crossed: bool) -> Prefixes:
         work = Work()

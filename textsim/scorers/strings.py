@@ -22,6 +22,7 @@ from textsim.settings import Settings
 from textsim.text.splitting import has_word
 from textsim.text.tokenizer import Tokenizer
 from textsim.text.words import normalized_text
+from textsim.tuning import tuning
 from textsim.vectors.sides import Layout, Sides
 
 STEPS_A_TILE = 5e7
@@ -87,7 +88,9 @@ class StringScorer(Scorer):
     @cached_property
     def tile_size(self) -> int:
         mean_square = float(np.square(self.lengths, dtype=float).sum()) / max(1, len(self.lengths))
-        return int(np.clip(sqrt(STEPS_A_TILE / (10 + mean_square / self.metric.characters_a_step)), 1, 1024))
+        return int(
+            np.clip(sqrt(STEPS_A_TILE / (10 + mean_square / self.metric.characters_a_step)), 1, tuning.tile_rows)
+        )
 
     def score(self, left: Positions, right: Positions) -> Floats:
         def score_part(part: slice) -> Floats:

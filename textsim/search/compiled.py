@@ -19,6 +19,7 @@ from textsim.search.leaders import Leaders
 from textsim.search.prefix_filter import JoinSide, Plan, plan_lists
 from textsim.search.ranked import RankedRows, rank_columns
 from textsim.search.sweep import Sweep
+from textsim.tuning import tuning
 
 LOWEST_PRUNED_FLOOR = 0.2
 """Under this, nearly every term of every row would be listed."""
@@ -72,11 +73,12 @@ class CompiledSearch(BlockSearch[Space]):
         self, left: Positions, right: Positions | None, block: Positions, n_pairs: int
     ) -> Iterator[Found] | None:
         """As ``ListsByBlock`` describes it."""
-        if self._proxy_floor < LOWEST_PRUNED_FLOOR:
+        if not self._can_prune:
             return None
         plans = self._plans(left, right, block)
         one_block_at_a_time = n_pairs * self._sweep.pair_cost + BLOCK_NANOSECONDS_A_ROW * len(left)
-        return self._pairs(left, right, plans) if sum(plan.cost() for plan in plans) < one_block_at_a_time else None
+        is_quicker = sum(plan.cost() for plan in plans) < one_block_at_a_time
+        return self._pairs(left, right, plans) if is_quicker or tuning.engine else None
 
     @cached_property
     def _ranked(self) -> RankedRows:
@@ -85,6 +87,12 @@ class CompiledSearch(BlockSearch[Space]):
     @cached_property
     def _proxy_floor(self) -> float:
         return float(self.proxy.floor(self.floor)) * SLACK
+
+    @property
+    def _can_prune(self) -> bool:
+        if tuning.engine:
+            return tuning.engine != "sweep" and self._proxy_floor > 1e-3
+        return self._proxy_floor >= LOWEST_PRUNED_FLOOR
 
     @cached_property
     def _sweep(self) -> Sweep:
@@ -110,11 +118,11 @@ class CompiledSearch(BlockSearch[Space]):
         return floor, [(inner, outer), (outer, inner)] if ratio.smaller else [(inner, outer)]
 
     def _route(self, left: Positions, right: Positions | None) -> Route:
-        if self._proxy_floor < LOWEST_PRUNED_FLOOR:
+        if not self._can_prune:
             return Route([], self._sweep_cost(left, right))
         plans = self._plans(left, right)
         pruned, swept = sum(plan.cost() for plan in plans), self._sweep_cost(left, self._partners(left, right))
-        return Route(plans, pruned) if pruned < swept else Route([], swept)
+        return Route(plans, pruned) if pruned < swept or tuning.engine else Route([], swept)
 
     def _plans(self, left: Positions, right: Positions | None, block: Positions | None = None) -> list[Plan]:
         floor, sides = self._joins
@@ -131,9 +139,11 @@ class CompiledSearch(BlockSearch[Space]):
 
     def _leaders_within(self, cost: float, left: Positions, right: Positions, k: int) -> Leaders | None:
         """The search that lists no pairs, if it applies here and costs less."""
-        if not self.proxy.ranks or self._proxy_floor < LOWEST_PRUNED_FLOOR:
+        if not self.proxy.ranks or not self._can_prune:
             return None
         leaders = Leaders(self._ranked, self.proxy.ratio, self._proxy_floor, right, k, self.rows.work)
+        if tuning.engine == "leaders":
+            cost = np.inf
         if cost < LEADERS_WORTH_TRYING * leaders.listing_cost or self._ranked.matrix.data.min() <= 0:
             return None
         return leaders if leaders.cost(left) < cost else None

@@ -7,8 +7,7 @@ from scipy import sparse
 
 from textsim.runtime.arrays import Positions
 from textsim.search.found import Found, joined
-
-EDGES_HELD = 2_000_000
+from textsim.tuning import tuning
 
 
 def components(batches: Iterable[Found], start: Positions) -> Positions:
@@ -17,7 +16,7 @@ def components(batches: Iterable[Found], start: Positions) -> Positions:
     for found in batches:
         held.append(found.where(labels[found.left] != labels[found.right]))
         size += held[-1].size
-        if size > max(EDGES_HELD, len(labels)):
+        if size > max(tuning.pairs_held, len(labels)):
             labels, held, size = connect(labels, *joined(held)[:2]), [], 0
     return connect(labels, *joined(held)[:2])
 

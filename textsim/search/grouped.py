@@ -10,14 +10,11 @@ from textsim.runtime.arrays import Mask, Positions
 from textsim.runtime.work import Work, weighed_slices
 from textsim.search.engines import open_search
 from textsim.search.found import NOTHING, Found, Search, best_of
+from textsim.tuning import tuning
 from textsim.vectors.sides import Layout
 
 SMALL_GROUP = 12
 """Up to this many rows, scoring all of a group's pairs is quicker than a search."""
-TERMS_A_STEP = 1 << 17
-"""Of small groups that are loaded together: few enough for their table of terms to stay in the cache."""
-TERMS_A_BATCH = 1 << 21
-"""Of larger groups that are searched together."""
 
 
 class Stored(Protocol):
@@ -132,11 +129,11 @@ class GroupSearch(Search):
             )
             return Found(left, right, scores).at_least(self.floor)
 
-        return self.stored.work.map(score, self._batches(asked, TERMS_A_STEP), "Comparing")
+        return self.stored.work.map(score, self._batches(asked, tuning.step_size // 4), "Comparing")
 
     def _parts(self, asked: _Asked, halved: bool) -> Iterator[tuple[_Part, Positions, Positions]]:
         """Loaded rows, with the places in them of the left and right rows to search."""
-        for batch in map(np.sort, self._batches(asked, TERMS_A_BATCH)):
+        for batch in map(np.sort, self._batches(asked, 4 * tuning.step_size)):
             left, right = batch[asked.is_left[batch]], batch[asked.is_right[batch]]
             for some_left, some_right in self._tiles(batch, left, right, halved):
                 part = self._part(np.union1d(some_left, some_right))
@@ -150,7 +147,7 @@ class GroupSearch(Search):
         if self._holds(batch):
             return [(left, right)]
         self._held = None
-        room = max(self.stored.room(), TERMS_A_BATCH)
+        room = max(self.stored.room(), 4 * tuning.step_size)
         if sizes[batch].sum() <= room:
             return [(left, right)]
         lefts, rights = (

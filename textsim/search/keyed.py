@@ -18,6 +18,7 @@ from textsim.runtime.runs import numbered_rows, run_bounds, spread
 from textsim.runtime.work import weighed_slices
 from textsim.search.blocks import Tiled
 from textsim.search.found import Found, Search, best_of
+from textsim.tuning import tuning
 
 Keys: TypeAlias = Positions
 """For each row, a number for its value in each column that must agree."""
@@ -26,9 +27,6 @@ BLANK = -1
 LISTED_FROM_PAIRS_A_ROW = 0.25
 """Fewer pairs are scored sooner than all rows are prepared for their lists."""
 TINY_PAIRS_A_ROW = 2
-PAIRS_A_STEP = 1 << 18
-SMALL_ROWS = 384
-GRID_ROWS = 128
 
 
 class Scored(Tiled, Protocol):
@@ -140,8 +138,8 @@ class KeyedSearch(Search):
             yield from listed
             return
         yield from self._one_by_one(blocks.among(is_tiny & has_pairs))
-        yield from self._by_grids(blocks.among(~is_tiny & (n_rows <= SMALL_ROWS)))
-        for ours, theirs in blocks.among(~is_tiny & (n_rows > SMALL_ROWS)).each():
+        yield from self._by_grids(blocks.among(~is_tiny & (n_rows <= tuning.small_block_rows)))
+        for ours, theirs in blocks.among(~is_tiny & (n_rows > tuning.small_block_rows)).each():
             yield from search(ours, None if blocks.within else theirs)
 
     def _by_lists(self, blocks: _Blocks, n_pairs: int) -> Iterator[Found] | None:
@@ -180,7 +178,7 @@ class KeyedSearch(Search):
         left, right, halved = blocks.left, blocks.right, blocks.within and self.rows.symmetric
         starts = np.arange(1, len(left.rows) + 1) if halved else np.searchsorted(right.block, left.block)
         counts = np.searchsorted(right.block, left.block, "right") - starts
-        for part in weighed_slices(np.r_[0, np.cumsum(counts)], PAIRS_A_STEP):
+        for part in weighed_slices(np.r_[0, np.cumsum(counts)], tuning.step_size / 2):
             down, across = spread(starts[part], counts[part])
             ours, theirs = left.rows[part][down], right.rows[across]
             yield Found(ours, theirs, self.rows.score(ours, theirs)).at_least(self.floor).without_self()
@@ -197,4 +195,6 @@ class KeyedSearch(Search):
             found = Found(left.rows[down], right.rows[across], scores[down, across])
             return found.once_each() if blocks.within and self.rows.symmetric else found.without_self()
 
-        return self.rows.work.map(search_grid, weighed_slices(bounds + right_rows_before, 2 * GRID_ROWS), "Searching")
+        return self.rows.work.map(
+            search_grid, weighed_slices(bounds + right_rows_before, 1 + tuning.small_block_rows / 1.5), "Searching"
+        )

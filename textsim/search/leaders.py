@@ -12,9 +12,8 @@ from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.search import leader_kernels as kernels
 from textsim.search.found import Found, joined, top
 from textsim.search.ranked import RankedRows
+from textsim.tuning import tuning
 
-VALUES_A_STEP = 1 << 19
-ENTRIES_A_STEP = 1 << 16
 ROWS_A_TASK = 4096
 SAMPLE_ROWS = 64
 STEP_NANOSECONDS = 2.0
@@ -83,7 +82,7 @@ class Leaders:
             count = kernels.list_tails(self.rows.parts, rows, self._least_masses(rows), entries, masses, hashes)
             return entries[:count].copy(), masses[:count].copy(), hashes[:count].copy()
 
-        entries, masses, hashes = zip(*self.work.map(listed, weighed_slices(offsets, VALUES_A_STEP)), strict=True)
+        entries, masses, hashes = zip(*self.work.map(listed, weighed_slices(offsets, tuning.step_size)), strict=True)
         return np.concatenate(entries), np.concatenate(masses), np.concatenate(hashes)
 
     def _least_masses(self, rows: Positions) -> Floats:
@@ -105,5 +104,5 @@ class Leaders:
             their_cuts = cuts[groups.start : groups.stop + 1]
             kernels.drop_followers(self.rows.parts, scales, entries, order, their_cuts, self.k, stays)
 
-        self.work.run(drop, weighed_slices(cuts, ENTRIES_A_STEP))
+        self.work.run(drop, weighed_slices(cuts, tuning.step_size / 8))
         return stays

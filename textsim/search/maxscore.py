@@ -12,6 +12,7 @@ from scipy import sparse
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.search.found import Found, best_of
+from textsim.tuning import tuning
 from textsim.vectors.collection import Matrix
 from textsim.vectors.rows import spread, take_rows
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 COMPILE_FROM_ENTRIES = 5_000_000
 """Until queries have read this many entries of the lists, SciPy is done before Numba has loaded."""
-ENTRIES_A_BLOCK = 1 << 20
 QUERIES_A_TASK = 256
 
 
@@ -68,7 +68,7 @@ class Postings:
         columns, starts = (part.astype(self._lists.indptr.dtype) for part in (queries.terms, queries.starts))
         matrix = sparse.csr_array((queries.weights, columns, starts), (queries.size, len(self._lengths)))
         entries_before = np.r_[0, np.cumsum(self._lengths[columns])][starts]
-        for part in weighed_slices(entries_before, ENTRIES_A_BLOCK):
+        for part in weighed_slices(entries_before, 2 * tuning.step_size):
             scores = take_rows(matrix, part) @ self._lists
             left = spread(scores, np.arange(part.start, part.stop))
             found = Found(left, scores.indices.astype(np.int64), scores.data)
@@ -76,9 +76,9 @@ class Postings:
 
     def best(self, queries: Queries, left_out: Positions, floor: float, k: int, work: Work) -> Found:
         """Each query's ``k`` best documents that score ``floor`` or more, in the order of ``top``."""
-        if self._entries_read < COMPILE_FROM_ENTRIES:
+        if self._entries_read < tuning.compile_delay * COMPILE_FROM_ENTRIES:
             self._entries_read += int(self._lengths[queries.terms].sum())
-        if self._entries_read < COMPILE_FROM_ENTRIES or not self.weights.nnz:
+        if self._entries_read < tuning.compile_delay * COMPILE_FROM_ENTRIES or not self.weights.nnz:
             return best_of(self.reaching(queries, left_out, floor), k)
         return self._best_compiled(queries, left_out, floor, min(k, self.weights.shape[0]), work)
 

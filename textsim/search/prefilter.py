@@ -19,21 +19,16 @@ from textsim.runtime.memory import SMALLER_JOB, Forecast
 from textsim.runtime.work import Work, weighed_slices
 from textsim.search import link_kernels as kernels
 from textsim.search import prefix_kernels
+from textsim.tuning import tuning
 from textsim.vectors.rows import divide_rows, row_sizes
 
 ALONE = -1
 """The group of a row that has no partner."""
 SLACK = 1 - 1e-5
 """Far more than single precision can lose of a sum of shares."""
-TERMS_A_ROUND = 1 << 24
-"""Lists are made for about this many of the rows' terms at a time, or more if that would pass ``MOST_ROUNDS``."""
 MOST_ROUNDS = 8
-TERMS_A_STEP = 1 << 19
-ENTRIES_A_TASK = 1 << 16
-MEMBERS = 1 << 21
-"""The room in which one thread splits a list."""
-STEPS_A_TERM, STEPS_A_PAIR = 100, 0.2
-"""About what the ordinary engines would take. A screen that takes more leaves all its rows to them, as one group."""
+STEPS_A_PAIR = 0.2
+"""About what the search itself would take for a pair."""
 MOST_THREADS = 8
 """Each has a forest of all the rows, and finds the same links again."""
 
@@ -121,7 +116,7 @@ def find_groups(
     n_left = -1 if n_docs is None else int(np.searchsorted(prefixes.rows, n_docs))
     n_held = len(prefixes.rows)
     n_pairs = n_held**2 / 2 if n_docs is None else n_left * (n_held - n_left)
-    steps_left = STEPS_A_TERM * len(prefixes.terms) + STEPS_A_PAIR * n_pairs
+    steps_left = tuning.prefilter_steps_a_term * len(prefixes.terms) + STEPS_A_PAIR * n_pairs
     linker = _Linker(prefixes, bar, n_left, Work(min(work.threads, MOST_THREADS), work.progress))
     for steps in linker.run(end_term) if n_pairs else ():
         steps_left -= steps
@@ -160,7 +155,7 @@ class _Linker:
         """Terms that cut the lists into about equal parts."""
         terms = self.prefixes.terms
         sample = terms[:: 1 + len(terms) // 10_000]
-        n_rounds = min(1 + len(terms) // TERMS_A_ROUND, MOST_ROUNDS)
+        n_rounds = min(1 + len(terms) // (32 * tuning.step_size), MOST_ROUNDS)
         cuts = np.quantile(sample, np.arange(1, n_rounds) / n_rounds, method="lower")
         return sorted({0, *cuts[cuts < end_term].tolist(), end_term})
 
@@ -175,7 +170,7 @@ class _Linker:
             return entries[:count]
 
         content = bytearray()
-        for some in self.work.map(listed, weighed_slices(starts, TERMS_A_STEP)):
+        for some in self.work.map(listed, weighed_slices(starts, tuning.step_size)):
             content += some.data
         entries = np.frombuffer(content, np.uint64)
         entries.sort()
@@ -191,13 +186,14 @@ class _Linker:
                 self.idle.put(workspace)
             return steps, slice(entry, task.stop) if entry < task.stop else None
 
-        list_starts = np.searchsorted(entries, entries[::ENTRIES_A_TASK] >> kernels.HALF << kernels.HALF)
+        list_starts = np.searchsorted(entries, entries[:: 1 + tuning.step_size // 8] >> kernels.HALF << kernels.HALF)
         cuts = sorted({*list_starts.tolist(), len(entries)})
         return self.work.resume(step, [slice(*ends) for ends in pairwise(cuts)], "Screening")
 
 
 def _workspace() -> tuple[Array, ...]:
     """What ``link_lists`` needs after the forest. Pages that are never written cost nothing."""
-    tried, slots = np.zeros(1 << 20, np.uint64), np.empty(2 * MEMBERS + 4096, kernels.SLOT)
-    members, found = np.empty(MEMBERS, kernels.MEMBER), np.empty(MEMBERS, kernels.MEMBER)
-    return tried, members, slots, found, np.empty(MEMBERS // 2 + 1, kernels.PART)
+    room = 4 * tuning.step_size
+    tried, slots = np.zeros(1 << 20, np.uint64), np.empty(2 * room + 4096, kernels.SLOT)
+    members, found = np.empty(room, kernels.MEMBER), np.empty(room, kernels.MEMBER)
+    return tried, members, slots, found, np.empty(room // 2 + 1, kernels.PART)

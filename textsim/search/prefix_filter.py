@@ -14,10 +14,9 @@ from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.search import prefix_filter_kernels as kernels
 from textsim.search.found import Found
 from textsim.search.ranked import RankedRows
+from textsim.tuning import tuning
 
 PAIRS_A_STEP = 2 * kernels.GROUP * kernels.TILE
-VALUES_A_STEP = 1 << 19
-CANDIDATES_A_TASK = 1 << 20
 SAMPLE_CANDIDATES = 2048
 STEP_NANOSECONDS = 5.0
 
@@ -43,7 +42,7 @@ class JoinSide:
             first_shared, scales = self.rows.first_shared, self.scales[rows]
             kernels.fill_sketches(starts[rows.start :], terms, values, scales, self.power, first_shared, sketches[rows])
 
-        self.work.run(fill, weighed_slices(starts, VALUES_A_STEP))
+        self.work.run(fill, weighed_slices(starts, tuning.step_size))
         return sketches
 
     def keys(self, rows: Positions, floor: float, row_bits: int, prefixes: Positions | None = None) -> Positions:
@@ -55,7 +54,7 @@ class JoinSide:
             settings = self.scales, self.power, self.rows.first_shared, rows[part], floor, row_bits
             return keys[: kernels.list_entries(*self.rows.parts, *settings, keys)].copy()
 
-        keys = np.concatenate(list(self.work.map(listed, weighed_slices(offsets, VALUES_A_STEP))))
+        keys = np.concatenate(list(self.work.map(listed, weighed_slices(offsets, tuning.step_size))))
         if prefixes is not None:
             keys |= prefixes[keys & ((1 << row_bits) - 1)]
         keys.sort()
@@ -97,7 +96,7 @@ class Plan(NamedTuple):
 
         # The cap keeps a few groups in each task, however long their list.
         weights = np.r_[0, np.cumsum(np.minimum(self.candidates, 4096) + 32)]
-        tasks = [(part.start, part.stop, 0) for part in weighed_slices(weights, CANDIDATES_A_TASK)]
+        tasks = [(part.start, part.stop, 0) for part in weighed_slices(weights, 2 * tuning.step_size)]
         return self.left.work.resume(step, tasks, "Searching")
 
     def _step(self, entries: Positions, task: ListStep) -> tuple[Found, int, int, int]:

@@ -13,9 +13,9 @@ from textsim.runtime.work import Work, even_slices
 from textsim.search import sweep_kernels as kernels
 from textsim.search.found import Found, joined, top
 from textsim.search.ranked import RankedRows
+from textsim.tuning import tuning
 from textsim.vectors.rows import with_values
 
-TILE_ROWS = 16_384
 COMMON_SHARE = 1 / 32
 """A term in this share of the rows is quicker to add as a dense column."""
 MOST_COMMON = 2048
@@ -33,6 +33,11 @@ class Sweep:
     floor: float
     work: Work
 
+    @property
+    def tile_rows(self) -> int:
+        """A tile of bytes holds more rows than one of scores."""
+        return 16 * tuning.tile_rows
+
     @cached_property
     def pair_cost(self) -> float:
         """Roughly the nanoseconds that one pair takes."""
@@ -42,14 +47,15 @@ class Sweep:
     def pairs(self, left: Positions, right: Positions, halved: bool) -> Iterator[Found]:
         """The pairs that reach the floor. If ``halved``, those with the higher row on the left may be left out."""
         # A tile meets its own rows both ways, so a halved sweep saves nothing unless it has several.
-        for part, tile in self._tiles(right, min(TILE_ROWS, max(2048, len(right) // 3 + 1)) if halved else TILE_ROWS):
+        most_rows = min(self.tile_rows, max(2048, len(right) // 3 + 1)) if halved else self.tile_rows
+        for part, tile in self._tiles(right, most_rows):
             step = partial(self._step, left, tile, *_heaps(len(left), 0))
             yield from self.work.resume(step, self._tasks(part.stop if halved else len(left)))
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
         """The ``k`` best right rows for each left row, itself aside."""
         best, partners = _heaps(len(left), k)
-        for _, tile in self._tiles(right, TILE_ROWS):
+        for _, tile in self._tiles(right, self.tile_rows):
             step = partial(self._step, left, tile, best, partners)
             deque(self.work.resume(step, self._tasks(len(left))), maxlen=0)
 
@@ -70,7 +76,7 @@ class Sweep:
         return 1.0 if self.ratio else float(LEVELS)
 
     def _tasks(self, n_left: int) -> list[slice]:
-        return even_slices(n_left, 1 + min(int(2e7 / (self.pair_cost * TILE_ROWS)), n_left // 8))
+        return even_slices(n_left, 1 + min(int(2e7 / (self.pair_cost * self.tile_rows)), n_left // 8))
 
     def _tiles(self, right: Positions, most_rows: int) -> Iterator[tuple[slice, kernels.TilePostings]]:
         def build(part: slice) -> tuple[slice, kernels.TilePostings]:

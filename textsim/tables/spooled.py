@@ -13,8 +13,8 @@ from textsim.runtime.arrays import Positions
 from textsim.runtime.memory import require_memory
 from textsim.runtime.scratch import Scratch
 from textsim.runtime.work import weighed_slices
+from textsim.tuning import tuning
 
-PAGE_CHARACTERS = 1 << 14
 CHARACTERS_A_CELL = 32
 """What any cell counts for, so that a page of short ones is still quick to load."""
 BYTES_A_CELL = 64
@@ -54,7 +54,9 @@ class SpooledCells(Sequence[Any]):
         self.types.update(map(type, cells))
         lengths = np.array([len(cell) if type(cell) is str else 0 for cell in cells], np.int64)
         pages, end = [], self.scratch.size
-        for rows in weighed_slices(np.concatenate([[0], np.cumsum(lengths + CHARACTERS_A_CELL)]), PAGE_CHARACTERS):
+        for rows in weighed_slices(
+            np.concatenate([[0], np.cumsum(lengths + CHARACTERS_A_CELL)]), tuning.step_size / 32
+        ):
             pages.append(pickle.dumps(cells[rows], pickle.HIGHEST_PROTOCOL))
             self.first_rows.append(len(self) + rows.stop - rows.start)
             self.starts.append(end)

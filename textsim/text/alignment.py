@@ -11,9 +11,8 @@ import regex
 
 from textsim.text.characters import DIGIT, LETTER, MARK, UNSPACED, normalize
 from textsim.text.cuts import Span
+from textsim.tuning import tuning
 
-MOST_CELLS = 1 << 28
-"""The alignment takes a bit for each pair of units, so longer texts are first cut at passages that they share."""
 ANCHOR_UNITS = 8
 ANCHORS_TRIED = 32
 WORDS_BRIDGED = 2
@@ -145,7 +144,7 @@ def _common_runs(a: str, b: str, a_offset: int, b_offset: int) -> Iterator[tuple
         yield a_offset, b_offset, start
     a, b = a[start : len(a) - end], b[start : len(b) - end]
     a_offset, b_offset = a_offset + start, b_offset + start
-    if len(a) * len(b) <= MOST_CELLS:
+    if len(a) * len(b) <= tuning.alignment_cells:
         blocks = Indel.editops(a, b).as_matching_blocks()
         yield from ((a_offset + block.a, b_offset + block.b, block.size) for block in blocks if block.size)
     elif anchor := _anchor(a, b):

@@ -8,9 +8,8 @@ from textsim.settings import CollectionLike
 from textsim.tables.frames import index_labels
 from textsim.tables.table import Table
 from textsim.text.tokenizer import is_missing
+from textsim.tuning import tuning
 from textsim.vectors.collection import as_list
-
-STEP_CHARACTERS = 1 << 19
 
 
 class NamedTexts(NamedTuple):
@@ -53,7 +52,7 @@ def in_steps(batches: Iterable[NamedTexts]) -> Iterator[NamedTexts]:
             if batch.labels is not None:
                 labels.append(batch.labels[at])
             size += len(text) + 1
-            if size >= STEP_CHARACTERS:
+            if size >= tuning.step_size:
                 yield NamedTexts(texts, labels or None)
                 texts, labels, size = [], [], 0
     yield NamedTexts(texts, labels or None)

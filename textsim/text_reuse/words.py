@@ -18,11 +18,8 @@ from textsim.text.tokenizer import Tokenizer
 from textsim.text.word_kernels import WORD
 from textsim.text_reuse import span_kernels
 from textsim.text_reuse.span_kernels import BREAK
+from textsim.tuning import tuning
 from textsim.vectors.term_table import TermTable, hash_spans
-
-BLOCK_CHARACTERS = 1 << 18
-BLOCK_WORDS = 1 << 15
-MAX_WORDS = 2**31 - 1
 
 _TOKENIZER = Tokenizer()
 
@@ -58,7 +55,7 @@ class Words:
 
     def blocks(self) -> list[slice]:
         """The documents, cut into steps of work."""
-        return weighed_slices(self.offsets, BLOCK_WORDS)
+        return weighed_slices(self.offsets, tuning.step_size / 16)
 
 
 def number_words(texts: Sequence[str], work: Work) -> tuple[Words, TermTable]:
@@ -91,8 +88,8 @@ def known_words(texts: Sequence[str], vocabulary: TermTable) -> Words:
 
 def check_size(n_words: int) -> None:
     """Refuse more words than a position can count."""
-    if n_words > MAX_WORDS:
-        raise LimitError(f"Passages can be found among at most {MAX_WORDS:,} words. Split the input.")
+    if n_words > tuning.max_words:
+        raise LimitError(f"Passages can be found among at most {tuning.max_words:,} words. Split the input.")
 
 
 def places_of(texts: Sequence[str], words: Words, positions: Positions, work: Work) -> Positions:
@@ -130,7 +127,7 @@ def character_cuts(texts: Sequence[str], words: Words, spans: Positions, work: W
 
 def text_blocks(texts: Sequence[str]) -> list[slice]:
     """Some texts, cut into steps of work."""
-    return weighed_slices(offsets_of(texts, gap=1), BLOCK_CHARACTERS)
+    return weighed_slices(offsets_of(texts, gap=1), tuning.step_size / 2)
 
 
 def _as_words(found: Units, numbers: Array) -> Words:

@@ -13,13 +13,13 @@ from textsim.runtime.arrays import Positions
 from textsim.runtime.memory import SMALLER_JOB, Forecast
 from textsim.runtime.work import Work, weighed_slices
 from textsim.text.tokenizer import Splitter, Tokenizer
+from textsim.tuning import tuning
 from textsim.vectors.collection import Document, Matrix, Term
 
 COMPILE_FROM_CHARACTERS = 1_000_000
 """Below this, plain Python is done before Numba has loaded."""
 CHARACTERS_A_CALL = 20
 """What the plain tokenizer spends on a text beside its length, which is most of the cost of a short cell."""
-BLOCK_CHARACTERS = 1 << 19
 BYTES_A_COUNT, BYTES_A_TERM = 24, 48
 """The least that a document's count of a term, and a distinct term besides its characters, take until weighed."""
 
@@ -70,7 +70,11 @@ def count_blocks(
     blocks = text_blocks(lengths)
     forecast = Forecast(len(blocks), f"Counting the terms of {len(docs):,} documents", SMALLER_JOB)
     plain_cost = lengths.sum() + CHARACTERS_A_CALL * len(lengths)
-    if (compiled or plain_cost >= COMPILE_FROM_CHARACTERS) and has_kernel(tokenizer) and are_texts:
+    if (
+        (compiled or plain_cost >= tuning.compile_delay * COMPILE_FROM_CHARACTERS)
+        and has_kernel(tokenizer)
+        and are_texts
+    ):
         from textsim.vectors.term_table import TermTable
         from textsim.vectors.token_finder import count_compiled
 
@@ -88,7 +92,7 @@ def count_blocks(
 
 def text_blocks(lengths: Positions) -> list[slice]:
     """Documents of these lengths, cut into blocks that take a small part of a second to tokenize."""
-    return weighed_slices(np.r_[0, np.cumsum(lengths + 1)], BLOCK_CHARACTERS)
+    return weighed_slices(np.r_[0, np.cumsum(lengths + 1)], tuning.step_size)
 
 
 def has_kernel(tokenizer: Splitter) -> bool:

@@ -17,19 +17,13 @@ from textsim.runtime.work import even_slices, weighed_slices
 from textsim.scorers.scorer import Scorer
 from textsim.search.floors import floor_or_positive
 from textsim.search.found import Found, at_most, in_order
-
-PAIRS_A_STEP = 1_000_000
-MOST_ROWS_BY_PAIRS = 32
-MOST_ROWS_BY_GRID = 8000
-"""A larger component is searched for its positive pairs, in the hope that they are few."""
-MAX_PAIRS = MOST_ROWS_BY_GRID**2 // 2
-"""In one component."""
+from textsim.tuning import tuning
 
 
 def too_many_pairs() -> LimitError:
-    """The error for a component past ``MAX_PAIRS``."""
+    """The error for a component with more pairs than may be weighed."""
     return LimitError(
-        f"Average linkage would have to weigh more than {MAX_PAIRS:,} pairs of rows that one chain connects."
+        f"Average linkage would have to weigh more than {tuning.max_linkage_pairs:,} connected pairs of rows."
         ' Raise the threshold, or choose the linkage "keeper".'
     )
 
@@ -50,7 +44,9 @@ class AverageLinkage:
         rows = rows[np.argsort(component[rows], kind="stable")]
         bounds = run_bounds(component[rows])
         pairs_before = np.r_[0, np.cumsum(np.diff(bounds) ** 2 // 2)]
-        steps = [rows[bounds[part.start] : bounds[part.stop]] for part in weighed_slices(pairs_before, PAIRS_A_STEP)]
+        steps = [
+            rows[bounds[part.start] : bounds[part.stop]] for part in weighed_slices(pairs_before, 2 * tuning.step_size)
+        ]
         merged = self.scorer.work.map(lambda step: self._merge(step, component[step]), steps, "Grouping")
         for step, named_by in zip(steps, merged, strict=True):
             labels[step] = named_by
@@ -81,13 +77,13 @@ class AverageLinkage:
         """The pairs inside each component, whose scores add up to the mean of both directions."""
         bounds = run_bounds(component)
         sizes = np.diff(bounds)
-        in_small = np.repeat(sizes <= MOST_ROWS_BY_PAIRS, sizes)
+        in_small = np.repeat(sizes <= tuning.linkage_pair_rows, sizes)
         left, right = (rows[in_small][places] for places in pairs_within_runs(component[in_small]))
         scores = self.scorer.score(left, right)
         yield Found(left, right, scores if self.scorer.symmetric else (scores + self.scorer.score(right, left)) / 2)
-        for large in np.flatnonzero(sizes > MOST_ROWS_BY_PAIRS):
+        for large in np.flatnonzero(sizes > tuning.linkage_pair_rows):
             members = rows[bounds[large] : bounds[large + 1]]
-            yield from self._by_grid(members) if len(members) <= MOST_ROWS_BY_GRID else self._by_search(members)
+            yield from self._by_grid(members) if len(members) <= tuning.linkage_grid_rows else self._by_search(members)
 
     def _by_grid(self, members: Positions) -> Iterator[Found]:
         for part in even_slices(len(members), self.scorer.tile_size):
@@ -99,7 +95,7 @@ class AverageLinkage:
             yield Found(left[down], right[across], grid[down, across])
 
     def _by_search(self, members: Positions) -> Iterable[Found]:
-        found = at_most(self.scorer.search(floor_or_positive(None)).pairs(members), MAX_PAIRS)
+        found = at_most(self.scorer.search(floor_or_positive(None)).pairs(members), tuning.max_linkage_pairs)
         if found is None:
             raise too_many_pairs()
         return [in_order(found if self.scorer.symmetric else found._replace(score=found.score / 2))]

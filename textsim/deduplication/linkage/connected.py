@@ -7,12 +7,13 @@ import numpy as np
 from textsim.constraints.cannot_link import Constraints, Groups
 from textsim.constraints.keyed_rows import with_keys
 from textsim.deduplication.exact_copies import originals
-from textsim.deduplication.linkage.average import MAX_PAIRS, MOST_ROWS_BY_GRID, AverageLinkage, too_many_pairs
+from textsim.deduplication.linkage.average import AverageLinkage, too_many_pairs
 from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
 from textsim.search.found import Found, Search, joined, rank
 from textsim.search.graph import components, earliest_with_label
 from textsim.settings import Linkage
+from textsim.tuning import tuning
 
 
 def link(fitted: Fitted, floor: float, linkage: Linkage, turns: Positions, constraints: Constraints) -> Positions:
@@ -58,7 +59,7 @@ def _unless_too_many(batches: Iterable[Found], n_rows: int) -> Iterator[Found]:
     partners = np.zeros(n_rows, np.int64)
     for found in batches:
         np.add.at(partners, found.left, 1)
-        crowded = found.left[partners[found.left] > MOST_ROWS_BY_GRID]
-        if len(crowded) and partners[partners > MOST_ROWS_BY_GRID].sum() > MAX_PAIRS:
+        crowded = found.left[partners[found.left] > tuning.linkage_grid_rows]
+        if len(crowded) and partners[partners > tuning.linkage_grid_rows].sum() > tuning.max_linkage_pairs:
             raise too_many_pairs()
         yield found
