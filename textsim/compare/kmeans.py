@@ -31,7 +31,7 @@ from textsim.settings import (
     takes_settings,
 )
 from textsim.tables.tabular import Values
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Matrix, is_sparse
 from textsim.vectors.rows import row_norms, row_peaks, row_squares, unit_rows
 from textsim.vectors.vectorising import Vectorised
 
@@ -186,12 +186,12 @@ def _k_means(points: Matrix, k: int, seed: int) -> Positions:
     from sklearn.cluster import KMeans
 
     # K-means cannot make more clusters than there are distinct rows; a random projection counts those.
-    projected = points @ np.random.default_rng(0).normal(size=points.shape[1]) if sparse.issparse(points) else points
+    projected = points @ np.random.default_rng(0).normal(size=points.shape[1]) if is_sparse(points) else points
     k = min(k, len(np.unique(projected, axis=0)))
     if k == 1:
         return np.zeros(points.shape[0], np.int64)
     points = points / row_peaks(points).max()  # so that no square overflows or vanishes
-    if sparse.issparse(points):
+    if is_sparse(points):
         points = sparse.csr_array(
             (points.data, points.indices.astype(np.int32), points.indptr.astype(np.int32)), points.shape
         )
@@ -209,7 +209,7 @@ def _silhouette(distances: Floats, labels: Positions) -> float:
 
 def _from_centre(points: Matrix) -> Floats:
     """Each row's distance from the mean row. Working from the first row gives exactly 0 where all are equal."""
-    if not sparse.issparse(points):
+    if not is_sparse(points):
         gaps = points - points[0]
         return row_norms(gaps - gaps.mean(axis=0))
     centre = points.mean(axis=0)

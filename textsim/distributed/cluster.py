@@ -8,15 +8,24 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import getitem
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from textsim.errors import InputError, InputTypeError, LimitError, TextsimError, import_extra
 from textsim.runtime.work import Progress, Work
 from textsim.settings import Purpose, Settings
 from textsim.tuning import tuning
 
-Future: TypeAlias = Any
-"""A value that stays on the workers. Dask computes it again if its worker dies."""
+
+class Future(Protocol):
+    """What textsim uses of Dask's future: a value that stays on the workers, and is computed again if one dies."""
+
+    def result(self) -> Any:
+        """Wait for the value, and fetch it."""
+
+    def release(self) -> None:
+        """Let the workers forget the value."""
+
+
 Task = TypeVar("Task")
 
 LOOPBACK = "127.0.0.1"
@@ -44,11 +53,11 @@ class Cluster:
 
     def submit(self, function: Callable[..., Any], *inputs: Any, **settings: Any) -> Future:
         """Start a task. Dask looks for futures inside ``inputs``, and leaves ``settings`` alone."""
-        return self.client.submit(partial(function, **settings), *inputs, pure=False)
+        return cast(Future, self.client.submit(partial(function, **settings), *inputs, pure=False))
 
     def submit_first(self, function: Callable[..., Any], *inputs: Any, **settings: Any) -> Future:
         """As ``submit``, ahead of earlier tasks: it runs while its input is still in memory."""
-        return self.client.submit(partial(function, **settings), *inputs, pure=False, priority=1)
+        return cast(Future, self.client.submit(partial(function, **settings), *inputs, pure=False, priority=1))
 
     def split(self, items: Future, length: int) -> list[Future]:
         """A list on a worker as its items, so that each can travel, spill and be freed by itself."""

@@ -15,7 +15,7 @@ from textsim.metrics.formula import Formula
 from textsim.runtime.arrays import Mask, Positions
 from textsim.runtime.work import Work
 from textsim.text.tokenizer import Splitter
-from textsim.vectors.collection import Document, Matrix, Vectors, has_ready_tokens, read_collection
+from textsim.vectors.collection import Document, Sparse, Vectors, has_ready_tokens, read_collection
 from textsim.vectors.counting import count_terms
 from textsim.vectors.rows import row_sizes, with_values
 from textsim.vectors.sides import UNNAMED, Side, Sides
@@ -26,7 +26,7 @@ from textsim.vectors.weights import Weighting, columns_for, inverse_frequencies,
 class NumberedRows:
     """A sparse matrix, and the number that goes with each document."""
 
-    matrix: Matrix
+    matrix: Sparse
     numbers: Positions
 
     def __sizeof__(self) -> int:  # Dask spills by it
@@ -139,7 +139,7 @@ class Weigher:
         staying = np.flatnonzero(self.stays(frequencies))
         order = staying[np.argsort(numbers[staying])]
         idf = inverse_frequencies(frequencies[order], self.n_documents)
-        matrix = weigh(counts.matrix, columns_for(order, len(numbers)), idf, self.weighting, self.work)
+        matrix: Sparse = weigh(counts.matrix, columns_for(order, len(numbers)), idf, self.weighting, self.work)
         prepare = self.formula.prepare_unit_rows if self.weighting.norm == "l2" else self.formula.prepare
         matrix = prepare(matrix, self.work)
 

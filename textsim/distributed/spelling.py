@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Sparse
 
 
-def spelt_out(texts: list[str]) -> Matrix:
+def spelt_out(texts: list[str]) -> Sparse:
     """A row for each text, with its ``j``-th code point plus one in column ``j``: a sparse row holds no zero."""
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<i4") + 1
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
@@ -17,7 +17,7 @@ def spelt_out(texts: list[str]) -> Matrix:
     return sparse.csr_array((codes, columns, starts), (len(texts), lengths.max(initial=1)))
 
 
-def texts_of(matrix: Matrix) -> list[str]:
+def texts_of(matrix: Sparse) -> list[str]:
     """The texts that were spelt out.
 
     >>> texts_of(spelt_out(["plum", "", "잼"]))

@@ -21,7 +21,7 @@ from textsim.search.found import Found, best_of
 from textsim.settings import Settings
 from textsim.tuning import tuning
 from textsim.vectors import rows
-from textsim.vectors.collection import Document, Matrix, stack
+from textsim.vectors.collection import Document, Sparse, stack
 from textsim.vectors.counting import Counts
 from textsim.vectors.sides import UNNAMED, Layout, Side, Sides
 from textsim.vectors.vectorising import usual_weighting
@@ -89,7 +89,7 @@ class StoredTexts:
 class StoredCounts:
     """A batch of counts, aligned with a snapshot's columns."""
 
-    batch: Matrix
+    batch: Sparse
     stored: Snapshot
     metric: Metric
     settings: Settings
@@ -141,7 +141,7 @@ class StoredCounts:
             chosen[hopeful] = True
         return np.flatnonzero(chosen)
 
-    def _space(self, stored: Matrix, idf: Floats, frequencies: Positions, first_fitted: int) -> Space:
+    def _space(self, stored: Sparse, idf: Floats, frequencies: Positions, first_fitted: int) -> Space:
         """The batch, then some stored rows. Rows from ``first_fitted`` on are those that ``frequencies`` counts."""
         formula, work = formula_of(self.metric), self.settings.work
         counts, columns = stack([self.batch, rows.widened(stored, len(idf))]), None

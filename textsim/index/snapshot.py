@@ -15,7 +15,7 @@ from textsim.index.results import Id
 from textsim.metrics.formula import SetRatio
 from textsim.runtime.arrays import Floats, Positions
 from textsim.vectors import rows
-from textsim.vectors.collection import Matrix, stack
+from textsim.vectors.collection import Sparse, stack
 from textsim.vectors.counting import Counts
 from textsim.vectors.weights import inverse_frequencies
 
@@ -27,7 +27,7 @@ class Snapshot:
     state: tables.State
     numbers: Positions
     ids: list[Id]
-    counts: Matrix
+    counts: Sparse
 
     @classmethod
     def empty(cls) -> Self:
@@ -48,7 +48,7 @@ class Snapshot:
         counts = stack([rows.widened(counts, new.counts.shape[1]), new.counts]) if ids else new.counts
         return type(self)(state, np.r_[numbers, new.numbers], ids + new.ids, counts)
 
-    def align(self, sql: Connection, counts: Counts) -> Matrix:
+    def align(self, sql: Connection, counts: Counts) -> Sparse:
         """A batch's counts in the stored columns, followed by a column for each term that the index lacks."""
         numbers, width = tables.term_numbers(sql, counts.terms), self.counts.shape[1]
         unseen = np.flatnonzero(numbers == tables.ABSENT)
@@ -69,7 +69,7 @@ class Snapshot:
             [self._idf, inverse_frequencies(np.zeros(width - len(self._idf), np.int64), len(self.ids))]
         )
 
-    def screen(self, query: Matrix, ratio: SetRatio | None) -> Floats:
+    def screen(self, query: Sparse, ratio: SetRatio | None) -> Floats:
         """Every document's cosine with one unit row of weights, or its ``ratio`` with one set of terms."""
         known = query.indices < self.counts.shape[1]
         terms = query.indices[known]
@@ -84,7 +84,7 @@ class Snapshot:
         return inverse_frequencies(self.frequencies, len(self.ids))
 
     @cached_property
-    def _postings(self) -> Matrix:
+    def _postings(self) -> Sparse:
         return self.counts.tocsc()
 
     @cached_property

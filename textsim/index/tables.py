@@ -17,7 +17,7 @@ from textsim.index.results import Id
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import even_slices
 from textsim.text.tokenizer import Tokenizer, stored_tokenizer
-from textsim.vectors.collection import Document, Matrix, Term
+from textsim.vectors.collection import Document, Sparse, Term
 from textsim.vectors.counting import Counts
 from textsim.vectors.rows import document_frequencies
 
@@ -54,7 +54,7 @@ class StoredDocuments(NamedTuple):
 
     numbers: Positions
     ids: list[Id]
-    counts: Matrix
+    counts: Sparse
 
 
 def create(sql: Connection, settings: dict[str, Any] | None) -> None:
@@ -163,7 +163,7 @@ def delete(sql: Connection, numbers: Positions) -> None:
     sql.execute("UPDATE state SET size = size - ?", [len(numbers)])
 
 
-def renumbered(counts: Matrix, numbers: Positions, width: int) -> Matrix:
+def renumbered(counts: Sparse, numbers: Positions, width: int) -> Sparse:
     """Counts with column ``j`` moved to ``numbers[j]``, and sorted rows."""
     columns = numbers.astype(counts.indices.dtype).take(counts.indices)
     matrix = sparse.csr_array((counts.data.copy(), columns, counts.indptr), (counts.shape[0], width))

@@ -4,14 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 
 from textsim.metrics.formula import Formula, Proxy, Statistics
 from textsim.metrics.pairing import Pairing
 from textsim.runtime.arrays import Floats, inverse_order
 from textsim.runtime.work import Work
 from textsim.vectors import rows as row_math
-from textsim.vectors.collection import Matrix, stack
+from textsim.vectors.collection import Matrix, is_sparse, stack
 from textsim.vectors.rows import row_norms, row_sizes, row_squares, row_sums, stored_sizes
 
 NEARLY_PARALLEL = 1e-4
@@ -78,7 +77,7 @@ class Pearson(Cosine):
 
     def prepare(self, matrix: Matrix, work: Work) -> Matrix:
         matrix = row_math.tame_rows(matrix)
-        if not sparse.issparse(matrix):
+        if not is_sparse(matrix):
             return super().prepare(_centred(matrix), work)
         # Only in a row that is more than half full can the mean cancel most of a product.
         full = 2 * row_sizes(matrix) > self.width
@@ -90,7 +89,7 @@ class Pearson(Cosine):
         return np.asarray((a - a.sum() / self.width) * (b - b.sum() / self.width))
 
     def proxy(self, matrix: Matrix) -> Proxy | None:
-        return None if sparse.issparse(matrix) else super().proxy(matrix)
+        return None if is_sparse(matrix) else super().proxy(matrix)
 
     def _cosines(self, rows: Pairing) -> Floats:
         sums_a, sums_b = rows.each(row_sums)

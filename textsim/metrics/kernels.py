@@ -4,19 +4,19 @@ import numpy as np
 
 from textsim.runtime.arrays import Floats
 from textsim.runtime.jit import Array, csr_parts, kernel
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Sparse
 
 POWER, CANBERRA, MINIMUM = range(3)
 
 
-def shared_sums(a: Matrix, b: Matrix, term: int, p: float = 1.0) -> Floats:
+def shared_sums(a: Sparse, b: Sparse, term: int, p: float = 1.0) -> Floats:
     """For each pair of rows, what their shared columns add to a sum beyond what each would add alone."""
     sums, postings = np.zeros((a.shape[0], b.shape[0])), b.tocsc()
     _shared_sums(*csr_parts(a), *csr_parts(postings), np.abs(postings.data) ** p, term, p, sums)
     return sums
 
 
-def largest_gaps(a: Matrix, b: Matrix) -> Floats:
+def largest_gaps(a: Sparse, b: Sparse) -> Floats:
     """The Chebyshev distance of each pair of rows."""
     gaps = np.zeros((a.shape[0], b.shape[0]))
     by_size = np.lexsort((-np.abs(a.data), np.repeat(np.arange(a.shape[0]), np.diff(a.indptr))))

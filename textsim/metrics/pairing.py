@@ -10,7 +10,7 @@ from scipy import sparse
 
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import weighed_slices
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Matrix, is_sparse
 from textsim.vectors.rows import BLOCK_VALUES, dense, row_sums, stored_sizes, without_unused_columns
 
 COLUMNS_A_VALUE = 32
@@ -38,7 +38,7 @@ class Pairing:
         if not self.grid:
             return row_sums(self.a * self.b)
         a, b = self.a, self.b
-        if sparse.issparse(a) and sparse.issparse(b) and a.shape[1] > COLUMNS_A_VALUE * (a.nnz + b.nnz):
+        if is_sparse(a) and is_sparse(b) and a.shape[1] > COLUMNS_A_VALUE * (a.nnz + b.nnz):
             both, _ = without_unused_columns(sparse.vstack([a, b], format="csr"))
             a, b = both[: a.shape[0]], both[a.shape[0] :]
         return dense(a @ b.T)

@@ -5,14 +5,13 @@ from numbers import Real
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy import sparse
 
 from textsim.errors import InputError
 from textsim.metrics.formula import Formula, Proxy, Statistics
 from textsim.metrics.pairing import Pairing
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Matrix, is_sparse
 from textsim.vectors.rows import reduce_rows, row_norms, row_sizes, row_squares, row_sums, summable, values_of
 
 
@@ -30,7 +29,7 @@ def squared_gaps(rows: Pairing) -> tuple[Floats, Floats]:
 
 def near_origin(rows: Pairing) -> Pairing:
     """Dense rows moved together toward the origin, where their dot products cancel less."""
-    if sparse.issparse(rows.a):
+    if is_sparse(rows.a):
         return rows
     centre = rows.a.mean(axis=0)
     return replace(rows, a=rows.a - centre, b=rows.b - centre)
@@ -69,7 +68,7 @@ class Norm(Formula):
     def _shortcut(self, rows: Pairing) -> Floats | None:
         if self.p == 2:
             return np.sqrt(doubt(*squared_gaps(near_origin(rows))))
-        if not sparse.issparse(rows.a):
+        if not is_sparse(rows.a):
             from scipy.spatial.distance import cdist
 
             distances: Floats = cdist(rows.a, rows.b, "minkowski", p=self.p)
@@ -112,13 +111,13 @@ class Canberra(Formula):
         return np.abs(a - b) / np.where(a == b, 1, np.abs(a) + np.abs(b))
 
     def _definition(self, a: Matrix, b: Matrix) -> Floats:
-        if not sparse.issparse(a):
+        if not is_sparse(a):
             return row_sums(self.shares(a, b))
         both = a + 1j * b  # lines the two rows up over the columns that either uses
         return reduce_rows(both, self.shares(both.data.real, both.data.imag))
 
     def _shortcut(self, rows: Pairing) -> Floats | None:
-        if not sparse.issparse(rows.a):
+        if not is_sparse(rows.a):
             from scipy.spatial.distance import cdist
 
             return np.asarray(cdist(rows.a, rows.b, "canberra"))

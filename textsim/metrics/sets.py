@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from textsim.errors import InputError
 from textsim.metrics.formula import Formula, Proxy, SetRatio
 from textsim.metrics.pairing import Pairing
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Matrix, Sparse
 from textsim.vectors.rows import row_sizes, row_sums, summable, unit_rows, with_values
 
 
@@ -22,8 +21,8 @@ class SetFormula(Formula):
     by_products = True
 
     def prepare(self, matrix: Matrix, work: Work) -> Matrix:
-        matrix = sparse.csr_array(matrix)
-        return with_values(matrix, np.ones(matrix.nnz))
+        rows = Sparse(matrix)
+        return with_values(rows, np.ones(rows.nnz))
 
     def similarity(self, rows: Pairing) -> Floats:
         return self.ratio.score(rows.dot(), *rows.each(row_sizes))
@@ -34,19 +33,19 @@ class SetFormula(Formula):
 
 class WeightedJaccard(Formula):
     def prepare(self, matrix: Matrix, work: Work) -> Matrix:
-        matrix = sparse.csr_array(matrix)
-        if matrix.data.min(initial=0) < 0:
-            row = np.searchsorted(matrix.indptr, np.argmax(matrix.data < 0), "right") - 1
+        rows = Sparse(matrix)
+        if rows.data.min(initial=0) < 0:
+            row = np.searchsorted(rows.indptr, np.argmax(rows.data < 0), "right") - 1
             raise InputError(f"weighted_jaccard needs weights of 0 or more, but row {row} has a negative one.")
-        return summable(matrix)
+        return summable(rows)
 
     def similarity(self, rows: Pairing) -> Floats:
-        return rows.measure(lambda a, b: _over(row_sums(a.minimum(b)), row_sums(a.maximum(b))), self._shortcut)
+        return rows.measure(_weighted_jaccard, self._shortcut)
 
     def shares(self, a: Floats, b: Floats) -> Floats:
         return np.minimum(a, b)
 
-    def proxy(self, matrix: Matrix) -> Proxy | None:
+    def proxy(self, matrix: Sparse) -> Proxy | None:
         # Σmin ≤ Σ√(ab), and Σmin ≥ t·Σmax gives Σmin ≥ t/(1+t)·(Σa + Σb) ≥ 2t/(1+t)·√(Σa·Σb).
         return Proxy(unit_rows(matrix.sqrt()), lambda score: 2 * score / (1 + score), ranks=False)
 
@@ -59,6 +58,10 @@ class WeightedJaccard(Formula):
         scores = _over(least, np.add(*rows.each(row_sums)) - least)
         scores[scores > 1 - 1e-9] = np.nan
         return scores
+
+
+def _weighted_jaccard(a: Sparse, b: Sparse) -> Floats:
+    return _over(row_sums(a.minimum(b)), row_sums(a.maximum(b)))
 
 
 def _over(least: Floats, most: Floats) -> Floats:

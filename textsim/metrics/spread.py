@@ -14,7 +14,7 @@ from textsim.metrics.pairing import Pairing
 from textsim.metrics.position import doubt, near_origin, squared_gaps
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import even_slices
-from textsim.vectors.collection import Matrix, read_numbers
+from textsim.vectors.collection import Matrix, is_sparse, read_numbers
 from textsim.vectors.rows import dense, row_norms
 from textsim.vectors.scaling import column_deviations, column_means, divide_columns
 
@@ -158,7 +158,7 @@ def _shrunk(sample: Matrix, width: int) -> tuple[Linear, Linear | None]:
     unit = column_deviations(sample).max(initial=0)
     if not unit:
         return partial(_divided, by=np.inf), None
-    sample = (sample if sparse.issparse(sample) else sample - column_means(sample)) / unit
+    sample = (sample if is_sparse(sample) else sample - column_means(sample)) / unit
     gram = dense(sample @ sample.T)
     gram = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
 
@@ -169,5 +169,5 @@ def _shrunk(sample: Matrix, width: int) -> tuple[Linear, Linear | None]:
 
     sizes, axes = np.linalg.eigh(gram * (1 - shrinkage) / n)
     mixing = (axes - axes.mean(axis=0)) * np.sqrt((1 - shrinkage) / n / (np.maximum(sizes, 0) + floor))
-    scale, columns = unit * np.sqrt(floor), sparse.csr_array(sample.T) if sparse.issparse(sample) else sample.T
+    scale, columns = unit * np.sqrt(floor), sparse.csr_array(sample.T) if is_sparse(sample) else sample.T
     return partial(_divided, by=scale), partial(_through_sample, scale=scale, columns=columns, mixing=mixing)

@@ -19,7 +19,7 @@ from textsim.search.maxscore import Postings, Queries
 from textsim.settings import Settings, check_share
 from textsim.text.tokenizer import as_tokenizer
 from textsim.vectors import rows
-from textsim.vectors.collection import Document, Matrix, Term, Vectors, warn_of_ready_tokens
+from textsim.vectors.collection import Document, Sparse, Term, Vectors, warn_of_ready_tokens
 from textsim.vectors.counting import count_terms
 from textsim.vectors.sides import Layout, Sides
 
@@ -44,14 +44,14 @@ class Bm25:
         """The parameters that a call was given, and the usual ones for the rest."""
         return cls(cls.k1 if settings.k1 is None else settings.k1, cls.b if settings.b is None else settings.b)
 
-    def weights(self, counts: Matrix, work: Work) -> Matrix:
+    def weights(self, counts: Sparse, work: Work) -> Sparse:
         """What each term of each document adds to the score, each time that a query has it."""
         n_documents, frequencies = counts.shape[0], rows.document_frequencies(counts)
         idf = np.log1p((n_documents - frequencies + 0.5) / (frequencies + 0.5))
         mean_length = counts.data.sum(dtype=np.int64) / max(1, n_documents) or 1
         k1, b = float(self.k1), float(self.b)
 
-        def weigh(block: Matrix) -> Matrix:
+        def weigh(block: Sparse) -> Sparse:
             half_saturation = k1 * (1 - b + b * rows.row_sums(block) / mean_length)
             saturation = block.data / (block.data + rows.spread(block, half_saturation))
             return rows.with_values(block, idf.take(block.indices) * saturation)
@@ -62,7 +62,7 @@ class Bm25:
 class Bm25Scorer(Scorer):
     """``counts`` has every row. ``weights`` has those of ``layout.others``, from which alone the statistics come."""
 
-    def __init__(self, counts: Matrix, terms: Sequence[Term], formula: Bm25, layout: Layout, work: Work) -> None:
+    def __init__(self, counts: Sparse, terms: Sequence[Term], formula: Bm25, layout: Layout, work: Work) -> None:
         self.counts, self.terms, self.layout, self.work = counts, terms, layout, work
         self.weights = formula.weights(rows.take_rows(counts, layout.others), work)
 
@@ -94,10 +94,10 @@ class Bm25Scorer(Scorer):
             only_b=tuple(part for part in only_b if part.term not in in_both),
         )
 
-    def _parts(self, left: Positions, right: Positions) -> Matrix:
+    def _parts(self, left: Positions, right: Positions) -> Sparse:
         return self.counts[left] * self.weights[right - self.layout.others.start]
 
-    def _ranked(self, row: Matrix) -> tuple[Contribution, ...]:
+    def _ranked(self, row: Sparse) -> tuple[Contribution, ...]:
         terms = (self.terms[column] for column in row.indices.tolist())
         parts = map(Contribution, terms, map(float, row.data))
         return tuple(sorted(parts, key=lambda part: (-part.weight, str(part.term))))

@@ -23,7 +23,7 @@ from textsim.settings import Settings
 from textsim.tables.spooled import SpooledCells, types_in
 from textsim.text.tokenizer import Splitter, Tokenizer
 from textsim.tuning import tuning
-from textsim.vectors.collection import Matrix, Vectors
+from textsim.vectors.collection import Sparse, Vectors
 from textsim.vectors.counting import has_kernel
 from textsim.vectors.sides import Layout, Sides
 from textsim.vectors.texts import Texts
@@ -107,7 +107,7 @@ class ScreenedScorer(Scorer):
         """How many terms may be loaded and searched at once."""
         return free_memory() // 2 // self.rows.bytes_a_term
 
-    def _space(self, rows: Positions, matrix: Matrix, work: Work) -> Space:
+    def _space(self, rows: Positions, matrix: Sparse, work: Work) -> Space:
         layout = Layout(self.layout.empty[rows], len(rows), crossed=False)
         return Space.of(self.metric, self.formula, matrix, layout, work, unit=True)
 

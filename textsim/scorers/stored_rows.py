@@ -17,7 +17,7 @@ from textsim.text.spans import Spans
 from textsim.text.tokenizer import Tokenizer
 from textsim.tuning import tuning
 from textsim.vectors import rows as row_math
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Sparse
 from textsim.vectors.counting import CountedBlock, count_blocks, text_blocks
 from textsim.vectors.hashed_sets import CELLS_A_TOKEN, HashedSets, Repeats, hash_sets, rarity_keys, token_hashes
 from textsim.vectors.model import TermModel, fit_model
@@ -50,10 +50,10 @@ class StoredRows(ABC):
         """That of all the texts."""
 
     @abstractmethod
-    def load(self, rows: Positions, work: Work) -> Matrix:
+    def load(self, rows: Positions, work: Work) -> Sparse:
         """Some rows, weighted as far as the metric needs."""
 
-    def load_with_terms(self, rows: Positions, work: Work) -> tuple[Matrix, Vocabulary]:
+    def load_with_terms(self, rows: Positions, work: Work) -> tuple[Sparse, Vocabulary]:
         """The same, and what their columns stand for."""
         return self.load(rows, work), self.vocabulary
 
@@ -113,7 +113,7 @@ class HashedRows(StoredRows):
         require_memory(self.bytes_a_term * int(self.sizes.sum()), "A vocabulary of every shingle", "Use explain.")
         return self.load_with_terms(np.arange(len(self.sizes)), self._work)[1]
 
-    def load(self, rows: Positions, work: Work) -> Matrix:
+    def load(self, rows: Positions, work: Work) -> Sparse:
         def tokens_of(block: slice) -> tuple[Spans, Array]:
             tokens = self._finder.spans(self._texts.take(rows[block]))
             return tokens, token_hashes(tokens)
@@ -128,7 +128,7 @@ class HashedRows(StoredRows):
         sets.sum_duplicates()
         return sets
 
-    def load_with_terms(self, rows: Positions, work: Work) -> tuple[Matrix, Vocabulary]:
+    def load_with_terms(self, rows: Positions, work: Work) -> tuple[Sparse, Vocabulary]:
         model, matrix = fit_model(self._texts.take(rows), self._recipe.tokenizer, self._recipe.weighting, work)
         return matrix, Vocabulary(model)
 
@@ -180,7 +180,7 @@ class CountedRows(StoredRows):
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self._model)
 
-    def load(self, rows: Positions, work: Work) -> Matrix:
+    def load(self, rows: Positions, work: Work) -> Sparse:
         offsets, stored = self._rows.take(rows)
         counts = sparse.csr_array(
             (stored["count"], stored["term"], _narrowed(offsets)), (len(rows), len(self._columns))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from textsim.errors import InputError
 from textsim.metrics.direction import Pearson
@@ -17,7 +16,7 @@ from textsim.scorers.scorer import Scorer
 from textsim.search.engines import open_search
 from textsim.search.found import Search
 from textsim.settings import Settings
-from textsim.vectors.collection import Matrix, Vectors
+from textsim.vectors.collection import Matrix, Vectors, is_sparse
 from textsim.vectors.rows import dense, without_unused_columns
 from textsim.vectors.sides import Sides
 from textsim.vectors.vectorising import Vectorised, Vocabulary, recipe_for, vectorise
@@ -90,7 +89,7 @@ class VectorScorer(Scorer):
     def _values(self, both: Positions) -> tuple[Positions, Floats]:
         """The columns that matter to a pair, and its two rows in them."""
         rows = self.space.matrix[both]
-        if not sparse.issparse(rows) or self.space.formula.fitted_columns_only:
+        if not is_sparse(rows) or self.space.formula.fitted_columns_only:
             return np.arange(rows.shape[1]), dense(rows)
         rows, columns = without_unused_columns(rows)
         return columns, dense(rows)

@@ -13,7 +13,7 @@ from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.search.found import Found, best_of
 from textsim.tuning import tuning
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import spread, take_rows
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ QUERIES_A_TASK = 256
 class DocumentWeights(Protocol):
     """A formula for the documents' weights. Two that are equal give the same weights."""
 
-    def weights(self, counts: Matrix, work: Work) -> Matrix: ...
+    def weights(self, counts: Sparse, work: Work) -> Sparse: ...
 
 
 class Queries(NamedTuple):
@@ -39,7 +39,7 @@ class Queries(NamedTuple):
     weights: Floats
 
     @classmethod
-    def of(cls, matrix: Matrix) -> Self:
+    def of(cls, matrix: Sparse) -> Self:
         return cls(matrix.indptr, matrix.indices, matrix.data)
 
     @property
@@ -54,13 +54,13 @@ class Postings:
     that it must not find, or -1.
     """
 
-    def __init__(self, weights: Matrix) -> None:
+    def __init__(self, weights: Sparse) -> None:
         self.weights = weights
         self._lists = sparse.csr_array(weights.T)
         self._lengths = np.diff(self._lists.indptr)
         self._entries_read = 0
 
-    def __reduce__(self) -> tuple[type["Postings"], tuple[Matrix]]:
+    def __reduce__(self) -> tuple[type["Postings"], tuple[Sparse]]:
         return Postings, (self.weights,)
 
     def reaching(self, queries: Queries, left_out: Positions, floor: float) -> Iterator[Found]:

@@ -20,7 +20,8 @@ from textsim.runtime.work import Work, weighed_slices
 from textsim.search import link_kernels as kernels
 from textsim.search import prefix_kernels
 from textsim.tuning import tuning
-from textsim.vectors.rows import divide_rows, row_sizes
+from textsim.vectors.collection import Sparse
+from textsim.vectors.rows import divide_rows, row_sizes, values_of
 
 ALONE = -1
 """The group of a row that has no partner."""
@@ -72,8 +73,8 @@ class Prefixes(NamedTuple):
     @classmethod
     def of(cls, rows: Positions, proxy: Proxy, first_shared: int, bar: Bar) -> Self:
         """From the proxy of these rows, whose columns run from rare to common."""
-        matrix = proxy.matrix
-        shares = divide_rows(matrix, row_sizes(matrix).astype(float)).data if proxy.ratio else matrix.data**2
+        matrix: Sparse = proxy.matrix
+        shares = values_of(divide_rows(matrix, row_sizes(matrix).astype(float))) if proxy.ratio else matrix.data**2
         return cls.cut(rows, matrix.indptr, matrix.indices, shares, np.ones(len(rows)), first_shared, bar)
 
     @classmethod

@@ -7,7 +7,7 @@ import numpy as np
 from textsim.runtime.arrays import Positions, inverse_order
 from textsim.runtime.jit import Array, csr_parts
 from textsim.runtime.work import Work
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import (
     document_frequencies,
     is_mostly_unused,
@@ -18,7 +18,7 @@ from textsim.vectors.rows import (
 
 
 class RankedRows(NamedTuple):
-    matrix: Matrix
+    matrix: Sparse
     parts: tuple[Array, Array, Array]
     sizes: Positions
     frequencies: Positions
@@ -26,7 +26,7 @@ class RankedRows(NamedTuple):
     """The first column that two rows use."""
 
 
-def rank_columns(matrix: Matrix, work: Work, is_ranked: bool = False) -> RankedRows:
+def rank_columns(matrix: Sparse, work: Work, is_ranked: bool = False) -> RankedRows:
     """Renumber the columns, unless they are in order already: in these rows or, if ``is_ranked``, in their corpus."""
     if is_mostly_unused(matrix):
         matrix, _ = without_unused_columns(matrix)

@@ -14,6 +14,7 @@ from textsim.search import sweep_kernels as kernels
 from textsim.search.found import Found, joined, top
 from textsim.search.ranked import RankedRows
 from textsim.tuning import tuning
+from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import with_values
 
 COMMON_SHARE = 1 / 32
@@ -80,8 +81,8 @@ class Sweep:
 
     def _tiles(self, right: Positions, most_rows: int) -> Iterator[tuple[slice, kernels.TilePostings]]:
         def build(part: slice) -> tuple[slice, kernels.TilePostings]:
-            block = self.rows.matrix[right[part]]
-            block = with_values(block, np.ceil(np.abs(block.data) * self._tile_scale).astype(np.uint8))
+            rows = self.rows.matrix[right[part]]
+            block: Sparse = with_values(rows, np.ceil(np.abs(rows.data) * self._tile_scale).astype(np.uint8))
             block.resize(-(-block.shape[0] // kernels.CHUNK) * kernels.CHUNK, block.shape[1])
             postings = block.T.tocsr()
             offsets = postings.indptr[: self._first_common + 1].astype(np.int64)

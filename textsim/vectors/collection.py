@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeGuard, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,10 @@ from textsim.tables.spooled import SpooledCells, in_memory, stored_like
 from textsim.tables.table import Table
 from textsim.text.tokenizer import Splitter, Tokenizer, is_missing
 
-Matrix: TypeAlias = Any
-"""A float64 array of two dimensions, dense or CSR with sorted columns and no stored zeros."""
+Sparse: TypeAlias = sparse.csr_array
+"""Rows with sorted columns and no stored zeros."""
+Matrix: TypeAlias = Floats | Sparse
+"""Rows of float64, dense or sparse."""
 
 Term: TypeAlias = str | int
 Document: TypeAlias = str | Sequence[Term]
@@ -206,6 +208,11 @@ def warn_that_tokenizer_is_idle(tokenizer: Splitter) -> None:
     takes_them = isinstance(tokenizer, Tokenizer) and tokenizer.kind == "tags"
     if not takes_them and tokenizer not in (Tokenizer(), Tokenizer(rules=1)):
         warn("The tokenizer does nothing to documents that are tokens already. Pass texts, or leave it out.")
+
+
+def is_sparse(matrix: Matrix) -> TypeGuard[Sparse]:
+    """Whether a matrix is sparse, said so that a type checker understands."""
+    return bool(sparse.issparse(matrix))
 
 
 def zero_rows_like(matrix: Matrix, count: int) -> Matrix:

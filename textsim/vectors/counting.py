@@ -14,7 +14,7 @@ from textsim.runtime.memory import SMALLER_JOB, Forecast
 from textsim.runtime.work import Work, weighed_slices
 from textsim.text.tokenizer import Splitter, Tokenizer
 from textsim.tuning import tuning
-from textsim.vectors.collection import Document, Matrix, Term
+from textsim.vectors.collection import Document, Sparse, Term
 
 COMPILE_FROM_CHARACTERS = 1_000_000
 """Below this, plain Python is done before Numba has loaded."""
@@ -30,7 +30,7 @@ CountedBlock = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 class Counts(NamedTuple):
     """A sparse matrix whose rows are not sorted, and the term of each column, in order of first sight."""
 
-    matrix: Matrix
+    matrix: Sparse
     terms: Sequence[Term]
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Hashable, Iterator
 
 import numpy as np
-from scipy import sparse
 
 from textsim.runtime.arrays import Positions
 from textsim.runtime.runs import numbered, numbered_rows
-from textsim.vectors.collection import Collection, Vectors
+from textsim.vectors.collection import Collection, Vectors, is_sparse
 from textsim.vectors.sides import Sides
 
 
@@ -33,7 +32,7 @@ def _cells(docs: Collection, spell: Callable[[str], str]) -> Iterator[Hashable]:
     if not isinstance(docs, Vectors):
         return (spell(doc) if isinstance(doc, str) else tuple(doc or ()) for doc in docs)
     matrix = docs.matrix
-    if sparse.issparse(matrix):
+    if is_sparse(matrix):
         spans = map(slice, matrix.indptr[:-1], matrix.indptr[1:])
         cells = (matrix.indices[span].tobytes() + matrix.data[span].tobytes() for span in spans)
     else:

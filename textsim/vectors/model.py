@@ -14,7 +14,7 @@ from textsim.runtime.arrays import Floats, Positions, inverse_order
 from textsim.runtime.work import Work
 from textsim.text.tokenizer import Splitter
 from textsim.vectors import rows
-from textsim.vectors.collection import Document, Matrix, Term, term_order
+from textsim.vectors.collection import Document, Sparse, Term, term_order
 from textsim.vectors.counting import Counts, count_terms
 from textsim.vectors.scaling import column_deviations
 from textsim.vectors.weights import NO_TERM_LEFT, PRUNED, Weighting, columns_for, inverse_frequencies, weigh
@@ -35,7 +35,7 @@ class TermModel:
     n_documents: int
     deviations: Floats | None = None
     """Each column's deviation in the fitted rows, for ``seuclidean``."""
-    sample: Matrix | None = None
+    sample: Sparse | None = None
     """The fitted rows, for ``mahalanobis``."""
 
     @cached_property
@@ -64,7 +64,7 @@ class TermModel:
         terms = list(self.terms)
         return [terms[place] for place in self.order.tolist()]
 
-    def transform(self, counts: Counts, work: Work, keep_unseen: bool) -> tuple[Matrix, list[Term]]:
+    def transform(self, counts: Counts, work: Work, keep_unseen: bool) -> tuple[Sparse, list[Term]]:
         """The weighted rows, and the terms never seen in fitting. If kept, those follow the fitted columns."""
         terms, width = list(counts.terms), len(self.order)
         columns = np.array([self.column_of.get(term, width) for term in terms], np.int64)
@@ -76,7 +76,7 @@ class TermModel:
         idf = np.r_[self.idf, inverse_frequencies(np.zeros_like(unseen), self.n_documents)]
         return weigh(counts.matrix, columns, idf, self.weighting, work), [terms[place] for place in unseen]
 
-    def with_statistics(self, matrix: Matrix, keep_rows: bool) -> TermModel:
+    def with_statistics(self, matrix: Sparse, keep_rows: bool) -> TermModel:
         """This model, knowing the spread of its fitted rows."""
         return replace(self, deviations=column_deviations(matrix), sample=matrix.copy() if keep_rows else None)
 
@@ -96,7 +96,7 @@ class TermModel:
 
 def fit_model(
     docs: Sequence[Document], tokenizer: Splitter, weighting: Weighting, work: Work, alphabetical: bool = False
-) -> tuple[TermModel, Matrix]:
+) -> tuple[TermModel, Sparse]:
     """Fit a model, and weight the documents. Columns run from rare to common, as the joins want them, or by name."""
     counts, terms = count_terms(docs, tokenizer, work)
     frequencies = rows.document_frequencies(counts)
@@ -109,7 +109,7 @@ def fit_model(
     return model, weigh(counts, columns, model.idf, weighting, work)
 
 
-def _pruned(order: Positions, counts: Matrix, frequencies: Positions, weighting: Weighting) -> Positions:
+def _pruned(order: Positions, counts: Sparse, frequencies: Positions, weighting: Weighting) -> Positions:
     """The terms of ``order`` that stay."""
     admitted = weighting.admits(frequencies, counts.shape[0])
     kept: Positions = order[admitted[order]]

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices, weighed_slices
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Matrix, Sparse, is_sparse
 
 BLOCK_VALUES = 1 << 17
 """Values in one block of rows: few enough for its temporaries to stay in the cache."""
@@ -17,31 +17,29 @@ BLOCK_VALUES = 1 << 17
 
 def values_of(matrix: Matrix) -> Floats:
     """The stored values."""
-    values: Floats = matrix.data if sparse.issparse(matrix) else matrix
+    values: Floats = matrix.data if is_sparse(matrix) else matrix
     return values
 
 
 def dense(matrix: Matrix) -> Floats:
     """A small matrix as an array."""
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
+    return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
 
 
 def with_values(matrix: Matrix, values: NDArray[Any]) -> Matrix:
     """A matrix of the same layout that holds other values."""
-    return (
-        sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape) if sparse.issparse(matrix) else values
-    )
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape) if is_sparse(matrix) else values
 
 
 def spread(matrix: Matrix, per_row: NDArray[Any]) -> NDArray[Any]:
     """One number for each row, laid out to go with the stored values."""
-    return np.repeat(per_row, np.diff(matrix.indptr)) if sparse.issparse(matrix) else per_row[:, None]
+    return np.repeat(per_row, np.diff(matrix.indptr)) if is_sparse(matrix) else per_row[:, None]
 
 
 def reduce_rows(matrix: Matrix, values: NDArray[Any], operation: np.ufunc = np.add) -> Floats:
     """Reduce values laid out as the matrix's to one number for each row; 0 for a row with none."""
     result = np.zeros(matrix.shape[0])
-    if sparse.issparse(matrix):
+    if is_sparse(matrix):
         filled = np.diff(matrix.indptr) > 0
         result[filled] = operation.reduceat(values, matrix.indptr[:-1][filled], dtype=np.float64)
     elif matrix.shape[1]:
@@ -61,12 +59,12 @@ def row_squares(matrix: Matrix) -> Floats:
 
 def row_sizes(matrix: Matrix) -> Positions:
     """The number of non-zero values in each row."""
-    return np.asarray(np.diff(matrix.indptr) if sparse.issparse(matrix) else np.count_nonzero(matrix, axis=1))
+    return np.asarray(np.diff(matrix.indptr) if is_sparse(matrix) else np.count_nonzero(matrix, axis=1))
 
 
 def stored_sizes(matrix: Matrix) -> NDArray[Any]:
     """The number of values that each row stores."""
-    return np.diff(matrix.indptr) if sparse.issparse(matrix) else np.broadcast_to(matrix.shape[1], len(matrix))
+    return np.diff(matrix.indptr) if is_sparse(matrix) else np.broadcast_to(matrix.shape[1], len(matrix))
 
 
 def divide_rows(matrix: Matrix, divisors: Floats) -> Matrix:
@@ -113,14 +111,14 @@ def unit_rows(matrix: Matrix) -> Matrix:
 
 def row_blocks(matrix: Matrix) -> list[slice]:
     """Slices of rows with about ``BLOCK_VALUES`` values each."""
-    if sparse.issparse(matrix):
+    if is_sparse(matrix):
         return weighed_slices(matrix.indptr, BLOCK_VALUES)
     return even_slices(len(matrix), max(1, BLOCK_VALUES // max(1, matrix.shape[1])))
 
 
 def take_rows(matrix: Matrix, rows: slice | Positions) -> Matrix:
     """``matrix[rows]``, sparing a slice SciPy's search of every row."""
-    if not (sparse.issparse(matrix) and isinstance(rows, slice)):
+    if not (is_sparse(matrix) and isinstance(rows, slice)):
         return matrix[rows]
     indptr = matrix.indptr[rows.start : rows.stop + 1]
     stored = slice(indptr[0], indptr[-1])
@@ -133,14 +131,14 @@ def map_values(matrix: Matrix, function: Callable[[Matrix], Matrix], work: Work,
     values = values_of(matrix) if in_place else np.empty(values_of(matrix).shape)
 
     def fill(rows: slice) -> None:
-        stored = slice(matrix.indptr[rows.start], matrix.indptr[rows.stop]) if sparse.issparse(matrix) else rows
+        stored = slice(matrix.indptr[rows.start], matrix.indptr[rows.stop]) if is_sparse(matrix) else rows
         values[stored] = values_of(function(take_rows(matrix, rows)))
 
     work.run(fill, row_blocks(matrix))
     return with_values(matrix, values)
 
 
-def document_frequencies(matrix: Matrix) -> Positions:
+def document_frequencies(matrix: Sparse) -> Positions:
     """The number of rows that use each column of a sparse matrix."""
     frequencies = np.zeros(matrix.shape[1], np.int64)
     np.add.at(frequencies, matrix.indices, 1)
@@ -149,16 +147,16 @@ def document_frequencies(matrix: Matrix) -> Positions:
 
 def is_mostly_unused(matrix: Matrix) -> bool:
     """Whether a matrix has so many more columns than values that an array by column would be a waste."""
-    return sparse.issparse(matrix) and bool(matrix.shape[1] > max(matrix.nnz, 1 << 20))
+    return is_sparse(matrix) and bool(matrix.shape[1] > max(matrix.nnz, 1 << 20))
 
 
-def without_unused_columns(matrix: Matrix) -> tuple[Matrix, Positions]:
+def without_unused_columns(matrix: Sparse) -> tuple[Sparse, Positions]:
     """A sparse matrix of only the columns that hold a value, and the number that each had."""
     used, indices = np.unique(matrix.indices, return_inverse=True)
     return sparse.csr_array((matrix.data, indices, matrix.indptr), (matrix.shape[0], len(used))), used.astype(np.int64)
 
 
-def widened(matrix: Matrix, width: int) -> Matrix:
+def widened(matrix: Sparse, width: int) -> Sparse:
     """The same sparse rows, with empty columns added."""
     return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
 
@@ -169,7 +167,7 @@ def rarity_order(frequencies: Positions) -> Positions:
     return np.argsort(frequencies.astype(np.uint16) if small else frequencies, kind="stable")
 
 
-def move_columns(matrix: Matrix, targets: Positions, width: int, work: Work) -> Matrix:
+def move_columns(matrix: Sparse, targets: Positions, width: int, work: Work) -> Sparse:
     """A new sparse float64 matrix with column ``j`` moved to ``targets[j]``, or dropped if that is -1."""
     targets = targets.astype(matrix.indices.dtype, copy=False)
     values, indices = np.empty(matrix.nnz), np.empty_like(matrix.indices, shape=matrix.nnz)

@@ -10,7 +10,7 @@ from scipy import sparse
 from textsim.errors import InputError, InputTypeError, whole_number
 from textsim.runtime.arrays import Floats
 from textsim.settings import CollectionLike
-from textsim.vectors.collection import Matrix, Vectors, read_collection, read_numbers
+from textsim.vectors.collection import Matrix, Vectors, is_sparse, read_collection, read_numbers
 from textsim.vectors.rows import document_frequencies, summable, unit_rows, values_of, with_values
 
 
@@ -32,7 +32,7 @@ def standardize(
     ddof = whole_number("ddof", ddof, least=0)
     center, scale = (bool(option) if isinstance(option, np.bool_) else option for option in (center, scale))
     if center is not False:
-        if sparse.issparse(matrix):
+        if is_sparse(matrix):
             raise InputError("Centring would make a sparse matrix dense. Pass center=False, or X.toarray().")
         matrix = matrix - (
             column_means(matrix) if center is None or center is True else _given("center", center, matrix)
@@ -57,7 +57,7 @@ def min_max(X: CollectionLike) -> Any:
     matrix, flat = _read(X, (-1, 1))
     matrix = summable(matrix)
     low, high = _column_range(matrix)
-    if sparse.issparse(matrix) and (low[document_frequencies(matrix) < matrix.shape[0]] < 0).any():
+    if is_sparse(matrix) and (low[document_frequencies(matrix) < matrix.shape[0]] < 0).any():
         raise InputError("Negative values would make a sparse matrix dense here. Pass X.toarray().")
     shifted = with_values(matrix, values_of(matrix) - _by_column(matrix, low))
     return _as_given(divide_columns(shifted, high - low), flat)
@@ -90,7 +90,7 @@ def column_means(matrix: Matrix) -> Floats:
 def column_deviations(matrix: Matrix) -> Floats:
     """Each column's sample standard deviation; exactly 0 for a constant column."""
     n = matrix.shape[0]
-    if not (sparse.issparse(matrix) and matrix.nnz and 1e-100 < matrix.data.min() <= matrix.data.max() < 1e100):
+    if not (is_sparse(matrix) and matrix.nnz and 1e-100 < matrix.data.min() <= matrix.data.max() < 1e100):
         return _root_mean_squares(matrix, column_means(matrix), ddof=1)
     # One pass serves tame weights, except in the few columns whose mean would cancel most of their squares.
     sums, squares = np.ones(n) @ matrix, np.ones(n) @ with_values(matrix, matrix.data**2)
@@ -106,7 +106,7 @@ def _root_mean_squares(matrix: Matrix, centres: Floats, ddof: int) -> Floats:
     low, high = _column_range(matrix)
     units = np.ldexp(1.0, np.frexp(np.maximum(high - centres, centres - low))[1] - 1)  # keeps the squares in range
     squares = _column_sums(matrix, ((values_of(matrix) - _by_column(matrix, centres)) / _by_column(matrix, units)) ** 2)
-    if sparse.issparse(matrix):
+    if is_sparse(matrix):
         zeros = matrix.shape[0] - document_frequencies(matrix)
         squares += zeros * (np.where(zeros, centres, 0) / units) ** 2
     return np.asarray(units * np.sqrt(squares / max(1, matrix.shape[0] - ddof)))
@@ -115,7 +115,7 @@ def _root_mean_squares(matrix: Matrix, centres: Floats, ddof: int) -> Floats:
 def _column_range(matrix: Matrix) -> tuple[Floats, Floats]:
     if not matrix.size:
         return np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1])
-    if not sparse.issparse(matrix):
+    if not is_sparse(matrix):
         return matrix.min(axis=0), matrix.max(axis=0)
     has_zero = document_frequencies(matrix) < matrix.shape[0]
     low, high = np.where(has_zero, 0, np.inf), np.where(has_zero, 0, -np.inf)
@@ -125,12 +125,12 @@ def _column_range(matrix: Matrix) -> tuple[Floats, Floats]:
 
 
 def _column_sums(matrix: Matrix, values: Floats) -> Floats:
-    sums = np.bincount(matrix.indices, values, matrix.shape[1]) if sparse.issparse(matrix) else values.sum(axis=0)
+    sums = np.bincount(matrix.indices, values, matrix.shape[1]) if is_sparse(matrix) else values.sum(axis=0)
     return np.asarray(sums, np.float64)
 
 
 def _by_column(matrix: Matrix, per_column: Floats) -> Floats:
-    return per_column.take(matrix.indices) if sparse.issparse(matrix) else per_column
+    return per_column.take(matrix.indices) if is_sparse(matrix) else per_column
 
 
 def _given(name: str, values: Any, matrix: Matrix) -> Floats:
@@ -153,7 +153,7 @@ def _is_flat(X: Any) -> bool:
 
 
 def _as_given(matrix: Matrix, flat: bool) -> Any:
-    if sparse.issparse(matrix):
+    if is_sparse(matrix):
         matrix = matrix.copy()  # its index arrays are still the input's
         matrix.eliminate_zeros()
     return matrix.reshape(-1) if flat else matrix

@@ -9,7 +9,7 @@ from textsim.errors import InputError, whole_number
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import Work
 from textsim.vectors import rows
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Sparse
 
 PRUNED = -1
 """The column of a term that does not count."""
@@ -58,13 +58,13 @@ def columns_for(order: Positions, n_terms: int) -> Positions:
     return columns
 
 
-def weigh(counts: Matrix, columns: Positions | None, idf: Floats, weighting: Weighting, work: Work) -> Matrix:
+def weigh(counts: Sparse, columns: Positions | None, idf: Floats, weighting: Weighting, work: Work) -> Sparse:
     """The weights of some rows of counts.
 
     Term ``j`` goes to ``columns[j]``, or stays where it is if ``columns`` is None. ``idf`` goes by the new columns.
     """
 
-    def weigh_block(block: Matrix) -> Matrix:
+    def weigh_block(block: Sparse) -> Sparse:
         values = _term_frequencies(block, weighting)
         if weighting.use_idf:
             values = values * idf.take(block.indices)
@@ -75,13 +75,13 @@ def weigh(counts: Matrix, columns: Positions | None, idf: Floats, weighting: Wei
     return rows.map_values(rows.move_columns(counts, columns, len(idf), work), weigh_block, work, in_place=True)
 
 
-def _term_frequencies(counts: Matrix, weighting: Weighting) -> Floats:
+def _term_frequencies(counts: Sparse, weighting: Weighting) -> Floats:
     if weighting.binary:
         return np.ones(counts.nnz)
     return np.asarray(1 + np.log(counts.data) if weighting.sublinear_tf else counts.data, np.float64)
 
 
-def _normalised(weights: Matrix, norm: str | None) -> Matrix:
+def _normalised(weights: Sparse, norm: str | None) -> Sparse:
     if norm is None:
         return weights
     return rows.unit_rows(weights) if norm == "l2" else rows.divide_rows(weights, rows.row_sums(weights))
