@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from textsim.api.deduplication import Deduplication
     from textsim.api.match import Matches, match
     from textsim.api.passages import passages, strip_repeats
+    from textsim.api.passages_result import Passages
     from textsim.compare.best_threshold import best_threshold
     from textsim.compare.kmeans import Clustering, cluster
     from textsim.compare.matrices import distance_matrix, paired_similarity, similarity_matrix
@@ -41,7 +42,8 @@ if TYPE_CHECKING:
     from textsim.review.doubts import Doubt
     from textsim.scorers.judge.judge import Judge
     from textsim.text.tokenizer import Tokenizer
-    from textsim.text_reuse.result import Passage, Passages
+    from textsim.text_reuse.common import CommonPassage
+    from textsim.text_reuse.result import Passage
     from textsim.vectors.scaling import l2_normalize, min_max, standardize
     from textsim.vectors.vectorizer import Vectorizer
 
@@ -50,6 +52,7 @@ __all__ = [
     "METRICS",
     "Aliases",
     "Clustering",
+    "CommonPassage",
     "Contribution",
     "Decisions",
     "Deduplication",
@@ -122,7 +125,9 @@ _NAMES_BY_MODULE = {
     "compare.matrices": "distance_matrix paired_similarity similarity_matrix",
     "compare.pairs": "Pairs iter_pairs nearest pairs",
     "api.passages": "passages strip_repeats",
-    "text_reuse.result": "Passage Passages",
+    "api.passages_result": "Passages",
+    "text_reuse.common": "CommonPassage",
+    "text_reuse.result": "Passage",
     "compare.result": "Pair",
     "compare.scores": "distance explain similarity",
     "compare.snippets": "Snippet snippet",
@@ -144,13 +149,7 @@ def _write_report(*arguments: Any, **keywords: Any) -> str:
     return write_report(*arguments, **keywords)
 
 
-def _write_passages(*arguments: Any, **keywords: Any) -> str:
-    from textsim.report.passages import write_passages
-
-    return write_passages(*arguments, **keywords)
-
-
-Pages.of_pairs, Pages.of_passages = _write_report, _write_passages
+Pages.of_pairs = _write_report
 
 
 def __getattr__(name: str) -> Any:

@@ -123,14 +123,10 @@ def test_strip_copies_a_folder(textsim):
     assert written == {"a.html": f"<p>{TEXTS[0]}", "b.md": STRIPPED[2], "c.html.txt": "Bus:"}
 
 
-def test_the_report(textsim):
-    textsim("passages notes.jsonl --min-words 5 --report page.html")
-    page = Path("page.html").read_text("utf-8")
-    assert (
-        page.index(f"<mark>{FOOTER.upper()}</mark>")
-        < page.index("<bdi>n0</bdi>")
-        < page.index(f"<mark>{FOOTER}</mark>")
-    )
+def test_the_summary_names_the_commonest_passage_and_the_report_holds_it(textsim):
+    summary = textsim("passages notes.jsonl --min-words 5 --report page.html").err
+    assert f'the commonest passage is in 2 documents: "{FOOTER.lower()}"' in summary.lower()
+    assert FOOTER.upper() in Path("page.html").read_text("utf-8")
 
 
 def test_ignore_boilerplate(textsim):

@@ -18,6 +18,13 @@ class Browser:
         visible = "[...document.querySelectorAll(arguments[0])].filter((each) => each.checkVisibility())"
         return self.run(f"return {visible}.map((each) => each.textContent)", selector)
 
+    def wait_for(self, selector, texts=None):
+        """Wait until something of this kind shows or, if texts are given, until just those do."""
+        deadline = time.monotonic() + 60
+        while not self.texts(selector) if texts is None else self.texts(selector) != texts:
+            assert time.monotonic() < deadline, (selector, self.texts(selector), self.events)
+            time.sleep(0.02)
+
     def search(self, query):
         box = "document.querySelector('#search')"
         self.run(f"{box}.value = arguments[0]; {box}.dispatchEvent(new Event('input'))", query)
@@ -110,7 +117,7 @@ class Firefox(Browser):
         gc.collect()  # or the profile tidies up again as Python exits, and fails noisily
 
 
-@pytest.fixture(scope="module", params=[Chromium, Firefox], ids=lambda kind: kind.__name__)
+@pytest.fixture(scope="session", params=[Chromium, Firefox], ids=lambda kind: kind.__name__)
 def running_browser(request, tmp_path_factory):
     browser = request.param(tmp_path_factory.mktemp("browser"))
     yield browser

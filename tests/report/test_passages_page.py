@@ -1,31 +1,52 @@
 import pytest
 
 from textsim import InputError, passages
+from textsim.report.writing import Shortener
+
+FOOTER = "This message is private, so delete it if it is not for you"
+LONG = " ".join(f"w{number}" for number in range(1000))
 
 
-def test_text_stays_text():
-    attack = "<script>alert(1)</script> \x1b[2J one two"
-    page = passages([attack], [attack], min_words=3).report(ids=["<b>"], source_ids=["<i>"], title="<u>")
-    assert not any(raw in page for raw in ("<script", "\x1b", "<bdi><b>", "<bdi><i>", "<u>"))
-    assert page.count("alert(1)&lt;/script&gt;") == 2
+def test_text_stays_text(browser, tmp_path):
+    markup = "</script><script>document.title = 'ran'</script> \x1b[2J one two"
+    passages([markup], [markup], min_words=3).report(tmp_path / "p.html", ids=["<b>"], source_ids=["<i>"], title="<u>")
+    browser.open(tmp_path / "p.html")
+    browser.click(".holders a")
+    browser.wait_for(".passage")
+    assert browser.run("return document.title") == "<u> · textsim passages"
+    assert browser.texts("details bdi") == ["<b>", "<i>"]
+    assert browser.texts(".passage .text") == [markup.replace("\x1b", "\\u001b")] * 2
 
 
-def test_a_streamed_source_is_shown_with_its_context(tmp_path):
+def test_the_commonest_comes_first_and_search_index_and_gaps_lead_to_the_rest(browser, tmp_path):
+    docs = [LONG, f"Own words. {LONG}", *(f"Note {number}: n{number}. {FOOTER}" for number in range(70))]
+    passages(docs, min_words=8).report(tmp_path / "p.html")
+    browser.open(tmp_path / "p.html")
+    assert browser.texts(".common h2") == ["In 70 documents", "In 2 documents"]
+    browser.click(".common button.gap")
+    assert "w500" in browser.texts(".folded")[0]
+
+    browser.click("[href='#documents']")
+    browser.wait_for("summary")
+    browser.click("#list > .more")
+    assert len(browser.texts("summary")) == 70
+    browser.search('"own words" w500')
+    browser.wait_for(".passage")
+    assert browser.texts("summary bdi") == ["1"]
+    assert "w500" in browser.texts(".folded")[0]
+
+
+def test_a_streamed_source_is_held_with_its_context(tmp_path):
     others = iter(["rye", f"{'far ' * 500}before: plum jam tart, after{' far' * 500}"])
     page = passages(["Plum jam tart"], others).report(tmp_path / "page.html")
-    assert "before: </span><mark>plum jam tart</mark><span>, after" in page
-    assert "<bdi>1</bdi>" in page
+    assert 'far before: ","plum jam tart",", after far' in page
     assert (tmp_path / "page.html").read_text("utf-8") == page
 
 
-def test_a_large_result_says_what_is_left_out(tune):
-    tune(report_documents=2)
-    long = " ".join(f"w{number}" for number in range(1000))
-    page = passages([long, f"own words {long}", long, "w1 w2 x " * 60, long], min_words=2).report()
-    assert "The 2 most covered of 4 documents" in page
-    assert "own words" not in page
-    assert f"{len(long) - 600:,} copied characters" in page
-    assert "and 10 more passages" in passages(["w1 w2 x " * 60], [long], min_words=2).report()
+def test_long_texts_share_the_room():
+    texts = ["a" * 10, "b" * 200, "c" * 5000, "d" * 9000]
+    held = list(map(Shortener.to_fit(map(len, texts), room=1010), texts))
+    assert held == [*texts[:2], ("c" * 200, 4600, "c" * 200), ("d" * 200, 8600, "d" * 200)]
 
 
 def test_no_passages_and_wrong_ids():

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+from textsim.api.passages_result import Passages, as_passages
 from textsim.errors import InputTypeError, whole_number
 from textsim.runtime.work import Progress, Work
 from textsim.settings import CollectionLike, takes_settings
 from textsim.text.cuts import Cuts, without_cuts
 from textsim.text_reuse.inputs import NamedTexts, in_steps, read_batches, read_texts
-from textsim.text_reuse.result import Passages
+from textsim.text_reuse.result import PassageRun
 
 MIN_WORDS = 20
 
@@ -40,7 +41,8 @@ def passages(
     """
     work, min_words = Work.of(n_jobs, progress), whole_number("min_words", min_words)
     texts = read_texts(docs, "docs")
-    return find_passages(texts, None if others is None else read_batches(others, "others"), min_words, work)
+    batches = None if others is None else read_batches(others, "others")
+    return as_passages(find_passages(texts, batches, min_words, work))
 
 
 @takes_settings
@@ -76,7 +78,7 @@ def strip_repeats(
     return without_cuts(texts, find_cuts(texts, min_words, min_docs, keep_first, work))
 
 
-def find_passages(docs: NamedTexts, others: Iterable[NamedTexts] | None, min_words: int, work: Work) -> Passages:
+def find_passages(docs: NamedTexts, others: Iterable[NamedTexts] | None, min_words: int, work: Work) -> PassageRun:
     """``passages``, for checked arguments. ``others`` comes in batches of any size."""
     from textsim.text_reuse.against import passages_against
     from textsim.text_reuse.within import passages_within

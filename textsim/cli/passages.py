@@ -19,11 +19,13 @@ from textsim.files.source.content import STDIN
 from textsim.files.writing.kept import claim_kept, write_edited, write_kept
 from textsim.files.writing.outputs import Outputs
 from textsim.files.writing.shortening import shortening_edit
+from textsim.report.passages import render_passages
 from textsim.runtime.work import Work
 from textsim.tables.cells import Columns
 from textsim.text.display import count, excerpt
+from textsim.text_reuse.common import common_passages
 from textsim.text_reuse.inputs import read_texts
-from textsim.text_reuse.result import Passages, cuts_of, search_of
+from textsim.text_reuse.result import PassageRun
 
 
 class PassagesCommand(TyperCommand):
@@ -93,7 +95,7 @@ def passages(
             others = None if batches is None else (read_texts(batch, batch.name) for batch in batches)
             found = find_passages(docs, others, min_words, work)
             if strip:
-                cuts = cuts_of(found) if against else find_cuts(docs.texts, min_words, min_docs, keep_first, work)
+                cuts = found.cuts() if against else find_cuts(docs.texts, min_words, min_docs, keep_first, work)
                 edit = shortening_edit(records, docs.texts, cuts)
         with screen.working("Writing"):
             if table_path:
@@ -101,7 +103,7 @@ def passages(
             if stripped_path:
                 write_kept(outputs, stripped_path, format, records, edit)
             if report:
-                outputs.page(report, found.report(title=records.name))
+                outputs.page(report, render_passages(found, title=records.name))
 
     written = {"the passages": table_path, "the stripped documents": stripped_path, "the report": report}
     _summarize(found, records, screen, written)
@@ -114,54 +116,54 @@ def passages(
     limit.check(int(np.count_nonzero(found.coverage)), len(records), "with a passage")
 
 
-def _table(found: Passages, records: Records) -> Columns:
+def _table(found: PassageRun, records: Records) -> Columns:
     """One row for each passage, with the coverage of its document and the start of its text."""
-    search, docs = search_of(found), found.doc.tolist()
-    sources = search.source_labels or {}
+    docs = found.column("doc").tolist()
+    sources = found.source_labels or {}
     return {
         "id": [records.ids[doc] for doc in docs],
-        "start": found.start.tolist(),
-        "end": found.end.tolist(),
-        "source": [sources[source] for source in found.source.tolist()],
-        "source_start": found.source_start.tolist(),
-        "source_end": found.source_end.tolist(),
-        "coverage": found.coverage[found.doc].round(6).tolist(),
-        "text": [excerpt(search.docs.texts[row.doc][row.start : row.end]) for row in found],
+        "start": found.column("start").tolist(),
+        "end": found.column("end").tolist(),
+        "source": [sources[source] for source in found.column("source").tolist()],
+        "source_start": found.column("source_start").tolist(),
+        "source_end": found.column("source_end").tolist(),
+        "coverage": found.coverage[docs].round(6).tolist(),
+        "text": [excerpt(found.text(row)) for row in range(len(docs))],
     }
 
 
-def _facts(found: Passages, records: Records) -> dict[str, object]:
-    search = search_of(found)
+def _facts(found: PassageRun, records: Records) -> dict[str, object]:
     return {
         "documents": len(records),
-        **({} if search.n_others is None else {"against": search.n_others}),
+        **({} if found.n_others is None else {"against": found.n_others}),
         "covered": int(np.count_nonzero(found.coverage)),
-        "passages": len(found),
-        "min_words": search.min_words,
+        "passages": len(found.table),
+        "min_words": found.min_words,
         "columns": records.compared,
     }
 
 
-def _summarize(found: Passages, records: Records, screen: Screen, written: dict[str, Path | None]) -> None:
-    search, covered = search_of(found), int(np.count_nonzero(found.coverage))
+def _summarize(found: PassageRun, records: Records, screen: Screen, written: dict[str, Path | None]) -> None:
+    covered = int(np.count_nonzero(found.coverage))
     share = f" ({covered / len(records):.1%})" if covered else ""
-    sources = "an earlier one" if search.n_others is None else f"any of {count(search.n_others, 'other document')}"
+    sources = "an earlier one" if found.n_others is None else f"any of {count(found.n_others, 'other document')}"
     screen.say(
-        f"{count(len(records), 'document')}: {covered:,}{share} with a run of {count(search.min_words, 'word')} or "
-        f"more from {sources}, in {count(len(found), 'passage')}."
+        f"{count(len(records), 'document')}: {covered:,}{share} with a run of {count(found.min_words, 'word')} or "
+        f"more from {sources}, in {count(len(found.table), 'passage')}."
     )
+    for text, docs in common_passages(found, 1):
+        screen.say(f'The commonest passage is in {count(len(docs), "document")}: "{excerpt(text, 100)}"')
     for what, path in written.items():
         if path:
             screen.say(f"Wrote {what} to {path}.")
-    if len(found) and not (any(written.values()) or screen.pipes_data or screen.as_json):
+    if len(found.table) and not (any(written.values()) or screen.pipes_data or screen.as_json):
         screen.say("The most covered documents, each with its longest passage:")
         screen.table(["id", "covered", "source", "passage"], _sample_rows(found, records))
 
 
-def _sample_rows(found: Passages, records: Records) -> Iterator[Sequence[object]]:
-    search = search_of(found)
-    for doc in found.most_covered(SAMPLES).tolist():
-        rows = np.flatnonzero(found.doc == doc)
-        longest = found[rows[(found.end[rows] - found.start[rows]).argmax()]]
-        text = search.docs.texts[doc][longest.start : longest.end]
-        yield records.ids[doc], f"{found.coverage[doc]:.1%}", (search.source_labels or {})[longest.source], text
+def _sample_rows(found: PassageRun, records: Records) -> Iterator[Sequence[object]]:
+    for doc in found.most_covered()[:SAMPLES].tolist():
+        rows = np.flatnonzero(found.column("doc") == doc)
+        longest = rows[(found.column("end")[rows] - found.column("start")[rows]).argmax()]
+        source = (found.source_labels or {})[found.passage(longest).source]
+        yield records.ids[doc], f"{found.coverage[doc]:.1%}", source, found.text(longest)

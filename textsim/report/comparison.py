@@ -13,6 +13,7 @@ from textsim.text.alignment import MINUS, Change, find_changes
 from textsim.text.characters import normalize
 from textsim.text.cuts import Span
 from textsim.text.differences import gravest_difference, numbers_differ
+from textsim.text.display import clipped
 from textsim.text.tokenizer import Tokenizer
 from textsim.text.words import locate_words
 from textsim.vectors.collection import Collection, Document, Matrix, Vectors
@@ -190,13 +191,3 @@ def _compare_vectors(our_row: Matrix, their_row: Matrix) -> Comparison:
         for row in (x, y)
     ]
     return Comparison(sides[0], sides[1], listed=True)
-
-
-def clipped(value: object, length: int) -> str:
-    """The start of a value's text.
-
-    >>> clipped("plum jam", 5)
-    'plum…'
-    """
-    text = str(value)
-    return text if len(text) <= length else text[: length - 1] + "…"

@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from textsim.constraints.decisions import Decisions
-from textsim.report.comparison import clipped
 from textsim.report.pairs import PairView, Viewer
 from textsim.review.threshold_analysis import Outcome
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
 from textsim.search.floors import ALLOWANCE
 from textsim.search.found import Found
-from textsim.text.display import score_text
+from textsim.text.display import clipped, score_text
 from textsim.tuning import tuning
 
 MAX_EMPTY = 200

@@ -9,10 +9,9 @@ from textsim.constraints.blocking_keys import KeyNames
 from textsim.constraints.decisions import Decisions
 from textsim.matching.selection import MatchRule
 from textsim.metrics.table import METRICS
-from textsim.report.comparison import clipped
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.reading import tokenizer_of
-from textsim.text.display import count
+from textsim.text.display import clipped, count
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Vectors
 from textsim.vectors.sides import Side

@@ -4,16 +4,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
 
+import numpy as np
 import regex
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from textsim.errors import InputError, InputTypeError
 from textsim.files.writing.outputs import Outputs
-from textsim.report.comparison import clipped
 from textsim.report.folding import Fold, Parts, opened
-from textsim.text.display import count, printable, score_text
+from textsim.text.display import clipped, count, printable, score_text
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+OFFLINE_CHARACTERS = 8_000_000
+"""About how much of the documents a page for sharing holds."""
 _BETWEEN_SPACES = regex.compile(r"[^\t\n\r]+")
 _SCRIPTS = {"ko": r"\p{Hangul}", "ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}"}
 
@@ -45,9 +50,34 @@ def read_ids(
     return names
 
 
+class Shortener(NamedTuple):
+    """Takes the middle out of the texts that are longer than ``longest``.
+
+    >>> shorten = Shortener.to_fit([3, 1000], room=83)
+    >>> shorten("jam"), shorten("plum" * 250)[1]
+    ('jam', 920)
+    """
+
+    longest: int
+
+    @classmethod
+    def to_fit(cls, lengths: Iterable[int], room: int = OFFLINE_CHARACTERS) -> Self:
+        """The one that shortens the fewest texts, by max-min fair shares of the room. It spares the very short."""
+        ascending = np.sort(np.fromiter(lengths, np.int64))
+        shares = (room - (np.cumsum(ascending) - ascending)) // np.arange(len(ascending), 0, -1)
+        return cls(max(80, int(next(iter(shares[shares < ascending]), room))))
+
+    def __call__(self, text: str) -> str | tuple[str, int, str]:
+        """The text; or its start, how many characters are left out, and its end."""
+        half = self.longest // 2
+        return text if len(text) <= self.longest else (text[:half], len(text) - 2 * half, text[-half:])
+
+
 @cache
-def template(name: str) -> Template:
+def template(name: str) -> "Template":
     """One of the templates, which escapes whatever it is given."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # here, since most results never make a page
+
     environment = Environment(
         loader=PackageLoader("textsim.report"),
         autoescape=True,
@@ -55,7 +85,7 @@ def template(name: str) -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.tests["fold"] = lambda part: isinstance(part, Fold)
     environment.filters.update(number="{:,}".format, count=count, score=score_text, clipped=clipped)
     environment.filters.update(about=_about, share=_share, shown=_shown, language=_language)

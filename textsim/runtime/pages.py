@@ -9,4 +9,3 @@ class Pages:
 
     of_pairs: ClassVar[Callable[..., str]]
     """For a dedup or a match."""
-    of_passages: ClassVar[Callable[..., str]]

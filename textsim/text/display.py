@@ -33,6 +33,16 @@ def excerpt(text: str, length: int = 160) -> str:
     return line if len(line) <= length else f"{line[: length - 3].rstrip()}..."
 
 
+def clipped(value: object, length: int) -> str:
+    """The start of a value's text.
+
+    >>> clipped("plum jam", 5)
+    'plum…'
+    """
+    text = str(value)
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
 def score_text(score: float) -> str:
     """Three decimals, cut and not rounded, so that a near miss never reads as the threshold, nor a near copy as 1.
 

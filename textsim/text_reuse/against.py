@@ -14,7 +14,7 @@ from textsim.runtime.arrays import Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.work import Work
 from textsim.text_reuse.inputs import NamedTexts
-from textsim.text_reuse.result import Excerpt, Passages, Searched
+from textsim.text_reuse.result import Excerpt, PassageRun
 from textsim.text_reuse.short import ShortDocuments
 from textsim.text_reuse.span_kernels import BREAK
 from textsim.text_reuse.spans import coverage, covering_rows, merged, stacked
@@ -120,7 +120,7 @@ class _Scan:
         return rows[np.argsort(rows[:, 0], kind="stable")]
 
 
-def passages_against(docs: NamedTexts, others: Iterable[NamedTexts], min_words: int, work: Work) -> Passages:
+def passages_against(docs: NamedTexts, others: Iterable[NamedTexts], min_words: int, work: Work) -> PassageRun:
     """What each document shares with any of the others, which come in batches of a step's size."""
     scan = _Scan(docs, min_words, work)
     for hits in work.stream(scan.search, others):
@@ -131,14 +131,15 @@ def passages_against(docs: NamedTexts, others: Iterable[NamedTexts], min_words: 
     start, end = character_spans(docs.texts, scan.words, starts, stops, work)
     stretch = np.searchsorted(kept.starts, source_starts, "right") - 1
     places = np.frombuffer(kept.places, np.int64).reshape(-1, 2)
-    excerpts = [kept.excerpts[at] for at in stretch.tolist()]
-    return Passages(
-        doc=scan.words.documents_of(starts),
-        start=start,
-        end=end,
-        source=np.array(kept.sources, np.int64)[stretch],
-        source_start=places[source_starts, 0],
-        source_end=places[source_starts + (stops - starts) - 1, 1],
+    doc, source = scan.words.documents_of(starts), np.array(kept.sources, np.int64)[stretch]
+    source_start, source_end = places[source_starts, 0], places[source_starts + (stops - starts) - 1, 1]
+    return PassageRun(
+        docs=docs,
+        min_words=min_words,
+        table=np.column_stack([doc, start, end, source, source_start, source_end]),
+        word_spans=rows,
         coverage=coverage(scan.words, rows),
-        _search=Searched(docs, min_words, excerpts, kept.labels if scan.has_labels else None, scan.n_others),
+        excerpts=[kept.excerpts[at] for at in stretch.tolist()],
+        source_labels=kept.labels if scan.has_labels else None,
+        n_others=scan.n_others,
     )

@@ -6,13 +6,13 @@ from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Work
 from textsim.text.cuts import Cuts
 from textsim.text_reuse.inputs import NamedTexts
-from textsim.text_reuse.result import Excerpt, Passages, Searched
+from textsim.text_reuse.result import Excerpt, PassageRun
 from textsim.text_reuse.spans import coverage, covering_rows, merged, stacked
 from textsim.text_reuse.windows import WindowTable, count_documents
 from textsim.text_reuse.words import Words, character_cuts, character_spans, number_words
 
 
-def passages_within(docs: NamedTexts, min_words: int, work: Work) -> Passages:
+def passages_within(docs: NamedTexts, min_words: int, work: Work) -> PassageRun:
     """What each document shares with those before it."""
     words, _ = number_words(docs.texts, work)
     rows = _repeated_rows(words, min_words, work)
@@ -25,9 +25,16 @@ def passages_within(docs: NamedTexts, min_words: int, work: Work) -> Passages:
     (start, source_start), (end, source_end) = np.split(character_starts, 2), np.split(character_ends, 2)
 
     whole_texts = {at: Excerpt(docs.texts[at]) for at in np.unique(source).tolist()}
-    labels = None if docs.labels is None else {at: docs.labels[at] for at in whole_texts}
-    search = Searched(docs, min_words, [whole_texts[at] for at in source.tolist()], labels, None)
-    return Passages(doc, start, end, source, source_start, source_end, coverage(words, rows), _search=search)
+    return PassageRun(
+        docs=docs,
+        min_words=min_words,
+        table=np.column_stack([doc, start, end, source, source_start, source_end]),
+        word_spans=rows,
+        coverage=coverage(words, rows),
+        excerpts=[whole_texts[at] for at in source.tolist()],
+        source_labels=None if docs.labels is None else {at: docs.labels[at] for at in whole_texts},
+        n_others=None,
+    )
 
 
 def _repeated_rows(words: Words, min_words: int, work: Work) -> Positions:
