@@ -145,7 +145,7 @@ def test_a_stream_is_not_held(tune):
     others = (f"{'filler ' * 200} entry {number} is here {'filler ' * 200}" for number in range(100))
     found = passages(["entry 73 is here"], others)
     assert found.source.tolist() == [73]
-    assert [len(excerpt.text) < 300 for excerpt in found._search.excerpts] == [True]
+    assert [len(excerpt.text) < 300 for excerpt in found._run.excerpts] == [True]
 
 
 def test_frames_carry_labels():
