@@ -1,8 +1,13 @@
 """Small files of the packed formats, made from their parts."""
 
+import datetime
 import io
+import sqlite3
 import zipfile
+from contextlib import closing
 
+import pyarrow as pa
+import xlwt
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, TextStringObject
 
@@ -66,4 +71,44 @@ def pdf_form(answer, password=None):
     if password is not None:
         writer.encrypt(password, "owner", algorithm="AES-128")
     writer.write(file)
+    return file.getvalue()
+
+
+def ods_file(rows):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="Goods">{rows}</table:table></office:spreadsheet>'
+    content = f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>"
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+
+
+def ods_row(text, rows=1, columns=1):
+    cell = f'<table:table-cell table:number-columns-repeated="{columns}" office:value-type="string">'
+    cell += f"<text:p>{text}</text:p></table:table-cell>"
+    return f'<table:table-row table:number-rows-repeated="{rows}">{cell}</table:table-row>'
+
+
+def xls_file(rows):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Goods")
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            style = "yyyy-mm-dd" if isinstance(cell, datetime.date) else "General"
+            sheet.write(row, column, cell, xlwt.easyxf(num_format_str=style))
+    book.save(file)
+    return file.getvalue()
+
+
+def sqlite_file(script):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(script)
+        return database.serialize()
+
+
+def arrow_file(columns, new=pa.ipc.new_file, compression=None):
+    table, file = pa.table(columns), io.BytesIO()
+    with new(file, table.schema, options=pa.ipc.IpcWriteOptions(compression=compression)) as writer:
+        writer.write_table(table)
     return file.getvalue()

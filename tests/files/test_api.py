@@ -55,7 +55,7 @@ def test_the_input_is_never_written_over(goods, tmp_path):
 
 
 @pytest.mark.parametrize("packing", [".gz", ".zst"])
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if FORMATS[name].write])
 def test_any_format_may_be_packed(goods, tmp_path, format, packing):
     goods.write(path := tmp_path / f"a.{format}{packing}")
     assert (gzip if packing == ".gz" else raw.zstd).decompress(path.read_bytes())

@@ -1,5 +1,6 @@
 """A damaged file gives a result or one plain error. To search on, set ``FUZZ_ROUNDS`` and ``FUZZ_SEED``."""
 
+import datetime
 import io
 import os
 import random
@@ -7,7 +8,20 @@ import random
 import pandas as pd
 import pytest
 import xlsxwriter
-from packed_files import BOX, hangul_file, pdf_form, run, unzipped, word_file, zipped
+from packed_files import (
+    BOX,
+    arrow_file,
+    hangul_file,
+    ods_file,
+    ods_row,
+    pdf_form,
+    run,
+    sqlite_file,
+    unzipped,
+    word_file,
+    xls_file,
+    zipped,
+)
 
 from textsim.errors import TextsimError
 from textsim.files.formats.registry import FORMATS
@@ -40,6 +54,27 @@ SAMPLES = {
     "ris": lambda: (
         b"TY  - JOUR\nAU  - Kim\nTI  - plum\n jam\nZZ  - odd\nER  - \n\nTY  - BOOK\nT1  - fig\nUR  - a;b\nER  - \n"
     ),
+    "nbib": lambda: (
+        b"PMID- 1\nTI  - plum\n      jam\nFAU - Kim, A\nPG  - 11-9\nLID - 10.1000/a [doi]\n\nPMID- 2\nDP  - 2021 Mar\n"
+    ),
+    "wos": lambda: b"FN a\nVR 1.0\nPT J\nAU Kim\n   Lee\nTI plum\n   jam\nBP 1\nER\n\nPT B\nTI fig\nUT WOS:1\nER\n\nEF",
+    "txt.wos": lambda: b"PT\tAU\tTI\tPY\r\nJ\tKim; Lee\tplum\t2021\t\r\nB\t\tfig\t\t\r\n",
+    "bib": lambda: (
+        b'@string{a="b"}\n% c\n@article{k,title={pl\\"um {J}},author="A and B",journal=a#"c"}\n@book(j,crossref={k})'
+    ),
+    "vcf": lambda: (
+        b"BEGIN:VCARD\nN;QUOTED-PRINTABLE:=41;B\nADR:;;a,b\nORG:a;b\nEND:VCARD\nBEGIN:VCARD\nFN:a\n b\nEND:VCARD"
+    ),
+    "statement.csv": lambda: b"Account,1\n\nDate,Text,Out\n3/3/2025,CARD,6.40\n,Grocer\n4/3/2025,CASH,30\n,Kiosk\n",
+    "xls": lambda: xls_file([["text", "n"], ["plum", 1.5], ["fig", datetime.date(2024, 1, 5)]]),
+    "ods": lambda: ods_file(ods_row("text") + ods_row("plum", rows=2, columns=2)),
+    "sqlite": lambda: sqlite_file(
+        "PRAGMA page_size = 512; CREATE TABLE a(id PRIMARY KEY, text); INSERT INTO a VALUES (1, 'plum')"
+    ),
+    "arrow": lambda: arrow_file({"text": ["plum", None], "tags": [["a"], []]}),
+    "xhtml": lambda: (
+        b'<?xml version="1.0"?><title/><p a="b/">c<![CDATA[d]]><template shadowrootmode="open">e</template>'
+    ),
     "html": lambda: "<meta charset=cp1251><p hidden>a<p style='display:none'>мир<table><td>b<wbr>c".encode("cp1251"),
     "parquet": lambda: pd.DataFrame(
         {"text": ["a", "b"], "at": [pd.Timestamp(1)] * 2}, pd.RangeIndex(5, 7)
@@ -56,7 +91,7 @@ def damaged(data, chance):
         members = unzipped(data)
         name = chance.choice([*members, *(name for name in members if "sheet1.xml" in name)])
         return zipped({**members, name: damaged(members[name], chance)})
-    keeps_length = data.startswith((b"PAR1", b"%PDF"))
+    keeps_length = data.startswith((b"PAR1", b"%PDF", b"ARROW", b"SQLite", b"\xd0\xcf"))
     for _ in range(chance.choice([1, 1, 2, 5])):
         at, other = chance.randrange(len(data) + 1), chance.randrange(len(data) + 1)
         piece = chance.choice(
@@ -75,9 +110,10 @@ def test_a_result_or_one_plain_error(load, kind):
         try:
             records = load(f"a.{kind}", damaged(sample, chance), **options)
             assert len(records.texts()) == len(records)
-            write_without(records, io.BytesIO(), records.format, range(len(records))[:1])
-            write_marked(records, io.BytesIO(), records.format, {"kept": [True] * len(records)})
-            write_without(records, io.BytesIO(), chance.choice(list(FORMATS)), ())
+            format = records.format if records.files or FORMATS[records.format].is_copied else "jsonl"
+            write_without(records, io.BytesIO(), format, range(len(records))[:1])
+            write_marked(records, io.BytesIO(), format, {"kept": [True] * len(records)})
+            write_without(records, io.BytesIO(), chance.choice([name for name in FORMATS if FORMATS[name].write]), ())
         except TextsimError as error:
             message = str(error)
         assert len(message) < 3000

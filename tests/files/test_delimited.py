@@ -194,3 +194,18 @@ def test_backslash_escapes_as_spark_writes_them(load, without):
 def test_a_backslash_before_a_closing_quote_is_text_unless_told(load):
     assert load("a.csv", 'id,text\n1,"C:\\new,\\"\n').texts() == ["C:\\new,\\"]
     assert load("a.csv", 'id,text\n1,"a\\"\\"b"\n', quotes="backslash").texts() == ['a""b']
+
+
+STATEMENT = (
+    'Account,Everyday\nAvailable,"1,204.10"\nLedger,"1,250.00"\n\nHistory\nDate,Description,Out,In\n'
+    "03/03/2025,CARD PAYMENT,61.40,\n,Northside Grocer\n,Bala\n04/03/2025,SALARY,,2100.00\n,Corvid Freight\n"
+)
+
+
+def test_a_statement_with_details_above_it_and_continued_rows(load, without, tmp_path):
+    records = load("a.csv", STATEMENT, columns=["Description"])
+    assert records.texts() == ["CARD PAYMENT Northside Grocer Bala", "SALARY Corvid Freight"]
+    assert without(records, 1).decode() == STATEMENT.partition("04/03")[0]
+    assert list(load("a.csv", STATEMENT, every_column=True).columns) == ["Date", "Description", "Out", "In"]
+    records.write(tmp_path / "b.csv", added={"group": [7, 8]})
+    assert "61.40,,7\n,Northside Grocer\n,Bala\n04" in (tmp_path / "b.csv").read_text()

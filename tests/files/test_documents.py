@@ -75,6 +75,13 @@ def saved(path, content):
         ("<p hidden>no<p>plum<noscript><p>no</noscript><span style='color:red; display: none'>no</span>", "plum"),
         ("<table><tr><td>plum<td>jam</table><ruby>東京<rt>no</rt></ruby>", "plum\njam\n東京"),
         ("<body hidden>plum", "plum"),
+        ("<p style='visibility:hidden'>no<b style='visibility:visible'>plum<i style='visibility:hidden'>no", "plum"),
+        ("<p hidden style='display:block'>plum<p hidden>no<b style='display:block'>no", "plum"),
+        ("<div><template shadowrootmode=open><style>no</style><p>plum</template></div><template>no</template>", "plum"),
+        (
+            '<?xml version="1.0"?><html><head><title/><script src="a/b.js"/></head><p>plum<![CDATA[ <&> ]]>&eacute;',
+            "plum <&> é",
+        ),
         ("", ""),
     ],
 )
@@ -106,6 +113,31 @@ def test_a_guessed_encoding_in_a_folder_is_named(tmp_path):
     assert records.notes[0].startswith('Read "a.txt", "b.html" as cp1251')
 
 
+def equation(xml):
+    xml = xml.replace("[", "<r><t>").replace("]", "</t></r>")
+    return f'<oMath xmlns="http://schemas.openxmlformats.org/officeDocument/2006/math">{xml}</oMath>'
+
+
+def test_xhtml_is_known_by_its_extension_too(tmp_path):
+    assert read_document(saved(tmp_path / "a.xhtml", "<html><title/><p>plum</p></html>")) == "plum"
+
+
+def test_docx_text_that_a_style_hides(tmp_path):
+    document = docx.Document()
+    document.styles.add_style("Secret", 1).font.hidden = True
+    document.styles.add_style("Answer", 1).base_style = document.styles["Secret"]
+    document.styles.add_style("Aside", 2).font.hidden = True
+    document.add_paragraph("no", "Answer").add_run("plum").font.hidden = False
+    document.add_paragraph("jam").add_run("no", "Aside")
+    document.save(tmp_path / "a.docx")
+    assert read_document(tmp_path / "a.docx") == "plum\njam"
+
+
+def test_hwpx_forms_text_art_and_composed_letters(tmp_path):
+    body = '<hp:edit><hp:text>김하나</hp:text></hp:edit><hp:textart text="공고"/><hp:compose composeText="주"/>'
+    assert read_document(saved(tmp_path / "a.hwpx", hangul_file({0: body}))) == "김하나\n공고\n주"
+
+
 @pytest.mark.parametrize("is_strict", [False, True])
 @pytest.mark.parametrize(
     ("body", "text"),
@@ -121,8 +153,15 @@ def test_a_guessed_encoding_in_a_folder_is_named(tmp_path):
             "</w:ffData>",
             "plum",
         ),
+        (f'{run("5 ")}<w:r><w:sym w:font="Symbol" w:char="F06D"/><w:sym w:font="Symbol" w:char="F0B3"/></w:r>', "5 µ≥"),
+        ('<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>aW\uf0e5</w:t></w:r>', "αΩ∑"),
+        (equation("<f><num>[1]</num><den>[2]</den></f>"), "1/2"),
+        (
+            equation("<sSup><e><d><e>[a+b]</e></d></e><sup>[n-1]</sup></sSup><rad><deg/><e>[2]</e></rad>"),
+            "(a+b)^(n-1)√2",
+        ),
     ],
-    ids=["tracked", "moved", "control", "field", "hidden", "box", "list"],
+    ids=["tracked", "moved", "control", "field", "hidden", "box", "list", "symbol", "font", "fraction", "power"],
 )
 def test_docx_gives_all_visible_text_once(tmp_path, body, text, is_strict):
     assert read_document(saved(tmp_path / "a.docx", word_file(body, is_strict=is_strict))).strip() == text

@@ -55,7 +55,7 @@ def test_gzip_by_extension(tmp_path):
         ("taken.csv", "another output"),
         ("none/out.csv", "there is no folder"),
         ("other", "is a folder"),
-        ("out.xls", "writes no .xls"),
+        ("out.xls", "writes no xls"),
     ],
 )
 def test_bad_targets_are_refused(tmp_path, name, message):

@@ -3,6 +3,7 @@ import decimal
 import io
 import json
 import math
+from contextlib import nullcontext
 
 import openpyxl
 import pandas as pd
@@ -125,3 +126,32 @@ def test_arrow_is_not_left_to_retype_mixed_cells():
         "c": ["[1.5, true]", None],
         "d": [str(2**60 + 1), "0.5"],
     }
+
+
+@pytest.mark.parametrize("log", ["metadata/v1.metadata.json", ".hoodie/hoodie.properties", "_delta_log/0.json"])
+@pytest.mark.parametrize("folder", ["", "table", "table/data"])
+def test_a_table_whose_files_hold_deleted_rows_is_refused(tmp_path, log, folder):
+    for name in (log, "data/a.parquet"):
+        (tmp_path / "table" / name).parent.mkdir(parents=True)
+        pq.write_table(pa.table({"text": ["plum"]}), tmp_path / "table" / name)
+    with pytest.raises(InputError, match="deleted rows"):
+        textsim.read(tmp_path / folder)
+
+
+@pytest.mark.parametrize(
+    ("value", "may_stay"),
+    [
+        ("'10:00:00+02'::TIMETZ", True),
+        ("'10:00'::TIME", True),
+        ("uuid()", True),
+        ("[INTERVAL 3 DAY]", False),
+        ("4::VARIANT", False),
+    ],
+)
+def test_the_types_of_duckdb_stay_or_the_copy_is_refused(tmp_path, value, may_stay):
+    duckdb = pytest.importorskip("duckdb")
+    source, target = str(tmp_path / "a.parquet"), str(tmp_path / "b.parquet")
+    duckdb.sql(f"SELECT 'plum' AS text, {value} AS cell").write_parquet(source)
+    with nullcontext() if may_stay else pytest.raises(InputError, match="would change the type"):
+        textsim.read(source, columns="text").write(target)
+        assert duckdb.read_parquet(target).types == duckdb.read_parquet(source).types

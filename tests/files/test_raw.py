@@ -30,7 +30,12 @@ def test_a_long_file_is_cut_between_lines_not_inside_crlf(load, without):
     [
         ("café crème", "cp1252"),
         ("it’s “fine” – €5", "cp1252"),
-        ("price £5", "cp1252"),
+        ("Łukasz Wiśniewski, Łódź", "cp1250"),
+        ("Příliš žluťoučký kůň", "cp1250"),
+        ("Καλημέρα από την Αθήνα", "cp1253"),
+        ("我們明天去圖書館看書", "big5"),
+        ("Bugün hava çok güzel, yarın yağmur yağacak", "cp1254"),
+        ("Война и мир", "koi8-r"),
         ("€5", "cp1252"),
         ("2×3", "cp1252"),
         ("Müller", "cp1252"),
@@ -57,8 +62,10 @@ def test_a_named_encoding_wins_and_its_mark_is_not_text(load):
 def test_a_wrong_encoding_names_the_line(load):
     with pytest.raises(InputError, match=r"line 2: this is not utf-8 text.*--encoding"):
         load("a.txt", "tea\ncafé\n".encode("cp1252"), encoding="utf-8")
-    with pytest.raises(InputError, match="--encoding utf-16-le"):
-        load("a.txt", "plum jam\n".encode("utf-16-le"))
+
+
+def test_utf_16_needs_no_mark(load):
+    assert load("a.txt", "plum jam\nfig tart\n".encode("utf-16-le")).texts() == ["plum jam", "fig tart"]
 
 
 def test_only_line_ends_end_lines_and_inner_blank_lines_are_documents(load, without):

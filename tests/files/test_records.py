@@ -70,10 +70,12 @@ def test_the_format_is_found(load, name, content, format):
 
 def test_an_unsupported_type_says_what_to_do(load):
     with pytest.raises(InputError, match=r"Save it as \.xlsx"):
-        load("a.xls", b"\xd0\xcf\x11\xe0")
+        load("a.xlsb", b"\xd0\xcf\x11\xe0")
 
 
-@pytest.mark.parametrize(("source", "target"), list(itertools.permutations(FORMATS, 2)))
+@pytest.mark.parametrize(
+    ("source", "target"), list(itertools.permutations([name for name in FORMATS if FORMATS[name].write], 2))
+)
 def test_every_format_converts_to_every_other(load, without, source, target):
     start = load("start.jsonl", '{"text": "01234"}\n{"text": "gone"}\n{"text": "똠양꿍, \\"hot\\""}\n')
     records = load(f"a.{source}", without(start, format=source))
@@ -153,9 +155,8 @@ def test_a_column_with_many_true_copies_is_still_guessed(load):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        *((f"a.{extension}", "plum\nplum\n") for extension in ("bib", "xml", "yaml", "srt", "vcf", "nbib", "xml.gz")),
-        ("a.txt", "PMID- 1\nTI  - plum\n"),
-        ("a.txt", "@article{key,\n title={plum}}\n"),
+        *((f"a.{extension}", "plum\nplum\n") for extension in ("xml", "yaml", "srt", "xml.gz")),
+        ("a.txt", "WEBVTT\nplum\n"),
     ],
 )
 def test_records_of_several_lines_are_never_cut_up_unasked(load, name, content):

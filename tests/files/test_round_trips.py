@@ -139,3 +139,37 @@ def test_json_through_xlsx_and_back(deduplicated, cells):
 def test_ris(deduplicated, cells):
     content = rispy.dumps([{"title": text, "keywords": cell} for text, cell in zip(TEXTS, cells, strict=True)])
     assert rispy.loads(deduplicated("a.ris", content).decode()) == kept(rispy.loads(content))
+
+
+RECORD_FORMATS = {
+    "a.nbib": ("", "PMID- {n}\nTI  - {text}\nAB  - {cell}\n      {cell}\n", ""),
+    "a.ciw": ("FN Clarivate\nVR 1.0\n", "PT J\nTI {text}\nAB {cell}\n   {cell}\nER\n", "\nEF"),
+    "a.txt": ("PT\tTI\tAB\tUT\n", "J\t{text}\t{cell} {cell}\t{n}\t\n", ""),
+    "a.bib": ("% mine\n", "@misc{{k{n},\n title = {{{text}}},\n abstract = {{{cell}\n {cell}}}\n}}", "\n"),
+    "a.vcf": ("", "BEGIN:VCARD\nVERSION:3.0\nFN:{text}\nNOTE:{cell}\n  {cell}\nEND:VCARD\n", ""),
+}
+words = st.text(
+    st.characters(codec="utf-8", categories=["L", "N", "P", "S"], exclude_characters="\\{}"), min_size=1, max_size=8
+)
+
+
+@pytest.mark.parametrize("name", RECORD_FORMATS)
+@seeded
+@given(
+    cells=column_of(words),
+    line_end=st.sampled_from(["\n", "\r\n"]),
+    encoding=st.sampled_from(["utf-8", "utf-16"]),
+    mark=texts,
+)
+def test_records_of_several_lines(tmp_path, name, cells, line_end, encoding, mark):
+    head, pattern, tail = RECORD_FORMATS[name]
+    blocks = [pattern.format(n=n, text=TEXTS[n], cell=cell) for n, cell in enumerate(cells)]
+    source, target = tmp_path / name, tmp_path / f"clean-{name}"
+    source.write_text("".join([head, *blocks, tail]), encoding, newline=line_end)
+    records = textsim.read(source)
+    column = "note" if name == "a.vcf" else "abstract"
+    assert records.columns[column] == [f"{cell} {cell}" for cell in cells]
+    records.write(target, without=[1, 3])
+    assert target.read_bytes() == "".join([head, *kept(blocks), tail]).replace("\n", line_end).encode(encoding)
+    records.write(target, added={"mark": [mark] * len(TEXTS)})
+    assert textsim.read(target).columns[column] == records.columns[column]

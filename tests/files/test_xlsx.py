@@ -84,7 +84,7 @@ def test_composed_text_is_no_formula_and_loses_nothing(load):
     assert {cell.data_type for cell in opened(file.getvalue()).active["A"]} == {"s"}
     records = load("a.xlsx", file.getvalue())
     assert records.texts() == texts
-    assert list(records.columns["n"]) == [1.5, str(10**17 + 1), None, DAY]
+    assert list(records.columns["n"]) == [1.5, str(10**17 + 1), None, DAY.date()]
 
 
 def test_a_text_too_long_for_a_cell_is_refused_not_cut():

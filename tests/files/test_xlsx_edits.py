@@ -55,6 +55,7 @@ def test_placeholders_are_refused_where_their_values_are_needed(load, without):
     [
         ("=B5*$B$2+$B$4", "=B4*$B$2+$B$3"),
         ('=SUM(B2:B5)&"B5"&LOG10(B:B)', '=SUM(B2:B4)&"B5"&LOG10(B:B)'),
+        ("=b5*2+sum($b$4:b5)", "=B4*2+sum($B$3:B4)"),
         ("=Other!B5+Goods!B5", "=Other!B5+Goods!B4"),
     ],
 )
@@ -92,6 +93,47 @@ def test_names_rules_comments_and_other_sheets_follow(cleaned):
     assert (str(rules.sqref), rules.rules[0].formula) == ("A3:A4", ["B3>1"])
 
 
+@pytest.mark.parametrize("row", [0, 1, 3])
+@pytest.mark.parametrize("rule", ["$B2=$B3", "$B2=$B1", "COUNTIF($A$2:$A2,$A2)>1", "SUM(B2:C2)>1"])
+def test_a_rule_keeps_its_meaning_for_each_row(load, without, rule, row):
+    data = goods(lambda book, sheet: sheet.conditional_format("A2:A5", {"type": "formula", "criteria": f"={rule}"}))
+    [rules] = openpyxl.load_workbook(io.BytesIO(without(load("a.xlsx", data), row))).active.conditional_formatting
+    assert (str(rules.sqref), rules.rules[0].formula) == ("A2:A4", [rule])
+
+
+def test_a_rule_that_pairs_the_rows_of_two_sheets_is_refused(cleaned):
+    with pytest.raises(InputError, match="--mark"):
+        cleaned(
+            goods(lambda book, sheet: sheet.conditional_format("A2:A5", {"type": "formula", "criteria": "=A2=Old!A2"}))
+        )
+
+
+def test_a_sparkline_goes_with_its_row(load, without):
+    data = goods(lambda book, sheet: [sheet.add_sparkline(f"D{row}", {"range": f"B{row}:C{row}"}) for row in (3, 5)])
+    [group] = etree.fromstring(unzipped(without(load("a.xlsx", data), 1))[SHEET]).iter("{*}sparklineGroup")
+    assert list(group.itertext()) == ["Goods!B4:C4", "D4"]
+
+
+def test_a_table_keeps_its_totals_row(load, without):
+    columns = [{"header": "text", "total_string": "Total"}, {"header": "price"}]
+    records = load(
+        "a.xlsx", goods(lambda book, sheet: sheet.add_table("A1:B6", {"total_row": True, "columns": columns}))
+    )
+    assert openpyxl.load_workbook(io.BytesIO(without(records, 1))).active.tables["Table1"].ref == "A1:B5"
+    for rows in ([4], range(4)):
+        with pytest.raises(InputError, match=r"totals.*--mark"):
+            without(records, *rows)
+
+
+def test_dates_convert_as_dates(load, without):
+    def change(book, sheet):
+        style = book.add_format({"num_format": "yyyy-mm-dd"})
+        sheet.write_column("C1", ["day", 45000], style)
+        sheet.write_column("D1", ["moment", 45000, 45000.5], style)
+
+    assert b"plum,1,2023-03-15,2023-03-15 00:00:00\r" in without(load("a.xlsx", goods(change)), format="csv")
+
+
 def test_a_name_for_a_removed_cell_is_refused(cleaned):
     with pytest.raises(InputError, match=r"Rate.*--mark"):
         cleaned(goods(lambda book, sheet: book.define_name("Rate", "=Goods!$B$3")))
@@ -122,7 +164,7 @@ def test_errors_and_early_dates_are_read(load):
         sheet.write_number("D2", -364, book.add_format({"num_format": "yyyy-mm-dd"}))
 
     columns = load("a.xlsx", goods(change)).columns
-    assert (columns["note"][0], columns["day"][0]) == ("#DIV/0!", datetime.datetime(1898, 12, 31))
+    assert (columns["note"][0], columns["day"][0]) == ("#DIV/0!", datetime.date(1898, 12, 31))
 
 
 def with_last_cell(cell):

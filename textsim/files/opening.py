@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from textsim.errors import InputError
-from textsim.files.detect.dataset import parquet_files, partition_values
+from textsim.files.detect.dataset import dataset_files, partition_values
 from textsim.files.detect.format import DOCUMENT_EXTENSIONS, WHOLE_FILES, found_format, named_format, stated_format
 from textsim.files.formats.base import Reader
 from textsim.files.formats.documents import FolderReader
@@ -17,8 +17,8 @@ from textsim.files.source.options import Reading
 
 
 def table_files(paths: Sequence[Path], reading: Reading) -> list[Path]:
-    """The paths, with the files of each Parquet folder in its place."""
-    return [file for path in paths for file in (parquet_files(path, reading) if path.is_dir() else []) or [path]]
+    """The paths, with the files of each folder that is a table in its place."""
+    return [file for path in paths for file in (dataset_files(path, reading) if path.is_dir() else []) or [path]]
 
 
 def are_documents(paths: Sequence[Path], reading: Reading) -> bool:

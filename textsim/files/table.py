@@ -43,7 +43,17 @@ class FileTable(Table):
     @property
     def piped_format(self) -> str:
         """The same for a pipe, which gets text."""
-        return self.format if self.files or FORMATS[self.format].is_text else "csv"
+        if self.files or (FORMATS[self.format].is_text and FORMATS[self.format].write):
+            return self.format
+        layouts = {(part.format, part.reader.layout) for part in self.parts}
+        if FORMATS[self.format].is_text and len(layouts) == 1:
+            return self.format
+        return "ris" if self.holds_citations else "csv"
+
+    @property
+    def holds_citations(self) -> bool:
+        """Whether every file is an export of citations."""
+        return not self.files and all(FORMATS[part.format].holds_citations for part in self.parts)
 
     @property
     def files(self) -> FolderReader | None:

@@ -1,5 +1,6 @@
-"""A folder of Parquet files that is one table, with columns in the names of its subfolders, as in ``lang=ko``."""
+"""Folders that are one table: Parquet files, and what Hugging Face's ``save_to_disk`` writes."""
 
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,15 +8,38 @@ from urllib.parse import unquote
 
 from textsim.errors import InputError
 from textsim.files.detect.format import DOCUMENT_EXTENSIONS, named_format
-from textsim.files.source.content import extension
+from textsim.files.source.content import extension, parsing
 from textsim.files.source.folders import Listing
 from textsim.files.source.options import Reading
 
+_TABLE_LOGS = {
+    "a Delta": "_delta_log",
+    "an Iceberg": "metadata/*.metadata.json*",
+    "a Hudi": ".hoodie",
+    "a Paimon": "snapshot/snapshot-*",
+}
 _NULL = "__HIVE_DEFAULT_PARTITION__"
 _INTEGER = re.compile("0|-?[1-9][0-9]{0,17}")
 
 
-def parquet_files(folder: Path, reading: Reading) -> list[Path]:
+def dataset_files(folder: Path, reading: Reading) -> list[Path]:
+    """The files of the table that a folder is; none if it is not one."""
+    return _saved_files(folder) or _parquet_files(folder, reading)
+
+
+def _saved_files(folder: Path) -> list[Path]:
+    """Those that ``save_to_disk`` lists, split by split. Others, such as caches, repeat their rows."""
+    splits, state = folder / "dataset_dict.json", folder / "state.json"
+    with parsing(str(folder), "a Hugging Face data set"):
+        if splits.is_file():
+            names = json.loads(splits.read_bytes())["splits"]
+            return [file for name in names for file in _saved_files(folder / Path(name).name)]
+        if state.is_file() and (folder / "dataset_info.json").is_file():
+            return [folder / Path(file["filename"]).name for file in json.loads(state.read_bytes())["_data_files"]]
+    return []
+
+
+def _parquet_files(folder: Path, reading: Reading) -> list[Path]:
     """The files of a Parquet data set; none if the folder holds documents, a README aside."""
     if reading.format not in (None, "parquet") and not reading.second:
         return []
@@ -27,8 +51,12 @@ def parquet_files(folder: Path, reading: Reading) -> list[Path]:
     documents = (path for path in listing.files if extension(path) in DOCUMENT_EXTENSIONS)
     if not tables or (not is_asked and any(path.stem.upper() != "README" for path in documents)):
         return []
-    if (folder / "_delta_log").is_dir():
-        raise InputError(f"{folder} is a Delta table, whose files include deleted rows. Export it as Parquet first.")
+    for parent in {parent for path in tables for parent in path.absolute().parents}:
+        for kind, log in _TABLE_LOGS.items():
+            if any(parent.glob(log)):
+                raise InputError(
+                    f"{parent} is {kind} table, whose files include deleted rows. Export it as Parquet first."
+                )
     for reason in listing.unreadable.values():
         raise InputError(reason)
     return tables

@@ -9,7 +9,7 @@ from itertools import islice
 
 from textsim.errors import InputError
 from textsim.files.detect.encoding import Text
-from textsim.files.detect.header import SAMPLE_ROWS, find_header, is_number, names_text
+from textsim.files.detect.header import SAMPLE_ROWS, continued_column, find_header, is_number, names_text
 from textsim.files.source.options import Reading
 from textsim.tables.cells import cell_text
 from textsim.tables.names import plain_name
@@ -19,6 +19,8 @@ UNSPLIT = "\uffff"
 _DELIMITERS = "\t;,|"  # a tie goes to the one that is rarer inside text
 _ESCAPE_OR_QUOTE = re.compile(r'\\["\\]|"')
 
+Row = tuple[int, int, list[str]]
+"""The first line, the last line and the cells."""
 Sample = list[tuple[int, list[str]]]
 
 
@@ -35,8 +37,8 @@ class Dialect:
     is_spaced: bool = True
     """Whether spaces after a delimiter are padding."""
 
-    def rows(self, name: str, lines: Iterable[str], *, strict: bool = True) -> Iterator[tuple[int, int, list[str]]]:
-        """The first line, last line and cells of each row that is not blank."""
+    def rows(self, name: str, lines: Iterable[str], *, strict: bool = True) -> Iterator[Row]:
+        """Each row that is not blank."""
         csv.field_size_limit(2**31 - 1)
         reader = csv.reader(
             _doubling_quotes(lines) if self.quotes == "backslash" else lines,
@@ -123,7 +125,8 @@ def _find_delimiter(text: Text, reading: Reading, usual_delimiter: str) -> str:
         rows = Dialect(delimiter).sample(text, reading)
         header = find_header(rows, reading)
         table = rows[header or 0 :]
-        widths = [len(cells) for _, cells in table]
+        is_continued = continued_column([cells for _, cells in table[1:]]) is not None
+        widths = [len(cells) for _, cells in table if cells[0].strip() or not is_continued]
         if not widths or widths[0] == 1:
             return 0.0, 0
         share = widths.count(widths[0]) / len(widths)

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice, repeat
 from typing import NamedTuple
@@ -11,13 +10,15 @@ from textsim.errors import InputError
 from textsim.files.source.content import Input
 from textsim.files.source.limits import check_shape
 
-# With more code pages to choose from, chardet takes short Windows-1252 files for Polish, Thai or Big5.
-# Cyrillic is offered as KZ-1048, which has the Russian letters of Windows-1251 but is rarer: chardet gives a tie to the
-# commoner code page, and would otherwise take "£5" for Russian.
-_CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "kz1048", "cp949", "cp932", "gb18030")
-_WITHOUT_MARK = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
+# With its rare DOS, Mac and mainframe code pages to choose from as well, chardet misnames more short Western files.
+_CANDIDATES = """
+    utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258
+    cp874 cp932 cp949 gb18030 big5hkscs euc_jis_2004 iso8859-2 iso8859-5 iso8859-7 iso8859-15 koi8-r koi8-u cp850
+    cp866 mac-roman
+""".split()  # noqa: SIM905
+_SHORT_BYTES = 4096
+_WITHOUT_MARK = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 _MARKS = {"\ufeff".encode(codec): codec for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")}
-_LEADING_ASCII = re.compile(rb"\A[\0-\x7f]*[\x01-\x7f]")  # not the zeros that may open a byte-order mark
 
 
 class LineBlock(NamedTuple):
@@ -46,6 +47,11 @@ class Text:
     def notes(self) -> list[str]:
         """What to tell the user about the encoding."""
         return [guess_note(self.name, self.file_codec)] if self.is_guessed else []
+
+    @property
+    def line_end(self) -> bytes:
+        """For a new line."""
+        return b"\r\n" if b"\r" in self.source.start() else b"\n"
 
     def blocks(self) -> Iterator[LineBlock]:
         """The lines as bytes, a chunk's worth at a time."""
@@ -94,16 +100,17 @@ class Text:
         check_shape(self.name, max(content.count(b"\n"), content.count(b"\r")))
 
     def _detected(self) -> str:
-        chunks = dropwhile(bytes.isascii, self.source.chunks())
-        encoding: str | None = "ascii"
-        if sample := _LEADING_ASCII.sub(b"", b"".join(islice(chunks, 3))):  # chardet looks only at the start
-            import chardet
+        chunks = list(islice(dropwhile(_is_plain, self.source.chunks()), 3))
+        sample = b"".join(chunks)
+        if len(sample) > _SHORT_BYTES:  # chardet weighs only the start, where lines of ASCII would crowd out the rest
+            sample = b"".join(line for line in io.BytesIO(sample) if not _is_plain(line))
+        if not sample:
+            return "utf-8"
+        import chardet
 
-            encoding = chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)["encoding"]
-        start = self.source.start()
-        if encoding is None or (not sample and start.count(0) * 4 > len(start)):
-            raise InputError(f"{self.name} is not text. If it is UTF-16 without its mark, pass --encoding utf-16-le.")
-        return encoding.replace("kz1048", "cp1251")
+        if encoding := chardet.detect(sample, include_encodings=_CANDIDATES, compat_names=False)["encoding"]:
+            return encoding
+        raise InputError(f"{self.name} is not text. If it is, name its encoding with --encoding.")
 
     def _chunks(self) -> Iterable[bytes]:
         chunks = self.source.chunks()
@@ -124,6 +131,11 @@ class Text:
         return InputError(
             f"{self.name}, line {line:,}: this is not {self.file_codec} text. Name the file's encoding with --encoding."
         )
+
+
+def _is_plain(content: bytes) -> bool:
+    """Whether some bytes are ASCII. English in UTF-16 is too, but every other byte of it is zero."""
+    return content.isascii() and (0 not in content or content.count(0) * 4 < len(content))
 
 
 def _split(content: bytes) -> list[bytes]:

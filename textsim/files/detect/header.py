@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from statistics import median_high
 
 from textsim.files.source.options import Reading
@@ -13,6 +14,7 @@ NumberedRow = tuple[int, Sequence[object]]
 
 TEXT_NAMES = ("text", "content", "body", "document", "sentence", "review", "message", "텍스트", "본문", "내용", "리뷰")
 SAMPLE_ROWS = 60
+_DATE = re.compile(r"\d{1,4}([-/. ])\w{1,9}\1\d{1,4}\.?( [\d:]+)?")
 _NUMBER = re.compile(r"[-+$€£₩]?\d[\d\s.,:/-]*%?")
 
 
@@ -52,6 +54,8 @@ def find_header(rows: Sequence[NumberedRow], reading: Reading) -> int | None:
         return None
     if reading.header_row is not None:
         return next((at for at, (number, _) in enumerate(rows) if number >= reading.header_row), None)
+    if below_details := _header_below_details(rows, reading):
+        return below_details
     counts = [filled(cells) for _, cells in rows]
     for at, (_, cells) in enumerate(rows):
         # pandas leaves the name of its index blank.
@@ -60,6 +64,45 @@ def find_header(rows: Sequence[NumberedRow], reading: Reading) -> int | None:
         if names_text(cells, reading) or names >= median_high(counts[at:]):
             return at if looks_like_names(cells) else 0
     return None
+
+
+def continued_column(body: Sequence[Sequence[str]]) -> int | None:
+    """The column whose text runs on in rows of its own, as a statement's descriptions do below each dated row.
+
+    >>> continued_column([["3/3/2025", "CARD", "6.40"], ["", "Grocer"], ["4/3/2025", "PAY", "90"], ["", "Freight"]])
+    1
+    """
+    undated = [cells for cells in body if is_blank(cells[0])]
+    columns = {at for cells in undated for at, cell in enumerate(cells) if not is_blank(cell)}
+    dated = [cells for cells in body if _DATE.fullmatch(cells[0].strip()) and filled(cells) > 2]
+    is_statement = undated and dated and body[0] in dated and len(dated) + len(undated) >= 0.8 * len(body)
+    if is_statement and len(columns) == 1 and not any(is_number(cells[min(columns)]) for cells in undated):
+        return min(columns)
+    return None
+
+
+def _header_below_details(rows: Sequence[NumberedRow], reading: Reading) -> int | None:
+    """A statement opens with the account's details, which may outnumber its rows. Its table is wider than they are.
+
+    So that a row with a stray delimiter does not pass for it, the header is all words, and stands above a column of
+    numbers or dates.
+    """
+    widths = [max((at + 1 for at, cell in enumerate(cells) if not is_blank(cell)), default=0) for _, cells in rows]
+    at = widths.index(max(widths)) if widths else 0
+    if not at or names_text(rows[0][1], reading):
+        return None
+    names = rows[at][1][: widths[at]]
+    body = [
+        cells for (_, cells), width in zip(rows[at + 1 :], widths[at + 1 :], strict=True) if width > max(widths[:at])
+    ]
+    if (
+        not body
+        or 4 * len(body) < len(rows) - at - 1
+        or not all(not is_blank(name) and looks_like_names([name]) for name in names)
+    ):
+        return None
+    columns = ([cell for cell in cells if not is_blank(cell)] for cells in zip_longest(*body))
+    return at if any(cells and not any(looks_like_names([cell]) for cell in cells) for cells in columns) else None
 
 
 def header_notes(

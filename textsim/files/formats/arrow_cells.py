@@ -1,9 +1,11 @@
 """Between Arrow's arrays and Python's values. What the other side cannot hold exactly becomes its text."""
 
 import datetime
-from collections.abc import Callable, Iterator, Sequence
+import re
+import struct
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any
 
@@ -25,7 +27,7 @@ class ArrowCells(Sequence[object]):
 
     @cached_property
     def _all(self) -> list[object]:
-        with parsing(self.source, "Parquet"):
+        with parsing(self.source, "a table"):
             return list(chain.from_iterable(map(self.convert, self.column.chunks)))
 
     def __len__(self) -> int:
@@ -91,7 +93,23 @@ def _times(array: pa.Array) -> list[object]:
     return list(map(exact, range(len(array))))
 
 
-def period_texts(array: pa.Array, frequency: str) -> list[object]:
+def converter_for(pandas_metadata: Mapping[str, Any], name: str) -> Callable[[pa.Array], list[object]]:
+    """How a column becomes Python values, given what pandas has noted about a file."""
+    for column in pandas_metadata.get("columns", ()):
+        if column.get("field_name") == name and (
+            period := re.fullmatch(r"period\[(.+)]", str(column.get("numpy_type")))
+        ):
+            return partial(_period_texts, frequency=period[1])
+    return python_values
+
+
+def interval_texts(array: pa.Array) -> list[object]:
+    """Parquet's intervals, which are counts of months, days and milliseconds, as ISO 8601 writes them."""
+    counts = (cell and struct.unpack("<3I", cell) for cell in array.to_pylist())
+    return [count and f"P{count[0]}M{count[1]}DT{count[2] / 1000}S" for count in counts]
+
+
+def _period_texts(array: pa.Array, frequency: str) -> list[object]:
     """The periods of pandas, which it stores as counts of months or days that only it can read."""
     try:
         import pandas

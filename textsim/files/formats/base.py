@@ -63,6 +63,8 @@ class Reader(ABC):
     """The column that names rows by the format's own rules, if any."""
     text_column: str | None = None
     """The column to compare by the format's own rules, if any."""
+    compared: Sequence[str] = ()
+    """The columns that say what a record is about, if the format has others that only say where it is from."""
     prefix = ""
     """The dotted path to the rows within the file, with which a column's name may start."""
     changes_cells: ClassVar[bool] = True
@@ -86,9 +88,9 @@ class Reader(ABC):
     def batches(self) -> Iterator[Batch]:
         """The rows. Formats of lines, and Parquet, hold only one batch at a time."""
 
-    @abstractmethod
     def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]]) -> None:
         """Write some files of one layout, this one first, as they came but for their edits."""
+        raise NotImplementedError  # the table of formats says which are read only
 
     def copy_alone(self, file: BinaryIO, edit: RowEdit) -> None:
         """As ``copy``, for this file alone, in a folder laid out as the input's."""

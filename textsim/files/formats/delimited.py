@@ -15,9 +15,9 @@ from typing import BinaryIO
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.files.detect.dialect import UNSPLIT, find_dialect, overflows
+from textsim.files.detect.dialect import UNSPLIT, Row, find_dialect, overflows
 from textsim.files.detect.encoding import LineBlock, Text
-from textsim.files.detect.header import find_header, header_notes
+from textsim.files.detect.header import continued_column, filled, find_header, header_notes
 from textsim.files.formats.lines import LineReader, RowLines
 from textsim.files.source.content import Input
 from textsim.files.source.limits import check_shape
@@ -30,6 +30,14 @@ FORMULA_GUARD = ContextVar("formula_guard", default=True)
 
 FORMULA = re.compile(r"(?!-\d+([.,]\d+)?\Z)(\s*[-=+@]|[\t\r])")
 """The start of a cell that a spreadsheet would run. The report's script uses it too."""
+
+
+class _Continued(list[str]):
+    """The cells of a row, one of which runs on in the lines below it."""
+
+    def __init__(self, own: list[str]) -> None:
+        super().__init__(own)
+        self.lines_below = 0
 
 
 class DelimitedReader(LineReader[list[str]]):
@@ -48,6 +56,7 @@ class DelimitedReader(LineReader[list[str]]):
             rows = self._dialect.rows(self.name, self.text.lines())
             self._header_start, self.header_end, self._header = next(islice(rows, header, None))
         self._names = unique_names(self._header)
+        self._continued = None if header is None else continued_column([cells for _, cells in sample[header + 1 :]])
         self._short_rows, self._first_short_row = 0, 0
 
     @property
@@ -55,6 +64,8 @@ class DelimitedReader(LineReader[list[str]]):
         notes = self.text.notes + self._header_notes
         if self._dialect.quotes == "none" and len(self._names) == 1:
             notes.append(f"Took the quotation marks in {self.name} as text, and each line as a row; see --quotes.")
+        if self._continued is not None:
+            notes.append(f"Joined each row of {self.name} that only continues a text to the dated row above it.")
         if self._short_rows:
             short = f"{self._short_rows:,}, from line {self._first_short_row:,}"
             notes.append(f"{self.name} has rows with fewer cells than its header: {short}.")
@@ -77,7 +88,8 @@ class DelimitedReader(LineReader[list[str]]):
         ends: list[int] = []
         rows: list[list[str]] = []
         batch_end = 0
-        for start, end, cells in self._dialect.rows(self.name, chain.from_iterable(map(decoded, blocks))):
+        found = self._dialect.rows(self.name, chain.from_iterable(map(decoded, blocks)))
+        for start, end, cells in found if self._continued is None else self._joined_rows(found, self._continued):
             if end > batch_end:
                 if rows:
                     yield RowLines(starts, ends, rows)
@@ -87,6 +99,20 @@ class DelimitedReader(LineReader[list[str]]):
                 ends.append(end)
                 rows.append(cells)
         yield RowLines(starts, ends, rows)
+
+    def _joined_rows(self, rows: Iterator[Row], column: int) -> Iterator[Row]:
+        start, end, held = next(rows)
+        for first, last, cells in rows:
+            only_continues = filled(cells) == filled(cells[column : column + 1]) == 1
+            if only_continues and start > self.header_end and len(held) > column:
+                held = held if isinstance(held, _Continued) else _Continued(held)
+                held[column] = f"{held[column]} {cells[column]}".strip()
+                held.lines_below += last - end
+                end = last
+            else:
+                yield start, end, held
+                start, end, held = first, last, cells
+        yield start, end, held
 
     def columns_of(self, spans: RowLines[list[str]]) -> Columns:
         width = len(self._names)
@@ -110,6 +136,9 @@ class DelimitedReader(LineReader[list[str]]):
         return cells[:width] + [""] * (width - len(cells))
 
     def extended(self, row: bytes, content: list[str], added: Mapping[str, object]) -> bytes:
+        if isinstance(content, _Continued):
+            own = b"".join(row.splitlines(keepends=True)[: -content.lines_below]).rstrip(b"\r\n")
+            return self.extended(own, list(content), added) + row[len(own) :]
         new_cells = list(map(_guarded, added.values()))
         if self._dialect.delimiter == UNSPLIT:  # the lone cell may need quotes, now that it has neighbours
             dialect = replace(self._dialect, delimiter=self._usual_delimiter, quotes="doubled")

@@ -50,10 +50,11 @@ def extract(source: Input, encoding: str | None = None) -> Extract:
         return Extract(text.whole(), guess)
     from textsim.files.formats.html import declared_text, page_text
 
-    # A page that was saved again as UTF-8 often keeps its old declaration, so that outranks only a guess.
-    if guess and (declared := declared_text(source.read())) is not None:
-        return Extract(declared)
-    return Extract(page_text(text.whole()), guess)
+    with parsing(source.name, "HTML"):
+        # A page that was saved again as UTF-8 often keeps its old declaration, so that outranks only a guess.
+        if guess and (declared := declared_text(source.read(), is_xml=kind == "xhtml")) is not None:
+            return Extract(declared)
+        return Extract(page_text(text.whole(), is_xml=kind == "xhtml"), guess)
 
 
 def read_document(path: Path, encoding: str | None = None) -> str:

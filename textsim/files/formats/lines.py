@@ -52,6 +52,10 @@ class LineReader(Reader, Generic[Content]):
         """The lines up to ``header_end``, less the last line end, with more names."""
         return header
 
+    def joined(self, pieces: Iterator[bytes], is_first: bool, is_last: bool) -> Iterator[bytes]:
+        """The lines of a copy, as they stand among those of other files in one output."""
+        return pieces
+
     @property
     def notes(self) -> list[str]:
         return self.text.notes
@@ -71,9 +75,10 @@ class LineReader(Reader, Generic[Content]):
         last = b"\n"
         for at, (reader, edit) in enumerate(edits):
             if not last.endswith((b"\n", b"\r")):
-                last = b"\r\n" if b"\r" in self.text.source.start() else b"\n"
+                last = self.text.line_end
                 file.write(self.text.as_stored(last))
-            for last in filter(None, reader.edited(edit, with_header=at == 0)):
+            pieces = reader.joined(reader.edited(edit, with_header=at == 0), at == 0, at == len(edits) - 1)
+            for last in filter(None, pieces):
                 file.write(self.text.as_stored(last))
 
     def edited(self, edit: RowEdit, with_header: bool) -> Iterator[bytes]:

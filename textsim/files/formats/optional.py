@@ -7,6 +7,11 @@ from typing import Any
 from textsim.errors import import_extra
 
 LIBRARIES = {
+    "arrow": ("pyarrow",),
+    "bibtex": ("bibtexparser",),
+    "ods": ("lxml", "python_calamine"),
+    "vcard": ("vobject",),
+    "xls": ("xlrd",),
     "docx": ("lxml",),
     "hwpx": ("lxml",),
     "parquet": ("pyarrow",),

@@ -1,9 +1,9 @@
 """Parquet, through pyarrow."""
 
+import io
 import json
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, BinaryIO, Self
 
@@ -12,19 +12,21 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from textsim.errors import InputError
-from textsim.files.formats.arrow_cells import ArrowCells, arrow_array, period_texts, python_values
+from textsim.files.formats.arrow_cells import ArrowCells, arrow_array, converter_for, interval_texts
 from textsim.files.formats.base import Batch, Reader, RowEdit
 from textsim.files.source import limits
 from textsim.files.source.content import Input, parsing
 from textsim.files.source.limits import check_growth, check_shape, check_size
 from textsim.files.source.options import Reading
 from textsim.runtime.scratch import Scratch, ScratchFile
-from textsim.tables.cells import Columns
+from textsim.tables.cells import Columns, Unknown
 from textsim.tables.names import unique_names
 
 _BATCH_ROWS = 1024  # repeated values are stored once, so a few rows may unpack to very much
 _CATEGORICAL_BATCH_ROWS = 1 << 20  # each batch has its own copy of all the categories
 _GROUP_ROWS, _GROUP_BYTES = 1 << 20, 128 << 20
+_FRAGILE_TYPE = re.compile(r"(\S+) \((Variant|Interval|Enum|BSON|Geometry|Geography|Time\(isAdjustedToUTC=true)")
+"""In a printed schema, a column of a type that Arrow has no like of, and that pyarrow may write as another."""
 _UNNAMED_INDEX = "__index_level_0__"
 
 
@@ -41,6 +43,7 @@ class ParquetReader(Reader):
             self._int96_unit = self._finest_int96_unit()
             with self._open(self._int96_unit) as file:
                 self._schema, self._metadata = file.schema_arrow, file.metadata
+            self._fragile_types = _FRAGILE_TYPE.findall(str(self._metadata.schema))
             self._pandas = self._schema.pandas_metadata or {}
             self._find_index()
         self.partition = {name: value for name, value in (partition or {}).items() if name not in self._schema.names}
@@ -86,7 +89,8 @@ class ParquetReader(Reader):
 
     @property
     def layout(self) -> Hashable:
-        return tuple(map(str, self._schema)), tuple((name, value.type) for name, value in self.partition.items())
+        partition = [(name, value.type) for name, value in self.partition.items()]
+        return *map(str, self._schema), *self._fragile_types, *partition
 
     def is_large(self) -> bool:
         # Repeated values are stored once, so only reading shows how much a small file holds.
@@ -113,16 +117,17 @@ class ParquetReader(Reader):
         return self._batch(pa.concat_tables(tables), 1)
 
     def _batch(self, table: pa.Table, first: int) -> Batch:
-        types = {column.get("field_name"): str(column.get("numpy_type")) for column in self._pandas.get("columns", ())}
-        columns = {}
-        for name, stored_name, column in zip(
-            unique_names(table.column_names), table.column_names, table.columns, strict=True
-        ):
-            period = re.fullmatch(r"period\[(.+)]", types.get(stored_name, ""))
-            columns[name] = ArrowCells(
-                self.name, column, partial(period_texts, frequency=period[1]) if period else python_values
-            )
+        stored = zip(unique_names(table.column_names), table.column_names, table.columns, strict=True)
+        columns = {name: ArrowCells(self.name, column, self._converter(own)) for name, own, column in stored}
         return Batch(columns, range(first, first + len(table)))
+
+    def _converter(self, name: str) -> Callable[[pa.Array], list[object]]:
+        if (name, "Interval") in self._fragile_types:
+            return interval_texts
+        if (name, "Variant") in self._fragile_types:
+            unknown = Unknown(f'{self.name}: textsim cannot read the VARIANT column "{name}". Save it as JSON or text.')
+            return lambda array: [unknown] * len(array)
+        return converter_for(self._pandas, name)
 
     def tables(self, index_name: str | None, partition: Mapping[str, pa.Scalar]) -> Iterator[pa.Table]:
         """The rows a batch at a time, and at least one batch, with the columns that the file only implies."""
@@ -160,6 +165,7 @@ class ParquetReader(Reader):
             return None if batch is None else pa.Table.from_batches([batch])
 
     def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]], *, with_partition: bool = True) -> None:
+        self._check_types_stay()
         index_name = None
         if all(reader.range for reader, _ in edits) and (len(edits) > 1 or edits[0][1].removed):
             index_name = next(filter(None, (reader.id_column for reader, _ in edits)), None)
@@ -184,6 +190,15 @@ class ParquetReader(Reader):
 
     def copy_alone(self, file: BinaryIO, edit: RowEdit) -> None:
         self.copy(file, [(self, edit)], with_partition=False)
+
+    def _check_types_stay(self) -> None:
+        trial = io.BytesIO()
+        _write_groups(trial, iter([pa.Table.from_batches([], self._schema)]), {}, self._writer_options())
+        for name, kind in set(self._fragile_types) ^ set(_FRAGILE_TYPE.findall(str(pq.read_metadata(trial).schema))):
+            raise InputError(
+                f'Cannot copy {self.name}: pyarrow would change the type of "{name}" ({kind.partition("(")[0]}). '
+                "Save that column as text, or write .csv or .jsonl."
+            )
 
     def _schema_metadata(self, index_name: str | None) -> dict[bytes, bytes]:
         """The file's own, but that pandas is told of an index that has become a column."""
@@ -211,6 +226,7 @@ class ParquetReader(Reader):
             # pyarrow writes all timestamps as INT96, or none.
             "use_deprecated_int96_timestamps": ("INT96", "NONE") in types and ("INT64", "TIMESTAMP") not in types,
             "store_decimal_as_integer": not types.isdisjoint({("INT32", "DECIMAL"), ("INT64", "DECIMAL")}),
+            "write_time_adjusted_to_utc": any(kind.startswith("Time") for _, kind in self._fragile_types),
             "use_compliant_nested_type": not any(".list.item" in path for path in codecs),
         }
 

@@ -141,15 +141,19 @@ class Input:
                 yield from self._unpacked(file)
                 self.check_unchanged()
 
+    @property
+    def is_packed(self) -> bool:
+        """Whether a file on disk is gzip or zstd."""
+        with self._explaining(), self.path.open("rb") as file:
+            start = file.read(4)
+        return start.startswith(_GZIP_START) or bool(_ZSTD_START.match(start))
+
     def seekable(self) -> Path | bytes | Scratch:
         """For a format that is not read from start to end: the path if that can be read in place, else the content."""
         if self.content is not None:
             return self.content
-        if self._spool is None:
-            with self._explaining(), self.path.open("rb") as file:
-                start = file.read(4)
-            if start.startswith(_GZIP_START) or _ZSTD_START.match(start):
-                self._spool = _spooled(self.chunks())
+        if self._spool is None and self.is_packed:
+            self._spool = _spooled(self.chunks())
         return self._spool or self.path
 
     def check_unchanged(self) -> None:

@@ -7,6 +7,7 @@ HELD_BYTES = 64 << 20
 MAX_BYTES = 2 << 30
 MAX_ROWS = 50_000_000
 MAX_CELLS = 250_000_000
+MAX_GRID = 70_000_000
 MAX_GROWTH = 200
 """Text packs 3 to 20 times, and only one row repeated over and over packs this well."""
 FREE_GROWTH_BYTES = 128 << 20
@@ -36,3 +37,12 @@ def check_shape(name: str, rows: int, columns: int = 1) -> None:
         raise LimitError(f"{name} has more than {MAX_ROWS:,} rows, the limit for one file. Split it.")
     if rows * columns > MAX_CELLS:
         raise LimitError(f"{name} has more than {MAX_CELLS:,} cells, the limit for one file. Drop some columns.")
+
+
+def check_grid(name: str, cells: int) -> None:
+    """Refuse a sheet whose last value is too far from A1: its reader makes a full grid."""
+    if cells > MAX_GRID:
+        raise LimitError(
+            f"{name} has more than {MAX_GRID:,} cells, blank ones too, which is the limit. "
+            "Delete any stray cells, or save it as CSV."
+        )

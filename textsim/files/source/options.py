@@ -7,7 +7,25 @@ from typing import Literal, get_args
 
 from textsim.errors import InputError, InputTypeError
 
-FormatName = Literal["csv", "tsv", "jsonl", "json", "txt", "ris", "parquet", "xlsx", "files"]
+FormatName = Literal[
+    "csv",
+    "tsv",
+    "jsonl",
+    "json",
+    "txt",
+    "ris",
+    "nbib",
+    "wos",
+    "bib",
+    "vcf",
+    "parquet",
+    "xlsx",
+    "xls",
+    "ods",
+    "sqlite",
+    "arrow",
+    "files",
+]
 Quotes = Literal["doubled", "backslash", "none"]
 MAX_HEADER_ROW = 10_000
 

@@ -9,9 +9,10 @@ from typing import BinaryIO
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.files.detect.format import named_format
+from textsim.files.detect.format import WHOLE_FILES, named_format
 from textsim.files.formats.base import Part, RowEdit
-from textsim.files.formats.registry import FORMATS
+from textsim.files.formats.registry import FORMATS, writer_of
+from textsim.files.formats.ris import in_one_cell
 from textsim.files.opening import are_documents
 from textsim.files.source.content import extension, packing
 from textsim.files.source.folders import place_in, relative_names
@@ -48,8 +49,12 @@ def claim_kept(
             raise InputError(f"Files cannot hold added columns. Name a table in place of {path}, as in groups.csv.")
         outputs.claim(path, folder=True)
         return FOLDER
-    converts = extension(path) not in ("", extension(inputs[0])) or (are_files and named_format(path))
-    format = table_format(path) if converts else None
+    format = None
+    if (own := named_format(inputs[0])) and own == named_format(path) and not _can_copy(own):
+        writer_of(own)  # which refuses
+    if extension(path) not in ("", extension(inputs[0])) or (are_files and named_format(path)):
+        named = named_format(path)
+        format = named if named and FORMATS[named].is_text else table_format(path)  # pubmed.txt may be copied to .nbib
     outputs.claim(path)
     return format
 
@@ -64,6 +69,8 @@ def write_kept(outputs: Outputs, path: Path, format: str | None, records: FileTa
         if records.files:
             records.files.copy_files(folder, edit)
             return
+        if not _can_copy(records.format):
+            writer_of(records.format)  # which refuses
         names = relative_names([Path(part.reader.name) for part in records.parts], records.paths)
         for name, (part, own) in zip(names, _by_part(records, _with_unused_names(records, edit)), strict=True):
             target = place_in(folder, name)
@@ -78,9 +85,10 @@ def write_edited(records: FileTable, file: BinaryIO, format: str, edit: RowEdit)
     edits = [(part, own) for part, own in edits if part.rows.columns] or edits[:1]  # an empty file fits any layout
     first = edits[0][0].reader
     has_one_layout = {(part.format, part.reader.layout) for part, _ in edits} == {(format, first.layout)}
-    if has_one_layout and (first.changes_cells or not edit.changed):
+    if has_one_layout and _can_copy(format) and (first.changes_cells or not edit.changed):
         first.copy(file, [(part.reader, own) for part, own in edits])
         return
+    write = writer_of(format)
     records = _with_changed_cells(records, edit.changed) if edit.changed else records
     if format in ("txt", "ris", "parquet", "xlsx"):  # their writers hold whole columns
         size = sum(cells.bytes_in_memory for cells in records.stored.values() if isinstance(cells, SpooledCells))
@@ -88,7 +96,13 @@ def write_edited(records: FileTable, file: BinaryIO, format: str, edit: RowEdit)
     kept = edit.kept(len(records))
     columns: Columns = {"text": records.shown(kept)} if format == "txt" else records.take(kept)
     added = {name: [cells[row] for row in kept] for name, cells in edit.added.items()}
-    FORMATS[format].write(file, {**columns, **added})
+    if format in ("csv", "tsv", "xlsx") and records.holds_citations:
+        columns = {name: list(map(in_one_cell, cells)) for name, cells in columns.items()}
+    write(file, {**columns, **added})
+
+
+def _can_copy(format: str) -> bool:
+    return format == WHOLE_FILES or FORMATS[format].is_copied
 
 
 def _with_changed_cells(records: FileTable, changed: Columns) -> FileTable:

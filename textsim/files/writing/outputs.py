@@ -11,8 +11,7 @@ from typing import BinaryIO
 from textsim.errors import InputError
 from textsim.files.detect.format import named_format
 from textsim.files.formats.delimited import FORMULA_GUARD
-from textsim.files.formats.optional import require
-from textsim.files.formats.registry import FORMATS
+from textsim.files.formats.registry import FORMATS, writer_of
 from textsim.files.source.content import STDIN, extension, packing
 from textsim.files.source.folders import Listing
 from textsim.runtime.atomic import Drafts, real_path, writing
@@ -23,9 +22,9 @@ def table_format(path: Path) -> str:
     """The format to write a table in: the one that the extension names, or CSV if there is none."""
     format = named_format(path)
     if format is None and extension(path):
-        known = ", ".join(f".{name}" for name in FORMATS)
+        known = ", ".join(f".{name}" for name, own in FORMATS.items() if own.write)
         raise InputError(f"Cannot write {path}: textsim writes no .{extension(path)} tables. End the name in {known}.")
-    require(format or "csv")
+    writer_of(format or "csv")
     return format or "csv"
 
 
@@ -109,7 +108,7 @@ class Outputs(Drafts):
     def table(self, path: Path, columns: Columns) -> None:
         """Write a new table to a claimed file, in the format that its extension names."""
         with self.file(path) as file:
-            FORMATS[table_format(path)].write(file, columns)
+            writer_of(table_format(path))(file, columns)
 
 
 def _folded(path: Path) -> Path:

@@ -7,12 +7,11 @@ from lxml import etree
 
 from textsim.errors import InputError
 from textsim.files.formats.archive import local_name
-from textsim.files.formats.xlsx.references import LostReferenceError, RowShift, filled_from
+from textsim.files.formats.xlsx.references import LostReferenceError, RowShift, filled_from, rows_of
 from textsim.files.formats.xlsx.workbook import Workbook, address_of, addressed, cell_formulas, column_of, row_of
 
 _ATTACHED = ("table", "comments", "threadedComment", "drawing", "vmlDrawing", "pivotTable")
-_PATTERNS = ("formula", "formula1", "formula2", "calculatedColumnFormula")
-_FORMULAS = ("f", "definedName", "totalsRowFormula", *_PATTERNS)
+_FORMULAS = ("f", "definedName", "totalsRowFormula", "formula", "formula1", "formula2", "calculatedColumnFormula")
 _MAY_BE_EMPTY = ("commentList", "ThreadedComments", "worksheet", "table", "autoFilter", "sortState")
 
 
@@ -106,9 +105,12 @@ def _shift_formulas(root: etree.Element, shift: RowShift, workbook: Workbook, *,
             raise _StuckError(f"the data table in {formula.get('ref')}")
         if not formula.text or (is_home and address and row_of(address) in shift.removed):
             continue
-        is_pattern = local_name(formula) in _PATTERNS or local_name(owner) in (*_PATTERNS, "cfRule")
+        place = None if address else _place_of(formula)
+        if is_home and place and not shift.areas(place):
+            continue
         try:
-            formula.text = shift.formula(formula.text, is_home=is_home, is_pattern=is_pattern)
+            rule_area = None if local_name(owner) == "sparkline" else place
+            formula.text = shift.formula(formula.text, is_home=is_home, rule_area=rule_area)
         except LostReferenceError as error:
             if not address or address in uncalculated:
                 what = f"the formula in {address}" if address else formula.get("name", "a chart or a rule")
@@ -116,11 +118,22 @@ def _shift_formulas(root: etree.Element, shift: RowShift, workbook: Workbook, *,
             owner.remove(formula)
             owner.attrib.pop("cm", None)  # marks a formula that spills
     for link in root.iter("{*}hyperlink"):
-        if link.get("location"):
+        if link.get("location") and not (is_home and link.get("ref") and not shift.areas(link.get("ref"))):
             try:
-                link.set("location", shift.formula(link.get("location"), is_home=is_home, is_pattern=True))
+                link.set("location", shift.formula(link.get("location"), is_home=is_home))
             except LostReferenceError as error:
                 raise _StuckError(f"the link to {link.get('location')}") from error
+
+
+def _place_of(formula: etree.Element) -> str | None:
+    """The cells to which a rule, a sparkline or the formula of a table's column applies."""
+    for owner in formula.iterancestors():
+        if place := owner.get("sqref") or owner.findtext("{*}sqref"):
+            return str(place)
+        if local_name(owner) == "table" and local_name(formula) == "calculatedColumnFormula":
+            top, bottom = rows_of(owner.get("ref"))
+            return f"A{top + int(owner.get('headerRowCount', 1))}:A{bottom}"
+    return None
 
 
 def _shift_rows(sheet: etree.Element, shift: RowShift) -> None:
@@ -141,7 +154,9 @@ def _shift_areas(root: etree.Element, shift: RowShift) -> None:
     for element in root.xpath("//*[@ref or @sqref][not(ancestor::*[local-name()='sheetViews'])]"):
         tag, key = local_name(element), "ref" if element.get("ref") else "sqref"
         old = element.get(key)
-        new = " ".join(filter(None, map(shift.area, old.split())))
+        new = shift.areas(old)
+        if tag == "table" and element.get("totalsRowCount", "0") != "0" and _loses_totals(old, shift):
+            raise _StuckError(f"the totals of the table in {old}")
         if tag == "table" and not shift.cuts(old.partition(":")[0]):  # a table has at least one row below its header
             first, _, last = new.partition(":")
             new = f"{first}:{address_of(max(row_of(last), row_of(first) + 1), column_of(last))}"
@@ -152,9 +167,15 @@ def _shift_areas(root: etree.Element, shift: RowShift) -> None:
         else:
             _drop(element)
     for element in list(root.iter("{*}sqref")):  # as Excel 2010 and later state the cells of a rule
-        element.text = " ".join(filter(None, map(shift.area, element.text.split())))
+        element.text = shift.areas(element.text)
         if not element.text:
             _drop(element.getparent())
+
+
+def _loses_totals(table: str, shift: RowShift) -> bool:
+    """Whether a table's last row goes, or all the rows that it adds up."""
+    top, bottom = rows_of(table)
+    return bottom in shift.removed or shift.row(bottom) - shift.row(top) < 2
 
 
 def _drop(element: etree.Element) -> None:
@@ -162,7 +183,7 @@ def _drop(element: etree.Element) -> None:
     parent.remove(element)
     parent.attrib.pop("count", None)
     if not len(parent) and local_name(parent) not in _MAY_BE_EMPTY:
-        _drop(parent)
+        _drop(parent.getparent() if local_name(parent) == "sparklines" else parent)  # their group needs some
 
 
 def _shift_anchors(root: etree.Element, shift: RowShift) -> None:

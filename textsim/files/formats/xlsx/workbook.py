@@ -7,12 +7,10 @@ from functools import cache, lru_cache
 from lxml import etree
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
-from textsim.errors import LimitError
 from textsim.files.formats.archive import Archive, attribute
-from textsim.files.source.limits import MAX_BYTES, check_size
+from textsim.files.source.limits import MAX_BYTES, check_grid, check_size
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL = 1_048_576, 16_384, 32_767  # Excel's own limits
-_MAX_GRID = 70_000_000
 _FAR_CELL = re.compile(rb"r=.(?:[A-Z]{3}|[A-Z]{2}\d{6}|[A-Z]\d{7})")  # without one, a grid is about within the limit
 _FILLED_CELL = re.compile(rb"r=.([A-Z]+)(\d+)[^>]*(?<!/)>\s*<(?!/)")
 _SHARED_TEXT = re.compile(rb"t=.s\W[^>]*>\s*<[\w:]+>(\d+)")
@@ -40,11 +38,7 @@ class Workbook:
         sheet = self.read(self.sheets[title])
         filled = [(b"A", b"1"), *(_FILLED_CELL.findall(sheet) if _FAR_CELL.search(sheet) else ())]
         rows, columns = max(int(row) for _, row in filled), 1 + max(column_of(at.decode()) for at, _ in filled)
-        if rows * columns > _MAX_GRID:
-            raise LimitError(
-                f'Sheet "{title}" of {self.name} reaches to {address_of(rows, columns - 1)}, and the limit is '
-                f"{_MAX_GRID:,} cells, blank ones too. Delete any stray cells, or save it as CSV."
-            )
+        check_grid(f'Sheet "{title}" of {self.name}, up to {address_of(rows, columns - 1)},', rows * columns)
         for member in (relation.member for relation in self.relations if relation.kind == "sharedStrings"):
             if max(map(len, self.archive.read(member).split(b"si>"))) * sheet.count(b"v>") > MAX_BYTES:
                 sizes = [sum(map(len, text.itertext())) for text in self.archive.xml(member)]
