@@ -15,7 +15,7 @@ def asked(result, n=10):
 
 
 def test_doubts_come_first_and_the_answered_leave():
-    docs = ["plum jam with lemon", "plum jam with lemon zest", LABEL.format(5), LABEL.format(50)]
+    docs = ["plum jam with lemon", "Plum jam, with lemon", LABEL.format(5), LABEL.format(50)]
     result = textsim.dedup(docs)
     assert isinstance(result.questions(), textsim.Pairs)
     assert asked(result, 2) == [(3, 2), (1, 0)]

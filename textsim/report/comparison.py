@@ -12,11 +12,12 @@ from textsim.report.folding import CONTEXT, WHOLE_UP_TO, Fold, Mark, Parts, Piec
 from textsim.text.alignment import MINUS, Change, find_changes
 from textsim.text.characters import normalize
 from textsim.text.cuts import Span
-from textsim.text.differences import gravest_difference, numbers_differ
 from textsim.text.display import clipped
 from textsim.text.tokenizer import Tokenizer
 from textsim.text.words import locate_words
 from textsim.vectors.collection import Collection, Document, Matrix, Vectors
+from textsim.verification.negation import negations_in
+from textsim.verification.numbers import values_in
 
 MAX_SHOWN = 1500
 """About how many characters of a long text are shown before any fold is opened."""
@@ -101,12 +102,15 @@ def _passage(a: str, b: str) -> Span:
 def _numbers_differ(a: str, b: str, changes: list[Change]) -> bool:
     ours = [numeral for change in changes for numeral in _OTHER_NUMERAL.findall(a, *change.a)]
     theirs = [numeral for change in changes for numeral in _OTHER_NUMERAL.findall(b, *change.b)]
-    return ours != theirs or numbers_differ(a, b)
+    a, b = normalize(a), normalize(b)
+    # A number that moved with its sentence has not changed, but two that changed places have.
+    order = list if _NUMBER.sub("", a) == _NUMBER.sub("", b) else sorted
+    return ours != theirs or order(values_in(a)) != order(values_in(b))
 
 
 def _worth_showing(a: str, b: str, changes: list[Change], numbers: bool) -> list[Change]:
-    """The gravest change, the first few changed numbers, and then changes from the start until the room is used."""
-    shown = [gravest.change] if (gravest := gravest_difference(a, b)) else []
+    """A changed negation, the first few changed numbers, and then changes from the start until the room is used."""
+    shown = [each for each in changes if negations_in(normalize(f"{a[slice(*each.a)]} {b[slice(*each.b)]}"))][:1]
     if numbers:
         with_numbers = [change for change in changes if _NUMBER.search(a, *change.a) or _NUMBER.search(b, *change.b)]
         shown += with_numbers[:NUMBERS_SHOWN]

@@ -1,9 +1,8 @@
-"""The removals that deserve a look, because the keeper does not say all that the removed document did."""
+"""The removals that deserve a look: those that the verifier would have turned down."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,22 +10,18 @@ import numpy as np
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.reading import ColumnPair, column_pairs, tokenizer_of
 from textsim.search.found import Found
-from textsim.text.words import normalized_text, without_ignored
+from textsim.tables.spooled import lengths_in
 from textsim.vectors.collection import Vectors
 from textsim.vectors.sides import Sides
+from textsim.verification.verifier import Difference, Verifier
+from textsim.verification.word_counts import WordCounts
 
-if TYPE_CHECKING:
-    from textsim.text.differences import Difference, DifferenceKind
+MANY, NOISY_SHARE = 20, 0.1
+"""A column that raises doubts on this many of the judge's removals, and on this share of them, is noisy."""
+COUNTED_CHARACTERS = 4_000_000
+"""Of a larger column, the words of a sample are counted."""
 
-FEW = 5
-"""If more removals than this differ only in a time stamp, a counter or a notice, that is the collection's habit."""
-MANY = 20
-SERIAL_SHARE = 0.5
-"""A bare number that changes in many of the removals, and in this share of them, is a serial number."""
-NOISY_SHARE = 0.1
-"""A table's column whose numbers change in many of the removals, and in this share of them, is noisy."""
-
-_known: WeakKeyDictionary[Sides, dict[tuple[str, int, int], "Difference | None"]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Sides, dict[tuple[str, int, int], Difference | None]] = WeakKeyDictionary()
 """The cells that have been compared, for a result that is given again with more decisions."""
 
 
@@ -38,13 +33,6 @@ class Doubt(NamedTuple):
     reason: str
 
 
-class Remedy(NamedTuple):
-    """The keyword that would keep a doubtful removal, and its value, if it takes one."""
-
-    keyword: str
-    value: str = ""
-
-
 class Finding(NamedTuple):
     """A doubt, with what it was made from. ``column`` is empty unless several were compared."""
 
@@ -52,43 +40,35 @@ class Finding(NamedTuple):
     keeper: int
     score: float
     column: str
-    difference: "Difference"
+    difference: Difference
 
     @property
     def doubt(self) -> Doubt:
         reason = self.difference.reason
         return Doubt(self.removed, self.keeper, f"{self.column}: {reason}" if self.column else reason)
 
-    @property
-    def remedy(self) -> Remedy | None:
-        if self.difference.kind == "reply":
-            return Remedy("ignore", "quotes")
-        if self.column:
-            return Remedy("same", self.column)
-        return Remedy("same_numbers") if self.difference.in_digits else None
 
+def find_doubts(fitted: Fitted, pairs: Found, *, paraphrases: bool = False) -> list[Finding]:
+    """The doubtful ones of some pairs of positions: the gravest kind first, and of one kind the lowest score.
 
-def find_doubts(fitted: Fitted, pairs: Found) -> list[Finding]:
-    """The doubtful ones of some pairs of positions: the gravest kind first, and of one kind the lowest score."""
+    With ``paraphrases``, under the judge or with a model, other wording is expected and raises no doubt.
+    """
     tokenizer = tokenizer_of(fitted)
     if tokenizer is not None and tokenizer.kind == "tags":
         return []
+    is_judged = fitted.scorer.judge is not None
+    paraphrases = paraphrases or is_judged or fitted.settings.model is not None
     columns = column_pairs(fitted)
     findings = []
     for column in columns:
-        in_column = list(_findings(fitted, column, pairs, named=len(columns) > 1))
-        in_column = _unless_habitual(in_column, ("bare number",), SERIAL_SHARE * pairs.size)
-        if len(columns) > 1:
-            in_column = _unless_habitual(
-                in_column, ("number", "date", "bare number", "extra"), NOISY_SHARE * pairs.size
-            )
-        findings += in_column
+        in_column = list(_findings(fitted, column, pairs, paraphrases, named=len(columns) > 1))
+        if not is_judged or len(in_column) <= max(MANY, NOISY_SHARE * pairs.size):
+            findings += in_column
     findings.sort(key=lambda finding: (finding.difference.rank, finding.score, finding.removed))
     gravest: dict[tuple[int, int], Finding] = {}
     for finding in findings:
         gravest.setdefault((finding.removed, finding.keeper), finding)
-    serious = [finding for finding in gravest.values() if finding.difference.kind != "incidental"]
-    return list(gravest.values()) if len(gravest) - len(serious) <= FEW else serious
+    return list(gravest.values())
 
 
 def reasons_of(findings: list[Finding]) -> dict[tuple[int, int], str]:
@@ -96,29 +76,26 @@ def reasons_of(findings: list[Finding]) -> dict[tuple[int, int], str]:
     return {(finding.removed, finding.keeper): finding.doubt.reason for finding in findings}
 
 
-def _reader(fitted: Fitted) -> Callable[[str], str]:
-    """What the run left out or made alike raises no doubt."""
-    tokenizer = tokenizer_of(fitted)
-    if tokenizer is None:
-        return str
-    return partial(normalized_text if tokenizer.fold else without_ignored, tokenizer=tokenizer)
-
-
-def _findings(fitted: Fitted, column: ColumnPair, pairs: Found, named: bool) -> Iterator[Finding]:
-    from textsim.text.differences import gravest_difference  # only now, as it compiles many patterns
-
-    read, known = _reader(fitted), _known.setdefault(fitted.sides, {})
-
-    @lru_cache(maxsize=1 << 12)  # copies of one text come in crowds
-    def compare(text: str, keeper_text: str) -> "Difference | None":
-        return gravest_difference(read(text), read(keeper_text), column.name)
-
+def _findings(fitted: Fitted, column: ColumnPair, pairs: Found, paraphrases: bool, named: bool) -> Iterator[Finding]:
+    known, compare = _known.setdefault(fitted.sides, {}), None
     for row, keeper, score, text, keeper_text in _unequal_texts(column, pairs):
         cells = column.name, row, keeper
         if cells not in known:
+            if compare is None:
+                verifier = Verifier(WordCounts() if paraphrases else _counts(column), tokenizer_of(fitted), paraphrases)
+                compare = lru_cache(maxsize=1 << 12)(verifier)  # copies of one text come in crowds
             known[cells] = compare(text, keeper_text)
         if difference := known[cells]:
             yield Finding(row, keeper, score, column.name if named else "", difference)
+
+
+def _counts(column: ColumnPair) -> WordCounts:
+    texts: list[str] = []
+    for docs in (column.docs,) if column.docs is column.partners else (column.docs, column.partners):
+        assert not isinstance(docs, Vectors)
+        step = 1 + int(lengths_in(docs).sum()) // COUNTED_CHARACTERS
+        texts += [doc for doc in docs[::step] if isinstance(doc, str)]
+    return WordCounts.of(texts)
 
 
 def _unequal_texts(column: ColumnPair, pairs: Found) -> Iterator[tuple[int, int, float, str, str]]:
@@ -131,13 +108,7 @@ def _unequal_texts(column: ColumnPair, pairs: Found) -> Iterator[tuple[int, int,
             yield row, keeper, score, text, keeper_text
 
 
-def _unless_habitual(findings: list[Finding], kinds: tuple["DifferenceKind", ...], most: float) -> list[Finding]:
-    """A doubt that is raised on most pairs says nothing."""
-    others = [finding for finding in findings if finding.difference.kind not in kinds]
-    return others if len(findings) - len(others) > max(MANY, most) else findings
-
-
-READ_IN_FULL, SAMPLE_SIZE = 8_000_000, 1_000_000
+READ_IN_FULL, SAMPLE_SIZE = 4_000_000, 500_000
 """In characters: a tally reads this much at most, and past it a sample of that size."""
 CHARACTERS_A_PAIR = 300
 """What a pair costs beside its length."""
@@ -158,12 +129,6 @@ class Tally(NamedTuple):
     def scaled(self, number: int) -> int:
         """A count among the pairs that were read, as one among all."""
         return number if self.exact else round(number * self.total / self.read)
-
-    @property
-    def remedies(self) -> list[tuple[Remedy | None, int]]:
-        """How many doubts each keyword would settle, the most first."""
-        counts = Counter(finding.remedy for finding in self.findings).most_common()
-        return [(remedy, self.scaled(number)) for remedy, number in counts]
 
 
 def tally_doubts(fitted: Fitted, pairs: Found) -> Tally:

@@ -46,8 +46,7 @@ class MatchSurvey:
     @cached_property
     def doubts(self) -> list[Finding]:
         """A changed number or a negation. Two lists word things differently, so a passage says nothing."""
-        findings = find_doubts(self.fitted, self.open_matches)
-        return [finding for finding in findings if finding.difference.kind not in ("reply", "passage", "incidental")]
+        return find_doubts(self.fitted, self.open_matches, paraphrases=True)
 
     @property
     def reasons(self) -> dict[tuple[int, int], str]:

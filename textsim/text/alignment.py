@@ -1,10 +1,7 @@
 """Where two texts differ, word by word and to their ends. RapidFuzz aligns the words."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
-from statistics import median_low
 from typing import NamedTuple
 
 import regex
@@ -15,8 +12,6 @@ from textsim.tuning import tuning
 
 ANCHOR_UNITS = 8
 ANCHORS_TRIED = 32
-WORDS_BRIDGED = 2
-"""Changes with no more than this between them are one stretch: so few words can be shared by chance."""
 
 MINUS = r"(?:(?<!\S)[-−](?=\d))"
 _WORDLIKE = rf"[{LETTER}{DIGIT}{MARK}]"
@@ -28,9 +23,6 @@ _UNIT_KINDS = (
     r"\S",
 )
 _UNIT = regex.compile(rf"(?=\S)(?:{'|'.join(_UNIT_KINDS)})", regex.V1)
-_CLAUSE_END = "。、，！？；："
-_SPACED_WORD = re.compile(r"\S+\s*")
-_WORD_OR_CLAUSE = re.compile(rf"(?:[^\s{_CLAUSE_END}]|，(?=\d))+[{_CLAUSE_END}]*\s*|[{_CLAUSE_END}]+\s*")
 _ONLY_IN_A, _ONLY_IN_B, _FIRST_SHARED, _CODE_POINTS = "\0", "\1", 2, 0x110000
 
 _key = lru_cache(maxsize=1 << 16)(normalize)
@@ -74,45 +66,6 @@ def find_changes(a: str, b: str) -> list[Change]:
         return []
     left, right = units_of(a), units_of(b)
     return [Change(left.span(*in_a), right.span(*in_b)) for in_a, in_b in unit_changes(left.keys, right.keys)]
-
-
-def changed_stretches(a: str, b: str) -> list[Change]:
-    """A coarser ``find_changes``, many times quicker: by what stands between spaces, or by unspaced clauses.
-
-    If ``b`` is much the longer, only the part of it that ``a`` was taken from is compared.
-
-    >>> changed_stretches("from 9 until 5 on weekdays", "From 5 until 9 on weekdays")
-    [Change(a=(5, 15), b=(5, 15))]
-    """
-    (a_words, a_starts), (b_words, b_starts) = _words(a), _words(b)
-    if len(b_words) > 2 * len(a_words) + ANCHOR_UNITS:
-        first, stop = _source(a_words, b_words)
-        b_words, b_starts = b_words[first:stop], b_starts[first : stop + 1]
-    stretches: list[Change] = []
-    for change in unit_changes(a_words, b_words):
-        if stretches and change.a[0] - stretches[-1].a[1] <= WORDS_BRIDGED:
-            last = stretches.pop()
-            change = Change((last.a[0], change.a[1]), (last.b[0], change.b[1]))
-        stretches.append(change)
-    return [Change((a_starts[x[0]], a_starts[x[1]]), (b_starts[y[0]], b_starts[y[1]])) for x, y in stretches]
-
-
-def _words(text: str) -> tuple[list[str], list[int]]:
-    """The words in lower case, and where each starts. One more start stands for the end of the text."""
-    words = (_SPACED_WORD if text.isascii() else _WORD_OR_CLAUSE).findall(text)
-    starts = list(accumulate(map(len, words), initial=len(text) - len(text.lstrip())))
-    return " ".join(words).lower().split(), starts
-
-
-def _source(excerpt: list[str], whole: list[str]) -> Span:
-    """The items of ``whole`` that an excerpt comes from, by where its runs of three stand there; all, if none does."""
-    ours, theirs = _as_characters(excerpt, whole)
-    places = range(0, len(ours) - 2, 1 + len(ours) // ANCHORS_TRIED)
-    shifts = [found - place for place in places if (found := theirs.find(ours[place : place + 3])) >= 0]
-    if not shifts:
-        return 0, len(whole)
-    start = median_low(shifts)
-    return max(0, start), min(len(whole), start + len(excerpt))
 
 
 def unit_changes(a: list[str], b: list[str]) -> Iterator[Change]:

@@ -1,0 +1,78 @@
+"""Whether a text is its keeper cut short, or its keeper without the page around it."""
+
+import re
+from typing import NamedTuple
+
+from textsim.text.alignment import Change
+from textsim.verification.negation import negations_in
+from textsim.verification.wording import Wording, size_of
+
+SOLID_RUN = 3
+"""This many units in a row are not shared by chance."""
+# Sizes are in letters.
+LEAST_CUT = 60
+"""A shorter text is no cut copy, since many texts start alike."""
+LEAST_EXCERPT = 200
+"""A shorter one must be a good share of its keeper."""
+LEAST_SHARE = 0.25
+LEAST_REST = 20
+"""Fewer letters at the end of a sentence are an edit to it."""
+LONGEST_AFTERTHOUGHT = 100
+
+_BREAK = re.compile(r"\n|[.!?:=|)\]\"-]\s|[.!?](?![\0-\x7f])")
+_BROKEN_OFF = re.compile(r"\s*(?:\[?\.{3}\]?|\(\.{3}\))\s*\Z")
+_RETRACTION = re.compile(
+    r"\W*(?:but|however|except|unless|only|although|though|yet|just kidding|update|correction|edit)\b"
+    r"|\W*(?:하지만|그러나|근데|그런데|다만|단,|정정|但|不过|しかし|ただし)",
+    re.IGNORECASE,
+)
+
+
+class Stretch(NamedTuple):
+    """The keeper's units that a text would stand for."""
+
+    first: int
+    stop: int
+
+    def of(self, ours: Wording, theirs: Wording) -> tuple[Wording, Wording]:
+        """The text and that part of the keeper, which breaks off in the same word if the text does."""
+        text, part = _BROKEN_OFF.sub("", ours.text).rstrip(), theirs.written(self.first, self.stop)
+        ours = ours if text == ours.text else Wording(text)
+        last, whole = ours.keys[-1], theirs.keys[self.stop - 1]
+        if self.stop < len(theirs) and whole.startswith(last):
+            part = part[: len(part) - len(whole) + len(last)]
+        return ours, Wording(part)
+
+
+def shared_stretch(changes: list[Change], ours: Wording, theirs: Wording) -> Stretch | None:
+    """Where the text lies in a keeper that goes on before or after it."""
+    if len(theirs) < len(ours) + 2 or not changes:
+        return None
+    starts = [(0, 0), *((change.a[1], change.b[1]) for change in changes)]
+    stops = [*(change.a[0] for change in changes), len(ours)]
+    shifts = [their - our for (our, their), stop in zip(starts, stops, strict=True) if stop - our >= SOLID_RUN]
+    if not shifts:
+        return None
+    broken_off = _BROKEN_OFF.search(ours.text[-12:])
+    n_units = len(ours) - (len("".join(broken_off[0].split())) if broken_off else 0)
+    stretch = Stretch(max(0, shifts[0]), min(len(theirs), n_units + shifts[-1]))
+    return stretch if stretch.first < stretch.stop and stretch != (0, len(theirs)) else None
+
+
+def is_cut_from(ours: Wording, theirs: Wording, stretch: Stretch) -> bool:
+    """Whether what the keeper has around a stretch leaves the meaning of the stretch alone."""
+    size = size_of(ours.text[: 10 * LEAST_EXCERPT])
+    if size < LEAST_CUT or (size < LEAST_EXCERPT and len(ours.text) < LEAST_SHARE * len(theirs.text)):
+        return False
+    first, stop = stretch
+    if size_of(theirs.written(0, first)) and not _BREAK.search(theirs.written(first - 1, first + 1)):
+        return False
+    rest = theirs.written(stop, min(len(theirs), stop + LONGEST_AFTERTHOUGHT))
+    rest_size = size_of(rest)
+    if not rest_size:
+        return first > 0
+    if rest_size < min(LONGEST_AFTERTHOUGHT, size / 2) and (_RETRACTION.match(rest) or negations_in(rest.casefold())):
+        return False
+    if ours.keys[-1] in ".!?" and not _BROKEN_OFF.search(ours.text[-12:]):
+        return any(key in ".!?" for key in theirs.keys[stop - 1 : stop + 1])  # else the keeper's sentence goes on
+    return rest_size >= LEAST_REST or bool(_BREAK.search(theirs.written(stop - 1, stop + 1)))
