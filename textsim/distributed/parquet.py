@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +14,7 @@ from textsim.distributed.counting import NumberedRows
 from textsim.distributed.join import Join
 from textsim.distributed.tiles import TileSearch, screened
 from textsim.errors import InputError
-from textsim.runtime.atomic import Drafts
+from textsim.runtime.atomic import Drafts, remove_folder
 from textsim.runtime.work import Progress
 from textsim.search.floors import check_threshold
 from textsim.search.found import NOTHING, Found, joined
@@ -88,7 +87,7 @@ def pairs_to_parquet(
         files = [(name, count) for name, count in written if count] or [_write(attempts, [], 0)]
         for number, (name, _) in enumerate(files):
             (attempts / name).replace(folder / f"part-{number:05}.parquet")
-        shutil.rmtree(attempts)
+        remove_folder(attempts)
     return sum(count for _, count in files)
 
 

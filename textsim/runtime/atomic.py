@@ -3,12 +3,15 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
 from textsim.errors import InputError
+
+REMOVAL_ATTEMPTS = 100
 
 
 class Drafts:
@@ -106,6 +109,18 @@ def _publish(draft: Path, target: Path) -> None:
 
 def _discard(draft: Path) -> None:
     if draft.is_dir():
-        shutil.rmtree(draft, ignore_errors=True)
+        remove_folder(draft)
     else:
         draft.unlink(missing_ok=True)
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove a folder that other processes may still write to, as Dask tasks do, which cannot be stopped once begun.
+
+    A file that appears during one attempt keeps the folder alive. Once the folder is gone, none can appear.
+    """
+    for _ in range(REMOVAL_ATTEMPTS):
+        shutil.rmtree(folder, ignore_errors=True)
+        if not folder.exists():
+            return
+        time.sleep(0.05)
