@@ -1,12 +1,16 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz import distance as measures
+from rapidfuzz.distance import DamerauLevenshtein
 from samples import brute_dedup, brute_nearest, brute_pairs, keepers_of
 
 import textsim
 from textsim import InputError, distance, explain, similarity
+from textsim.scorers.edits import find_edits
 
 MEASURES = {
     "levenshtein": measures.Levenshtein,
@@ -74,8 +78,14 @@ def test_the_edits_turn_one_text_into_the_other(metric, a, b):
         assert edited[edit.start :].startswith(edit.old)
         edited = edited[: edit.start] + edit.new + edited[edit.start + len(edit.old) :]
     assert edited == b
-    if metric in ("levenshtein", "indel"):
+    if metric != "jaro_winkler":
         assert sum(edit.cost for edit in why.edits) == why.distance
+
+
+def test_the_costs_of_swaps_add_up_for_all_short_texts():
+    texts = ["".join(letters) for size in (2, 3, 4) for letters in itertools.product("abc", repeat=size)]
+    for a, b in itertools.product(texts, texts):
+        assert sum(edit.cost for edit in find_edits(a, b, "DamerauLevenshtein")) == DamerauLevenshtein.distance(a, b)
 
 
 def test_edits_are_shown():

@@ -1,13 +1,13 @@
 """The edits that turn one text into another, in stretches that people can read."""
 
+from collections.abc import Callable
+from itertools import groupby
 from typing import Literal
 
 from textsim.metrics.explanation import Edit
 
-SWAP_REACH = 2
-"""Two changes with up to this many characters between them are tried as one swap."""
-
 Stretches = tuple[slice, slice]
+"""A part of the first text, and what stands for it in the second."""
 
 
 def find_edits(a: str, b: str, measure: str) -> tuple[Edit, ...]:
@@ -19,21 +19,36 @@ def find_edits(a: str, b: str, measure: str) -> tuple[Edit, ...]:
     from rapidfuzz.distance import DamerauLevenshtein, Indel, Levenshtein
 
     aligner = Indel if measure == "Indel" else Levenshtein
-    cost = DamerauLevenshtein.distance if measure == "DamerauLevenshtein" else aligner.distance
-    changes: list[Stretches] = []
-    for step in aligner.opcodes(a, b):
-        if step.tag == "equal":
-            continue
-        old, new = slice(step.src_start, step.src_end), slice(step.dest_start, step.dest_end)
-        if changes and (gap := old.start - changes[-1][0].stop) <= SWAP_REACH:
-            last_old, last_new = changes[-1]
-            both_old, both_new = slice(last_old.start, old.stop), slice(last_new.start, new.stop)
-            apart = cost(a[last_old], b[last_new]) + cost(a[old], b[new])
-            if gap == 0 or cost(a[both_old], b[both_new]) < apart:
-                changes.pop()
-                old, new = both_old, both_new
-        changes.append((old, new))
-    return tuple(_edit(old.start, a[old], b[new], cost(a[old], b[new])) for old, new in changes)
+    distance = DamerauLevenshtein.distance if measure == "DamerauLevenshtein" else aligner.distance
+
+    def cost(change: Stretches) -> int:
+        return distance(a[change[0]], b[change[1]])
+
+    runs = groupby(aligner.opcodes(a, b), lambda step: step.tag == "equal")
+    changes = [
+        _spanning([(slice(step.src_start, step.src_end), slice(step.dest_start, step.dest_end)) for step in steps])
+        for is_equal, steps in runs
+        if not is_equal
+    ]
+    if measure == "DamerauLevenshtein":
+        changes = _independent(changes, cost)
+    return tuple(_edit(old.start, a[old], b[new], cost((old, new))) for old, new in changes)
+
+
+def _spanning(changes: list[Stretches]) -> Stretches:
+    (first_old, first_new), (last_old, last_new) = changes[0], changes[-1]
+    return slice(first_old.start, last_old.stop), slice(first_new.start, last_new.stop)
+
+
+def _independent(changes: list[Stretches], cost: Callable[[Stretches], int]) -> list[Stretches]:
+    """Join the changes that a swap reaches across, so that their costs add up to the cost of the whole."""
+    whole = cost(_spanning(changes)) if len(changes) > 1 else 0
+    while middle := len(changes) // 2:
+        earlier, later = changes[:middle], changes[middle:]
+        if cost(_spanning(earlier)) + cost(_spanning(later)) == whole:
+            return _independent(earlier, cost) + _independent(later, cost)
+        changes = [*earlier[:-1], _spanning([earlier[-1], later[0]]), *later[1:]]
+    return changes
 
 
 def _edit(start: int, old: str, new: str, cost: int) -> Edit:
