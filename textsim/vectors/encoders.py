@@ -1,17 +1,20 @@
 """The user's own vectorizer: any object with ``encode`` or ``transform``."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import compress
 from typing import Any, cast
 
 import numpy as np
 
 from textsim.errors import InputError, InputTypeError
+from textsim.runtime.work import Work
 from textsim.settings import Encoder, Transformer
 from textsim.text.characters import normalize
 from textsim.text.splitting import has_word
 from textsim.vectors.collection import Collection, Document, Vectors, read_collection, stack, zero_rows_like
 from textsim.vectors.rows import row_sizes
+from textsim.vectors.whole_texts import describes_its_input, encode_whole
 
 
 def checked(encoder: object) -> Encoder | Transformer:
@@ -53,12 +56,14 @@ def has_content(doc: Document) -> bool:
     return has_word(normalize(doc)) if isinstance(doc, str) else bool(doc)
 
 
-def encode(docs: list[Document], encoder: Encoder | Transformer) -> Collection:
+def encode(docs: list[Document], encoder: Encoder | Transformer, work: Work) -> Collection:
     """One vector for each document. An encoder gives even a blank text a vector, so empty ones are kept from it."""
     present = np.array(list(map(has_content, docs)), bool)
     if not present.any():
         return [""] * len(docs)
-    method = encoder.encode if hasattr(encoder, "encode") else encoder.transform
+    method: Callable[..., object] = encoder.encode if hasattr(encoder, "encode") else encoder.transform
+    if describes_its_input(encoder) and all(isinstance(doc, str) for doc in docs):
+        method = partial(encode_whole, cast(Encoder, encoder), work=work)
     vectors = read_collection(_asking(method, list(compress(docs, present))), "The vectorizer's output")
     if not isinstance(vectors, Vectors) or len(vectors) != present.sum():
         raise InputError("The vectorizer must return one vector of numbers for each document.")

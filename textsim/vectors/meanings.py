@@ -1,30 +1,23 @@
 """What a sentence model makes of texts: one unit vector each."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import Self, cast
 
 import numpy as np
-from scipy import sparse
 
 from textsim.errors import InputError, InputTypeError, import_extra
 from textsim.runtime.arrays import Floats
 from textsim.runtime.memory import require_memory
-from textsim.runtime.work import Work, even_slices
+from textsim.runtime.work import Work
 from textsim.settings import Encoder, Settings
-from textsim.text.pieces import Window, cut_to_fit
-from textsim.vectors.collection import Document, Vectors, read_collection
+from textsim.vectors.collection import Document
 from textsim.vectors.encoders import has_content
-from textsim.vectors.rows import dense, unit_rows
-
-PIECES_A_BATCH = 32
-SPARE_TOKENS = 4
-"""Room in a window for the model's own marks, and for a piece that starts inside a word to be split anew."""
+from textsim.vectors.rows import unit_rows
+from textsim.vectors.whole_texts import encode_whole
 
 
 def meaning_vectors(docs: Sequence[Document], settings: Settings) -> Floats:
@@ -65,7 +58,7 @@ class SentenceModel:
         texts, known = list(map(as_prose, docs)), self._known
         new = [text for text in dict.fromkeys(texts) if text not in known and has_content(text)]
         if new:
-            vectors = self._encode_whole(new, work)
+            vectors = unit_rows(encode_whole(self.encoder, new, work))
             self._blank = np.zeros(vectors.shape[1])
             known.update(zip(new, vectors, strict=True))
         shape = len(texts), len(self._blank)
@@ -76,39 +69,6 @@ class SentenceModel:
         """Forget all other texts, so that a long-lived model does not grow with each query."""
         known = self._known
         self._known = {text: known[text] for text in map(as_prose, docs) if text in known}
-
-    def _encode_whole(self, texts: list[str], work: Work) -> Floats:
-        """Each text's vector is the mean of its pieces' vectors, weighted by their tokens."""
-        pieces_of = list(map(self._pieces, texts))
-        pieces = list(chain.from_iterable(pieces_of))
-        tokens_of = {piece.text: piece.tokens for piece in pieces}
-        longest_first = sorted(tokens_of, key=lambda text: (-tokens_of[text], -len(text)))  # a batch is padded
-        batches = [longest_first[rows] for rows in even_slices(len(longest_first), PIECES_A_BATCH)]
-        encoded = list(Work(1, work.progress).map(self._encode_batch, batches, "Encoding"))  # it has its own threads
-        if len({batch.shape[1] for batch in encoded}) > 1:
-            raise InputError("The model must give every text a vector of the same length.")
-
-        row_of = {text: row for row, text in enumerate(longest_first)}
-        ends = np.cumsum([0, *map(len, pieces_of)])
-        weights = sparse.csr_array(([piece.tokens for piece in pieces], [row_of[piece.text] for piece in pieces], ends))
-        return np.asarray(unit_rows(weights @ np.concatenate(encoded)))
-
-    def _encode_batch(self, texts: list[str]) -> Floats:
-        vectors = read_collection(self.encoder.encode(texts), "The model's output")
-        if not isinstance(vectors, Vectors) or len(vectors) != len(texts):
-            raise InputError("The model must return one vector of numbers for each text.")
-        return np.asarray(unit_rows(dense(vectors.matrix)))
-
-    def _pieces(self, text: str) -> list[Window]:
-        """An encoder tells its window as sentence-transformers does. One that tells none gets the text whole."""
-        window = getattr(self.encoder, "max_seq_length", None)
-        if not isinstance(window, int):
-            return [Window(text, 1)]
-        tokenizer = getattr(self.encoder, "tokenizer", None)
-        if tokenizer is None or not getattr(tokenizer, "is_fast", False):  # only a fast one knows where tokens start
-            return cut_to_fit(text, [word.start() for word in re.finditer(r"\S+", text)], max(1, window // 2))
-        tokens = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-        return cut_to_fit(text, [start for start, _ in tokens["offset_mapping"]], max(1, window - SPARE_TOKENS))
 
 
 def as_prose(doc: Document) -> str:
