@@ -72,6 +72,22 @@ def test_the_right_product_is_matched(query, wrong, right):
     assert list(match([query], [wrong, right])) == [(0, 1, 1.0)]
 
 
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("비정규직", "정규직"),
+        ("시험에 불합격", "시험에 합격"),
+        ("3개월", "3년"),
+        ("학생 두 명", "학생 세 명"),
+        ("학교에 가지 않는다", "학교에 간다"),
+        ("학생이 아니다", "학생이다"),
+    ],
+)
+def test_kiwi_keeps_prefixes_units_and_negation(a, b):
+    assert Tokenizer("kiwi")(a) != Tokenizer("kiwi")(b)
+    assert Tokenizer("kiwi", rules=2)(a) == Tokenizer("kiwi", rules=2)(b)
+
+
 def test_kiwi_keeps_foreign_words_and_signs():
     assert Tokenizer("kiwi")("제목: Война и мир -3.5") == ["제목", "война", "и", "мир", "-3.5"]
     assert Tokenizer("kiwi", rules=1)("제목: Война и мир") == ["제목"]
@@ -142,7 +158,7 @@ def test_string_metrics_heed_fold_ignore_and_rules(metric):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"rules": 3}, {"rules": True}, {"fold": "yes"}, {"ignore": "html"}, {"ignore": 1}]
+    "settings", [{"rules": 4}, {"rules": True}, {"fold": "yes"}, {"ignore": "html"}, {"ignore": 1}]
 )
 def test_bad_settings_are_refused(settings):
     with pytest.raises(textsim.TextsimError, match=r"rules must|fold must|Cannot ignore"):

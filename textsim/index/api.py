@@ -20,6 +20,7 @@ from textsim.index.counter import TermCounter
 from textsim.index.database import APPLICATION_ID, Database
 from textsim.index.meanings import HeldModel, read_comparison
 from textsim.index.ranking import Ranking, stored_terms_only
+from textsim.index.recounting import recount_if_stale
 from textsim.index.results import Hit, Hits, Id, Intake, Rejection
 from textsim.index.searches import Request
 from textsim.index.snapshot import Snapshot
@@ -75,6 +76,7 @@ class Index:
         self._database = Database(None if path is None else Path(path))
         try:
             self._open(settings, insist=tokenizer is not None)
+            recount_if_stale(self._database, self._tokenizer)
         except BaseException:
             self.close()
             raise

@@ -53,6 +53,7 @@ class Database:
         """Set what SQLite does not keep in the file."""
         with self._explaining():
             self._patiently("PRAGMA synchronous = EXTRA")  # a commit outlasts a power cut
+            self._patiently("PRAGMA fullfsync = ON")  # macOS needs this for it, as its fsync leaves the drive's cache
             self._patiently("PRAGMA cache_size = -65536")
 
     @contextmanager

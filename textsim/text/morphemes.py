@@ -6,11 +6,16 @@ from typing import Any, NamedTuple
 import regex
 
 from textsim.errors import import_extra
+from textsim.text import earlier_rules
 from textsim.text.characters import HANGUL
 from textsim.text.folding import split_hangul
 from textsim.text.splitting import Word, locate_runs
 
-_CONTENT_MORPHEMES = ("NNG", "NNP", "NR", "NP", "VV", "VA", "XR", "MAG", "SL", "SH", "SN", "W_")
+_CONTENT_TAGS = (*earlier_rules.CONTENT_TAGS, "XPN", "MM", "VCN")
+"""Kiwi's tags for nouns, stems, adverbs, numbers and foreign words, and for prefixes, determiners and 아니다."""
+_NUMBER_TAGS = ("SN", "NR", "MM", "W_SERIAL")
+_NEGATING_AUXILIARIES = ("않", "아니하", "못하", "말")
+_GRAMMATICAL_SUFFIXES = ("들", "님", "씩", "쯤", "끼리")
 _ANY_HANGUL = regex.compile(HANGUL)
 
 
@@ -28,12 +33,21 @@ def _kiwi() -> Any:
     return import_extra("kiwipiepy", "korean").Kiwi()
 
 
+def kiwi_version() -> str:
+    """The version of the installed analyser. Each needs its own version of the model."""
+    return str(import_extra("kiwipiepy", "korean").__version__)
+
+
 def content_morphemes(text: str, rules: int) -> list[Word]:
-    """Korean nouns, verb and adjective stems and adverbs, with numbers and foreign words."""
-    kiwi = _kiwi()
-    text = text.encode(errors="replace").decode()  # Kiwi refuses lone surrogates
-    tokens = kiwi.tokenize(text) if rules == 1 or _ANY_HANGUL.search(text) else []
-    morphemes = [Word(each.form, each.start, each.end) for each in tokens if each.tag.startswith(_CONTENT_MORPHEMES)]
+    """The Korean morphemes that carry meaning, with numbers and foreign words. Particles and endings are left out."""
+    _kiwi()  # so that a missing extra is reported whatever the text
+    tagged = tagged_morphemes(text) if rules == 1 or _ANY_HANGUL.search(text) else []
+    tags_before = ["", *(each.tag for each in tagged)]
+    morphemes = [
+        Word(each.text, each.start, each.end)
+        for each, tag_before in zip(tagged, tags_before, strict=False)
+        if (_carries_meaning(each, tag_before) if rules > 2 else each.tag.startswith(earlier_rules.CONTENT_TAGS))
+    ]
     if rules == 1:
         return morphemes
     # Kiwi takes most scripts for symbols, and knows nothing of signs. All but Hangul is split by our own rules.
@@ -41,6 +55,16 @@ def content_morphemes(text: str, rules: int) -> list[Word]:
     taken = {place for morpheme in korean for place in range(morpheme.start, morpheme.end)}
     foreign = [word for word in _foreign_words(text, rules) if word.start not in taken]
     return sorted(korean + foreign, key=lambda word: word.start)
+
+
+def _carries_meaning(morpheme: Morpheme, tag_before: str) -> bool:
+    if morpheme.tag == "NNB":  # a bound noun is a unit after a number, as in 3개월, and otherwise grammar, as 것 is
+        return tag_before in _NUMBER_TAGS
+    if morpheme.tag.startswith("VX"):
+        return morpheme.text in _NEGATING_AUXILIARIES
+    if morpheme.tag == "XSN":
+        return morpheme.text not in _GRAMMATICAL_SUFFIXES
+    return morpheme.tag.startswith(_CONTENT_TAGS)
 
 
 def _foreign_words(text: str, rules: int) -> list[Word]:
@@ -56,5 +80,5 @@ def _foreign_words(text: str, rules: int) -> list[Word]:
 
 def tagged_morphemes(text: str) -> list[Morpheme]:
     """Every morpheme of a text as it was given, particles and punctuation too."""
-    tokens = _kiwi().tokenize(text.encode(errors="replace").decode())
+    tokens = _kiwi().tokenize(text.encode(errors="replace").decode())  # Kiwi refuses lone surrogates
     return [Morpheme(each.form, each.tag, each.start, each.end) for each in tokens]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from textsim.text import earlier_rules
 from textsim.text.characters import CURRENCY, DIGIT, EMOJI, EMOJI_TRIM, FLAG_HALF, LETTER, MARK, UNSPACED
 from textsim.text.folding import jamo_table, split_hangul
 from textsim.text.numerals import MINUS
@@ -37,7 +38,7 @@ def _run_pattern(split_unspaced: bool, rules: int, comparisons: bool) -> regex.P
     link = rf"(?<={LETTER})'(?={LETTER})|(?<={DIGIT})\.(?={DIGIT})"
     body = rf"[{base}][{base}{MARK}]*+(?:(?:{link})[{base}{MARK}]++)*+"
     if rules == 1:
-        word = rf"{body}(?:(?<={LETTER})\+\+)?"
+        word = rf"{body}(?:{earlier_rules.WORD_ENDING})?"
     else:
         word = rf"(?:{MINUS}(?=[0-9]))?{body}(?:{CODE_ENDING})?|{CURRENCY}"
     emoji = rf"{FLAG_HALF}{{1,2}}|{EMOJI}(?:{EMOJI_TRIM}|\u200d{EMOJI})*+"

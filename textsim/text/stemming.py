@@ -1,39 +1,28 @@
-"""Snowball stemmers: NLTK's under rules 1, and under rules 2 PyStemmer's, which are compiled and newer."""
+"""Snowball stemmers, from PyStemmer."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
 
 from textsim.errors import InputError
+from textsim.text import earlier_rules
 
 _CACHED_WORDS = 1 << 20
 
 
 def check_language(language: object, rules: int) -> None:
     """Refuse a language that has no stemmer."""
-    if rules > 1:
-        import Stemmer
+    import Stemmer
 
-        languages = Stemmer.algorithms()
-    else:
-        from nltk.stem.snowball import SnowballStemmer
-
-        languages = SnowballStemmer.languages
+    languages = Stemmer.algorithms() if rules > 1 else earlier_rules.stem_languages()
     if language not in languages:
         raise InputError(f"No stemmer for {language!r}. Choose from: {', '.join(languages)}.")
 
 
 def stem_all(words: list[str], language: str, rules: int) -> list[str]:
     """The stem of each word, or the word itself if nothing would be left. No stemmer is shared between threads."""
-    if rules > 1:
-        import Stemmer
+    import Stemmer
 
-        stems = Stemmer.Stemmer(language, 0).stemWords(words)
-    else:
-        from nltk.stem.snowball import SnowballStemmer
-
-        # NLTK's Arabic stemmer carries state from one word to the next, so each word gets a new one.
-        shared = SnowballStemmer(language)
-        stems = [(SnowballStemmer(language) if language == "arabic" else shared).stem(word) for word in words]
+    stems = Stemmer.Stemmer(language, 0).stemWords(words) if rules > 1 else earlier_rules.stems(words, language)
     return [stem or word for stem, word in zip(stems, words, strict=True)]
 
 

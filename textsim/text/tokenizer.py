@@ -8,14 +8,14 @@ from numbers import Integral, Real
 from typing import Any, Literal, Self, get_args
 
 from textsim.errors import InputError, InputTypeError, whole_number
-from textsim.text import splitting, stemming, tags
+from textsim.text import earlier_rules, splitting, stemming, tags
 from textsim.text.ignoring import IGNORING, Ignorable
 from textsim.text.morphemes import content_morphemes
 from textsim.text.preparing import Preparation, preparation
 from textsim.text.rewriting import rewritten
 
 Kind = Literal["auto", "words", "chars", "shingles", "tags", "kiwi"]
-Rules = Literal[1, 2]
+Rules = Literal[1, 2, 3]
 Splitter = Callable[[str], Iterable[str]]
 
 DEFAULT_NGRAMS = {"auto": 1, "words": 1, "chars": 3, "shingles": 3, "tags": 1, "kiwi": 1}
@@ -37,8 +37,8 @@ class Tokenizer:
         aliases: For ``tags``, each alias and the tag that it stands for.
         fold: Whether to make the spellings of one name equal, as ``Muñoz`` and ``Munoz``, or ``K.L.T.`` and ``KLT``.
         ignore: The parts of a text to leave out: any of ``"markup"``, ``"links"`` and ``"quotes"``.
-        rules: 2 keeps signs and whole numbers; 1 gives the tokens of the first release. The default is 2, or the rules
-            of the stored index that this tokenizer opens.
+        rules: The version of the token rules, for the tokens of an earlier release. If left out, the newest (2, and
+            3 for ``kiwi``), or those of the stored index that this tokenizer opens.
 
     >>> Tokenizer()("Don’t ship C++ 3.14 회의록")
     ["don't", 'ship', 'c++', '3.14', '회', '의', '록', '회의', '의록']
@@ -79,7 +79,7 @@ class Tokenizer:
             stem="english" if stem is True else stem or None,
             fold=bool(fold),
             ignore=_ignored_kinds(ignore),
-            rules=_checked_rules(rules),
+            rules=_checked_rules(rules, kind),
         )
         stop_list, aliases = _stop_list(stop_words), {} if aliases is None else aliases
         vars(self).update(
@@ -154,10 +154,8 @@ class Tokenizer:
         return _PICKLE_VERSION, vars(self)
 
     def __setstate__(self, state: tuple[int, dict[str, Any]] | dict[str, Any]) -> None:
-        if isinstance(state, dict):  # from the first release
-            vars(self).update(state, fold=False, ignore=(), rules=1, _given={})
-        else:
-            vars(self).update(state[1])
+        settings = state if isinstance(state, dict) else state[1]
+        vars(self).update({"_given": {}} | earlier_rules.complete_settings(settings))
 
     def __hash__(self) -> int:
         return hash((self.kind, self.ngram, self.stop_words, self.stem, self.fold, self.ignore, self.rules))
@@ -195,8 +193,8 @@ def settings_of(tokenizer: Splitter) -> dict[str, Any]:
 
 
 def stored_tokenizer(settings: Mapping[str, Any]) -> Tokenizer:
-    """The tokenizer of a stored file. One that names no rules is from the first release."""
-    return Tokenizer(**{"rules": 1, **settings})
+    """The tokenizer of a stored file."""
+    return Tokenizer(**earlier_rules.complete_settings(settings))
 
 
 def agrees_with_stored(wanted: Splitter, stored: Tokenizer) -> bool:
@@ -260,9 +258,9 @@ def _ignored_kinds(ignore: object) -> tuple[Ignorable, ...]:
     return tuple(sorted(kind for kind in IGNORING if kind in kinds))
 
 
-def _checked_rules(rules: object) -> int:
+def _checked_rules(rules: object, kind: str) -> int:
     if rules is None:
-        return DEFAULT_RULES
+        return 3 if kind == "kiwi" else DEFAULT_RULES  # the other kinds are the same under both
     if isinstance(rules, bool) or not isinstance(rules, Integral) or rules not in get_args(Rules):
-        raise InputError(f"rules must be 1 or 2, not {rules!r}.")
+        raise InputError(f"rules must be 1, 2 or 3, not {rules!r}.")
     return int(rules)
