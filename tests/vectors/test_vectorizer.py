@@ -137,6 +137,15 @@ def test_a_pipeline_that_the_first_release_saved_gives_its_vectors(engine):
     np.testing.assert_allclose(vectors, [plain + stemmed], atol=1e-6)
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pipeline_that_the_second_release_saved_gives_its_vectors(engine):
+    pipeline = joblib.load(Path(__file__).with_name("pipeline-v2.joblib"))
+    row = pipeline.transform(["jams at −1,5 Café"])
+    assert pipeline.get_feature_names_out()[row.indices].tolist() == ["-1.5", "cafe", "jam"]
+    np.testing.assert_allclose(row.data, 0.5774, atol=1e-4)
+    assert textsim.similarity("jam oil", "jams", vectorizer=pipeline[0]) == pytest.approx(0.5**0.5)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -56,7 +56,11 @@ class Result(Tabular):
     def vectorizer(self) -> Any:
         """The fitted vectorizer with which ``similarity`` and ``explain`` give these scores; None if there is none."""
         source = self._model if self._fitted is None else self._fitted.scorer.vocabulary.source
-        return source.to_vectorizer() if isinstance(source, TermModel) else source
+        if not isinstance(source, TermModel):
+            return source
+        from textsim.vectors.vectorizer import wrap_model  # which imports scikit-learn
+
+        return wrap_model(source.in_alphabetical_order())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,7 +6,8 @@ from textsim.runtime.work import Work
 from textsim.text.tokenizer import Splitter
 from textsim.tuning import tuning
 from textsim.vectors.collection import Document, Term, warn_of_ready_tokens
-from textsim.vectors.counting import COMPILE_FROM_CHARACTERS, CountedBlock, Counts, count_plain, count_terms
+from textsim.vectors.counting import COMPILE_FROM_CHARACTERS, Counts, count_plain, count_terms
+from textsim.vectors.rows import CountedBlock
 
 
 class TermCounter:

@@ -13,7 +13,7 @@ from textsim.runtime.work import Work
 from textsim.search.found import Found, best_of
 from textsim.search.maxscore import DocumentWeights, Postings, Queries
 from textsim.vectors.collection import Term
-from textsim.vectors.counting import CountedBlock
+from textsim.vectors.rows import CountedBlock
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """The table of metrics. To add one, write its formula and give it an entry here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import inf
 from types import MappingProxyType
 
@@ -22,7 +22,6 @@ class Metric:
 
     name: str
     formula: str
-    _formula: Formula = field(repr=False)
     aliases: tuple[str, ...] = ()
     similarity_range: tuple[float, float] = (0, 1)
     distance_range: tuple[float, float] = (0, 1)
@@ -30,27 +29,27 @@ class Metric:
     true_metric: bool = False
 
 
-def _distance(name: str, formula: str, computed: Formula, *aliases: str) -> Metric:
-    return Metric(name, formula, computed, aliases, distance_range=(0, inf), true_metric=True)
+def _distance(name: str, formula: str, *aliases: str) -> Metric:
+    return Metric(name, formula, aliases, distance_range=(0, inf), true_metric=True)
 
 
-_TABLE = (
-    Metric("cosine", "s = a·b / (‖a‖‖b‖)", Cosine(), (), (-1, 1), (0, 2)),
-    Metric("jaccard", "s = |A∩B| / |A∪B|", SetFormula(SetRatio(a=1.0, b=1.0, shared=-1.0)), true_metric=True),
-    _distance("euclidean", "d = √Σ(aᵢ−bᵢ)²", Norm(2.0), "l2"),
-    _distance("manhattan", "d = Σ|aᵢ−bᵢ|", Norm(1.0), "l1", "cityblock"),
-    _distance("minkowski", "d = (Σ|aᵢ−bᵢ|ᵖ)^(1/p)", Minkowski()),
-    _distance("chebyshev", "d = max |aᵢ−bᵢ|", Norm(inf), "maximum"),
-    _distance("seuclidean", "d = √Σ((aᵢ−bᵢ)² / varianceᵢ)", StandardisedEuclidean()),
-    _distance("canberra", "d = Σ|aᵢ−bᵢ| / (|aᵢ|+|bᵢ|)", Canberra()),
-    _distance("mahalanobis", "d = √((a−b)ᵀ Σ⁻¹ (a−b))", Mahalanobis()),
-    Metric("pearson", "s = cosine of a − mean(a) and b − mean(b)", Pearson(), ("correlation",), (-1, 1), (0, 2)),
-    Metric("dice", "s = 2|A∩B| / (|A|+|B|)", SetFormula(SetRatio(a=0.5, b=0.5))),
-    Metric("overlap", "s = |A∩B| / min(|A|, |B|)", SetFormula(SetRatio(smaller=1.0))),
-    Metric("containment", "s = |A∩B| / |A|", SetFormula(SetRatio(a=1.0)), symmetric=False),
-    Metric("weighted_jaccard", "s = Σmin(aᵢ, bᵢ) / Σmax(aᵢ, bᵢ)", WeightedJaccard(), true_metric=True),
-    Metric("angular", "d = arccos(cosine) / π", Angular(), true_metric=True),
-)
+_TABLE: dict[Metric, Formula] = {
+    Metric("cosine", "s = a·b / (‖a‖‖b‖)", (), (-1, 1), (0, 2)): Cosine(),
+    Metric("jaccard", "s = |A∩B| / |A∪B|", true_metric=True): SetFormula(SetRatio(a=1.0, b=1.0, shared=-1.0)),
+    _distance("euclidean", "d = √Σ(aᵢ−bᵢ)²", "l2"): Norm(2.0),
+    _distance("manhattan", "d = Σ|aᵢ−bᵢ|", "l1", "cityblock"): Norm(1.0),
+    _distance("minkowski", "d = (Σ|aᵢ−bᵢ|ᵖ)^(1/p)"): Minkowski(),
+    _distance("chebyshev", "d = max |aᵢ−bᵢ|", "maximum"): Norm(inf),
+    _distance("seuclidean", "d = √Σ((aᵢ−bᵢ)² / varianceᵢ)"): StandardisedEuclidean(),
+    _distance("canberra", "d = Σ|aᵢ−bᵢ| / (|aᵢ|+|bᵢ|)"): Canberra(),
+    _distance("mahalanobis", "d = √((a−b)ᵀ Σ⁻¹ (a−b))"): Mahalanobis(),
+    Metric("pearson", "s = cosine of a − mean(a) and b − mean(b)", ("correlation",), (-1, 1), (0, 2)): Pearson(),
+    Metric("dice", "s = 2|A∩B| / (|A|+|B|)"): SetFormula(SetRatio(a=0.5, b=0.5)),
+    Metric("overlap", "s = |A∩B| / min(|A|, |B|)"): SetFormula(SetRatio(smaller=1.0)),
+    Metric("containment", "s = |A∩B| / |A|", symmetric=False): SetFormula(SetRatio(a=1.0)),
+    Metric("weighted_jaccard", "s = Σmin(aᵢ, bᵢ) / Σmax(aᵢ, bᵢ)", true_metric=True): WeightedJaccard(),
+    Metric("angular", "d = arccos(cosine) / π", true_metric=True): Angular(),
+}
 
 METRICS: Mapping[str, Metric] = MappingProxyType({metric.name: metric for metric in _TABLE})
 """Every metric by name."""
@@ -58,4 +57,4 @@ METRICS: Mapping[str, Metric] = MappingProxyType({metric.name: metric for metric
 
 def formula_of(metric: Metric) -> Formula:
     """The code behind an entry, which is not part of its public face."""
-    return metric._formula
+    return _TABLE[metric]

@@ -18,9 +18,10 @@ from textsim.text.tokenizer import Tokenizer
 from textsim.tuning import tuning
 from textsim.vectors import rows as row_math
 from textsim.vectors.collection import Sparse
-from textsim.vectors.counting import CountedBlock, count_blocks, text_blocks
+from textsim.vectors.counting import count_blocks, text_blocks
 from textsim.vectors.hashed_sets import CELLS_A_TOKEN, HashedSets, Repeats, hash_sets, rarity_keys, token_hashes
 from textsim.vectors.model import TermModel, fit_model
+from textsim.vectors.rows import CountedBlock
 from textsim.vectors.term_table import TermTable
 from textsim.vectors.texts import Texts
 from textsim.vectors.token_finder import TokenFinder

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from textsim.errors import InputTypeError
@@ -15,6 +14,7 @@ from textsim.runtime.work import Work, weighed_slices
 from textsim.text.tokenizer import Splitter, Tokenizer
 from textsim.tuning import tuning
 from textsim.vectors.collection import Document, Sparse, Term
+from textsim.vectors.rows import CountedBlock
 
 COMPILE_FROM_CHARACTERS = 1_000_000
 """Below this, plain Python is done before Numba has loaded."""
@@ -22,9 +22,6 @@ CHARACTERS_A_CALL = 20
 """What the plain tokenizer spends on a text beside its length, which is most of the cost of a short cell."""
 BYTES_A_COUNT, BYTES_A_TERM = 24, 48
 """The least that a document's count of a term, and a distinct term besides its characters, take until weighed."""
-
-CountedBlock = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
-"""Some rows: the number of terms in each, then all their columns and counts."""
 
 
 class Counts(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +18,6 @@ from textsim.vectors.collection import Document, Sparse, Term, term_order
 from textsim.vectors.counting import Counts, count_terms
 from textsim.vectors.scaling import column_deviations
 from textsim.vectors.weights import NO_TERM_LEFT, PRUNED, Weighting, columns_for, inverse_frequencies, weigh
-
-if TYPE_CHECKING:
-    from textsim.vectors.vectorizer import Vectorizer
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,18 +77,14 @@ class TermModel:
         """This model, knowing the spread of its fitted rows."""
         return replace(self, deviations=column_deviations(matrix), sample=matrix.copy() if keep_rows else None)
 
-    def to_vectorizer(self) -> Vectorizer:
-        """The public face of this model."""
-        from textsim.vectors.vectorizer import wrap_model
-
+    def in_alphabetical_order(self) -> TermModel:
+        """This model with its columns sorted by term, as a ``Vectorizer`` has them."""
         order = _alphabetical(self.terms)
         order = order[self.columns[order] != PRUNED]
         former = self.columns[order]
         deviations = None if self.deviations is None else self.deviations[former]
         sample = None if self.sample is None else self.sample[:, former].sorted_indices()
-        return wrap_model(
-            replace(self, columns=columns_for(order, len(self.terms)), deviations=deviations, sample=sample)
-        )
+        return replace(self, columns=columns_for(order, len(self.terms)), deviations=deviations, sample=sample)
 
 
 def fit_model(

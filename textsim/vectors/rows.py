@@ -11,6 +11,9 @@ from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.vectors.collection import Matrix, Sparse, is_sparse
 
+CountedBlock = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+"""Some rows: the number of terms in each, then all their columns and counts."""
+
 BLOCK_VALUES = 1 << 17
 """Values in one block of rows: few enough for its temporaries to stay in the cache."""
 

@@ -7,7 +7,7 @@ from textsim.text.codes import encode, offsets_of
 from textsim.text.gram_kernels import DROPPED
 from textsim.text.stemming import stem_all
 from textsim.text.tokenizer import Tokenizer
-from textsim.vectors.counting import CountedBlock
+from textsim.vectors.rows import CountedBlock
 from textsim.vectors.term_table import TermTable, hash_spans, longer
 
 

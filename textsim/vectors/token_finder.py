@@ -11,7 +11,7 @@ from textsim.text import gram_kernels
 from textsim.text.spans import Spans, Units, character_classes, find_units, token_spans
 from textsim.text.tokenizer import Tokenizer
 from textsim.text.word_kernels import UNSPACED, WORD
-from textsim.vectors.counting import CountedBlock
+from textsim.vectors.rows import CountedBlock
 from textsim.vectors.stems import StemCounter, stems_of
 from textsim.vectors.term_table import TermTable, hash_spans, longer, tally
 

@@ -61,9 +61,9 @@ def _own_recipe(vectorizer: object) -> Recipe | None:
     if not isinstance(vectorizer, Vectorizer):
         return None
     if vectorizer.__sklearn_is_fitted__():
-        model = vectorizer._fitted()
+        model = vectorizer.term_model_
         return Recipe(model.tokenizer, model.weighting, model)
-    return Recipe(*vectorizer._settings())
+    return Recipe(as_tokenizer(vectorizer.tokenizer), Weighting.among(vars(vectorizer)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,9 +171,9 @@ def _from_encoder(docs: list[Document], corpus: list[Document] | None, settings:
         if not any(map(encoders.has_content, sample)):
             return nothing
         encoder, prefitted = encoders.fitted_copy(encoder, sample), corpus is not None
-    encoded = {"docs": encoders.encode(docs, encoder)}
+    encoded = {"docs": encoders.encode(docs, encoder, settings.work)}
     if corpus is not None:
-        encoded["corpus"] = encoders.encode(corpus, encoder)
+        encoded["corpus"] = encoders.encode(corpus, encoder, settings.work)
     if not any(isinstance(vectors, Vectors) for vectors in encoded.values()):
         return nothing
     rows = _from_vectors(encoded, settings)

@@ -1,7 +1,7 @@
 """The scikit-learn transformer. Importing this module imports scikit-learn."""
 
 import os
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
@@ -92,10 +92,10 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
             X: Texts, or lists or sets of tokens.
             y: Unused; a pipeline passes its targets here.
         """
-        tokenizer, weighting = self._settings()
+        tokenizer, weighting = as_tokenizer(self.tokenizer), Weighting.among(vars(self))
         docs = _documents(X, tokenizer)
         model, matrix = fit_model(docs, tokenizer, weighting, Work.of(self.n_jobs), alphabetical=True)
-        self._model = model.with_statistics(matrix, keep_rows=matrix.nnz <= MAX_SAMPLE_VALUES)
+        self.term_model_ = model.with_statistics(matrix, keep_rows=matrix.nnz <= MAX_SAMPLE_VALUES)
         return sparse.csr_matrix(matrix)
 
     def transform(self, X: Any) -> Any:
@@ -165,17 +165,17 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         """
         return wrap_model(load_model(Path(path)))
 
-    def _settings(self) -> tuple[Splitter, Weighting]:
-        weighting = Weighting(**{field.name: getattr(self, field.name) for field in fields(Weighting)})
-        return as_tokenizer(self.tokenizer), weighting
-
     def _fitted(self) -> TermModel:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("This Vectorizer is not fitted yet. Call fit first.")
-        return self._model
+        return self.term_model_
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_model")
+        return hasattr(self, "term_model_")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickled pipelines may hold the fitted model under its former name."""
+        super().__setstate__({"term_model_" if name == "_model" else name: value for name, value in state.items()})
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -186,7 +186,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
 def wrap_model(model: TermModel) -> Vectorizer:
     """A fitted vectorizer around a model whose columns are in alphabetical order."""
     vectorizer = Vectorizer(as_tokenizer(model.tokenizer), **asdict(model.weighting))
-    vectorizer._model = model
+    vectorizer.term_model_ = model
     return vectorizer
 
 

@@ -1,7 +1,9 @@
 """From counts to weights: the one rule, whether the counts are in memory, in an index or on a cluster."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
+from typing import Any, Self
 
 import numpy as np
 
@@ -39,6 +41,11 @@ class Weighting:
                 raise InputError(f"{name} must be a number of documents or a share from 0.0 to 1.0, not {limit!r}.")
         if self.max_features is not None:
             whole_number("max_features", self.max_features)
+
+    @classmethod
+    def among(cls, settings: Mapping[str, Any]) -> Self:
+        """From the parameters of a ``Vectorizer``."""
+        return cls(**{field.name: settings[field.name] for field in fields(cls)})
 
     def admits(self, frequencies: Positions, n_documents: int) -> Mask:
         """Which terms are within ``min_df`` and ``max_df``."""
