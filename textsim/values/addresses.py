@@ -24,7 +24,7 @@ _PLACES = {
 _SPELLINGS = {word: usual for usual, words in (_STREETS | _PLACES).items() for word in words.split()}
 _STREET_WORDS = "|".join([*_STREETS, *" ".join(_STREETS.values()).split(), "rue", "via", "calle", "rua", "row"])
 _ADDRESS = re.compile(
-    rf"[0-9].*\b(?:{_STREET_WORDS})\b|\b(?:{_STREET_WORDS})\b.*[0-9]"
+    rf"[0-9].*\b(?:{_STREET_WORDS})\b|\b(?:{_STREET_WORDS})\b.*[0-9]| (?:street|road|avenue|place|lane|drive|crescent)$"
     r"|(?:strasse|str\.|weg|platz|straat|gatan|veien) ?[0-9]|[가-힣](?:로|길|동|리) ?[0-9]|丁目|[路街道][0-9]+号"
 )
 _STRASSE = re.compile(r" ?stra(?:ss|s)e\b|(?<=[a-z]{3})str\b")

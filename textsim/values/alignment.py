@@ -20,7 +20,7 @@ MOST_WORD_PAIRS = 36
 class Leftovers(NamedTuple):
     """For each pair of names, what one of them has that nothing in the other stands for."""
 
-    count: Positions
+    size: Positions
     roles: Positions
     """The ``Role`` of any such word."""
     groups: Positions

@@ -1,6 +1,6 @@
 """The table of kinds, and the reading of a column as the first kind that fits it."""
 
-import heapq
+import re
 import unicodedata
 import zlib
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ from textsim.values.people import People
 from textsim.values.phones import Phones
 from textsim.values.quantities import Quantities
 from textsim.values.ranges import Ranges
-from textsim.values.scripts import without_mojibake
+from textsim.values.scripts import plain_letters, without_mojibake
 from textsim.values.texts import Texts
 
 KINDS: tuple[type[Kind], ...] = (
@@ -32,8 +32,8 @@ KINDS: tuple[type[Kind], ...] = (
 )
 """The stricter first. The last fits any column."""
 
-NO_VALUE = {"", "-", "?", "n/a", "na", "nan", "null", "none", "unknown", "없음", "미상"}
-"""These say nothing of a column's kind."""
+NO_VALUE = {"", "-", "?", "n/a", "n.a.", "na", "nan", "null", "none", "unknown", "없음", "미상"}
+"""These say nothing of a column's kind, and are blanks among dates or numbers."""
 SAMPLE_CELLS = 200
 PAIRS_A_STEP = 1 << 16
 
@@ -54,7 +54,7 @@ class ColumnValues:
         self._is_odd = np.asarray(self._values.spellings == "")
         self.spellings = self._values.spellings.copy()
         if not issubclass(kind, Texts):
-            self.spellings[self._is_odd] = Texts(strings(cells)[self._is_odd].tolist()).spellings
+            self.spellings[self._is_odd] = list(map(_letters, strings(cells)[self._is_odd]))
         self._is_blank = np.asarray(self.spellings == "")
 
     def compare(self, a: Positions, b: Positions) -> Comparison:
@@ -85,22 +85,39 @@ class ColumnValues:
         return result
 
 
-def read_column(cells: Sequence[str]) -> ColumnValues:
-    """Read the distinct cells of a column, or of two that are compared, as the kind of value that most of them are.
+def read_column(cells: Sequence[str], counts: Sequence[int] | Positions | None = None) -> ColumnValues:
+    """Read a column as the kind of value that most of its cells are.
+
+    Args:
+        cells: The distinct cells of a column, or of two that are compared.
+        counts: How many rows have each. Without them, a few good values may be outnumbered by their misspellings.
 
     >>> values = read_column(["22 May 1983", "1983-05-22", "1967-11-08"])
     >>> values.kind, values.note(0, 1), values.note(0, 2)
     ('date', 'the same date, written another way', 'another date')
     """
     cells = [cell.strip() if cell.isascii() else _plain(cell) for cell in cells]
-    # By checksum, so that the sample does not depend on the order of the rows.
-    sample = heapq.nsmallest(SAMPLE_CELLS, cells, key=_checksum)
-    sample = [cell for cell in sample if cell.lower() not in NO_VALUE]
+    sample = _sample(cells, np.ones(len(cells), np.int64) if counts is None else np.asarray(counts))
     return ColumnValues(cells, next(kind for kind in KINDS if kind.fits(sample)))
+
+
+def _sample(cells: Sequence[str], counts: Positions) -> list[str]:
+    """Evenly spaced rows, in the order of their cells' checksums, so that the order of the rows does not count."""
+    order = np.argsort(np.fromiter(map(_checksum, cells), np.int64, len(cells)))
+    has_value = np.array([len(cell) > 7 or cell.lower() not in NO_VALUE for cell in cells], bool)
+    ends = np.cumsum((counts * has_value)[order])
+    n_rows = int(ends.max(initial=0))
+    rows = np.linspace(0, n_rows, min(n_rows, SAMPLE_CELLS), endpoint=False)
+    return [cells[at] for at in order[np.searchsorted(ends, rows, side="right")]]
 
 
 def _plain(cell: str) -> str:
     return unicodedata.normalize("NFKC", without_mojibake(cell)).replace("−", "-").strip()
+
+
+def _letters(cell: str) -> str:
+    """The spelling of a cell that is not of its column's kind, such as a date with a slip that makes it none."""
+    return "" if cell.lower() in NO_VALUE else re.sub(r"(?<=\w)[-./ ]+(?=[0-9])", "", plain_letters(cell))
 
 
 def _checksum(cell: str) -> int:

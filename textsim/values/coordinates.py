@@ -9,8 +9,8 @@ from textsim.runtime.arrays import Positions
 from textsim.values.findings import Comparison, Finding
 from textsim.values.kind import MOST, Kind, nearness, share, strings
 
-NEAR_DEGREES = 0.05
-"""About 5 km: gazetteers put one town's centre this far apart."""
+NEAR_DEGREES = 0.1
+"""About 10 km: gazetteers put one town's centre this far apart."""
 
 _PART = r"(\d\d?(?:\.\d+)?) ?"
 _ANGLE = rf"""([-+]?\d{{1,3}}(?:\.\d+)?) ?(?:° ?(?:{_PART}['′] ?(?:{_PART}(?:"|′′|''))?)?)? ?([NSEW])?"""

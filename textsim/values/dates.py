@@ -9,7 +9,7 @@ import numpy as np
 
 from textsim.runtime.arrays import Positions
 from textsim.values.findings import Comparison, Finding
-from textsim.values.kind import MOST, Kind, edits, nearness, share, strings
+from textsim.values.kind import MOST, Kind, edits, nearness, strings
 
 NEAR_DAYS = 3
 LAST_SHORT_YEAR = 39
@@ -109,7 +109,8 @@ def _moment(day: datetime, time: str) -> datetime:
         return datetime.fromisoformat(f"{day.date()}T{time.upper()}")
     from dateutil.parser import parse
 
-    return parse(time.upper(), default=day)
+    moment: datetime = parse(time.upper(), default=day)
+    return moment
 
 
 def _full_year(digits: str) -> int:
@@ -143,12 +144,10 @@ class Dates(Kind):
 
     @classmethod
     def fits(cls, sample: Sequence[str]) -> bool:
-        dates = share(read_date, sample)
-        return dates >= MOST or (
-            dates >= MOST / 3
-            and dates + share(_SHORT_YEAR.fullmatch, sample) >= MOST
-            and any(cell.startswith("'") for cell in sample)
-        )
+        n_dates = sum(1 for cell in sample if read_date(cell))
+        short_years = [cell for cell in sample if _SHORT_YEAR.fullmatch(cell)]
+        are_years = n_dates >= len(sample) / 4 and any(cell[0] in "'0" for cell in short_years)
+        return n_dates + are_years * len(short_years) >= MOST * max(len(sample), 1)
 
     def __init__(self, cells: Sequence[str]) -> None:
         dates = _read_column(cells)

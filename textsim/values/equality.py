@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+import numpy as np
+
 from textsim.values.dates import read_date
 from textsim.values.emails import read_email
 from textsim.values.identifiers import read_identifier
@@ -17,15 +19,18 @@ _SURE_DATE = re.compile(
     r"[0-9]{4}(?:[-/]|\. ?[0-9]{2}\.|\. | ?[년年])|.*[^\W\d]{3}.*[0-9]{4}"
     r"|[0-9]{4} [^\W\d]{3}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}"
 )
+_SURE_PHONE = re.compile(
+    r"\+[1-9][-0-9 ()]{9,20}|\(?(?:0[1-9][0-9]{0,2}|[2-9][0-9]{2})[-)./ ]{1,2}[0-9]{3,4}[-. ][0-9]{4}"
+)
+_LONG_DECIMAL = re.compile(r"-?(?=[0-9.]{15})[0-9]{1,7}\.[0-9]+")
+_BITS = re.compile("[KMGT]b$")
 _UNIT_IS_CLEAR = re.compile(r"[0-9] [^\W\d]|[0-9](?:[^\W\d]{2,}|[gl]|L)$")
 
 
-def value_key(cell: object, day_first: bool | None = None) -> str:
+def value_key(cell: object) -> str:
     """A text that two cells share only if they are surely one value. What is no known value is returned as text.
 
-    Args:
-        cell: Text, or a number, date or time of any type.
-        day_first: How to read a date such as 03/05/2024. If None, it stays as it is written.
+    The cell may be text, or a number, date or time of any type.
 
     >>> value_key("1.50"), value_key("22 May 1983"), value_key("0.5 kg"), value_key("007")
     ('1.5', '1983-05-22', '500 g', '007')
@@ -38,7 +43,7 @@ def value_key(cell: object, day_first: bool | None = None) -> str:
         return read_email(plain) or text
     if not _HAS_DIGIT.search(plain):
         return text
-    return _date_key(plain, day_first) or _amount_key(plain) or _identifier_key(plain) or text
+    return next(filter(None, (key(plain) for key in _KEYS)), text)
 
 
 def same_value(a: object, b: object) -> bool:
@@ -50,11 +55,23 @@ def same_value(a: object, b: object) -> bool:
     return value_key(a) == value_key(b)
 
 
-def _date_key(text: str, day_first: bool | None) -> str:
+def _date_key(text: str) -> str:
+    """A date such as 03/05/2024 has two readings, and equals only what has the same two."""
     if not _SURE_DATE.match(text):
         return ""
-    readings = {read_date(text, order) for order in ([False, True] if day_first is None else [day_first])}
-    return str(readings.pop() or "") if len(readings) == 1 else ""
+    readings = dict.fromkeys(read_date(text, day_first) for day_first in (False, True))
+    return "" if None in readings else " or ".join(map(str, readings))
+
+
+def _phone_key(text: str) -> str:
+    return re.sub("[^+0-9]", "", text.replace("(0)", "")) if _SURE_PHONE.fullmatch(text) else ""
+
+
+def _float32_key(text: str) -> str:
+    """Arrow and most databases hand over the float32 1.1 as 1.100000023841858."""
+    if not _LONG_DECIMAL.fullmatch(text) or float(single := np.float32(text)) != float(text):
+        return ""
+    return np.format_float_positional(single, trim="-")
 
 
 def _amount_key(text: str) -> str:
@@ -62,7 +79,7 @@ def _amount_key(text: str) -> str:
         return ""
     if number := read_number(text):
         return number.unit + number_text(number.value)
-    quantity = read_quantity(text) if _UNIT_IS_CLEAR.search(text) else None
+    quantity = read_quantity(text) if _UNIT_IS_CLEAR.search(text) and not _BITS.search(text) else None
     return f"{number_text(quantity.amount)} {quantity.unit}" if quantity else ""
 
 
@@ -70,3 +87,6 @@ def _identifier_key(text: str) -> str:
     """Ten bare digits pass the check of an ISBN one time in eleven, so they need the word."""
     is_bare_isbn_10 = len(re.sub("[- ]", "", text)) == 10
     return "" if is_bare_isbn_10 else read_identifier(text)
+
+
+_KEYS = _float32_key, _amount_key, _date_key, _phone_key, _identifier_key

@@ -99,5 +99,4 @@ class Comparison(NamedTuple):
 
     def fill(self, places: Mask | slice, part: "Comparison") -> None:
         """Write the comparison of some of the pairs into its places."""
-        for whole, some in zip(self, part, strict=True):
-            whole[places] = some
+        self.findings[places], self.closeness[places], self.shared_code[places] = part

@@ -52,15 +52,16 @@ def strings(texts: Sequence[str]) -> Strings:
     return np.array(texts, object)
 
 
-def lengths(texts: Strings) -> Positions:
+def lengths(texts: Strings | list[str]) -> Positions:
     """The length of each text."""
     return np.fromiter(map(len, texts), np.int64, len(texts))
 
 
 def edits(a: Strings, b: Strings) -> tuple[Positions, Floats]:
     """The slips of typing between ``a[i]`` and ``b[i]`` (optimal string alignment), and the share left untouched."""
-    counts = np.asarray(cpdist(a.tolist(), b.tolist(), scorer=OSA.distance), np.int64)
-    return counts, 1 - counts / np.maximum(np.maximum(lengths(a), lengths(b)), 1)
+    x, y = a.tolist(), b.tolist()
+    counts = np.asarray(cpdist(x, y, scorer=OSA.distance), np.int64)
+    return counts, 1 - counts / np.maximum(np.maximum(lengths(x), lengths(y)), 1)
 
 
 def pairwise(test: Callable[[str, str], object], a: Strings, b: Strings) -> NDArray[np.bool_]:

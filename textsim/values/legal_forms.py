@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import takewhile
 
 from textsim.values.scripts import plain_letters
 
@@ -34,7 +35,24 @@ _FORMS = {
     "spzoo": "sp zoo, sp z oo, spółka z ograniczoną odpowiedzialnością",
     "kk": "kk, kabushiki kaisha",
 }
-_ALSO_WORDS = {"co", "company", "limited", "spa", "sa", "ab", "ao", "lp", "sl", "kk", "ag", "oy", "nv", "pao", "tov"}
+_ALSO_WORDS = {
+    "co",
+    "company",
+    "limited",
+    "spa",
+    "sa",
+    "ab",
+    "ao",
+    "lp",
+    "sl",
+    "kk",
+    "ag",
+    "oy",
+    "nv",
+    "bv",
+    "pao",
+    "tov",
+}
 """Outside a list of firms, these may as well be a word, a state or a record format."""
 _LEADING = {"llc", "jsc", "cjsc", "srl", "sarl", "ab", "oy", "nv", "kk"}
 _UNSPACED_FORMS = {
@@ -67,6 +85,10 @@ def cut_form(words: list[str], is_firm: bool) -> tuple[list[str], str]:
     ((['severny'], 'jsc'), (['day', 'spa'], ''))
     """
     forms, ends = _forms(is_firm)
+    if is_firm and len(words) > 2 and len(words[-1]) == len(words[-2]) == 1:  # N. V.
+        n_letters = sum(1 for _ in takewhile(lambda word: len(word) == 1, words[:0:-1]))
+        if form := forms.get("".join(words[-n_letters:])):
+            return words[:-n_letters], form
     if len(words) < 2 or (words[0] not in ends and words[-1] not in ends):
         return words, ""
     for size in range(min(LONGEST_FORM, len(words) - 1), 0, -1):

@@ -1,13 +1,14 @@
 """Numbers and sums of money, compared by how near they are."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.values.findings import Comparison, Finding
 from textsim.values.kind import MOST, Kind, nearness, share, strings
 
@@ -24,6 +25,7 @@ _NUMBER = re.compile(
     rf"(?P<sign>[-+(])? ?(?P<before>{_UNIT})? ?(?P<inner_sign>-)?(?P<digits>[.,]?[0-9](?:[0-9.,' ]{{0,40}}[0-9])?)\.?"
     rf"(?:e(?P<power>[-+][0-9]{{1,3}}))? ?(?P<myriad>{'|'.join(_MYRIADS)})? ?(?P<after>{_UNIT})?(?P<close>\))?"
 )
+_PLAIN = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]{1,40})?")
 _WITH_POINT = re.compile(
     r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]+)?"
 )
@@ -51,6 +53,8 @@ def read_number(cell: str, decimal_comma: bool = False) -> Number | None:
     >>> read_number("($1,250.50)"), read_number("3만 원").value
     (Number(value=Decimal('-1250.50'), unit='$'), Decimal('3E+4'))
     """
+    if not decimal_comma and _PLAIN.fullmatch(cell):
+        return Number(Decimal(cell))
     found = _NUMBER.fullmatch(cell.lower())
     if not found or (found["sign"] == "(") != bool(found["close"]):
         return None
@@ -80,11 +84,13 @@ class Numbers(Kind):
     """Two amounts that differ in a digit are two amounts, so no difference counts as a slip."""
 
     name = noun = "number"
+    numbers: Floats
 
     @classmethod
     def fits(cls, sample: Sequence[str]) -> bool:
-        widths = [len(cell) for cell in sample if cell.isdecimal()]
-        are_labels = any(widths.count(width) >= MOST * len(sample) for width in set(widths) if width >= CODE_DIGITS)
+        width, n_as_wide = max(Counter(len(cell) for cell in sample if cell.isdecimal()).most_common(1), default=(0, 0))
+        is_padded = width > 3 and any(cell.isdecimal() and cell[0] == "0" for cell in sample)
+        are_labels = n_as_wide >= MOST * len(sample) and (width >= CODE_DIGITS or is_padded)
         are_round = share(lambda cell: cell.endswith("00"), sample) >= MOST
         return share(read_number, sample) >= MOST and (are_round or not are_labels)
 

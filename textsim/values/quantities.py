@@ -1,6 +1,7 @@
 """Amounts with a unit, and lengths of time: 500 g is 0.5 kg, and 3:41 is 3m 41s."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from statistics import median
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.values.findings import Comparison, Finding
 from textsim.values.kind import MOST, Kind, nearness, strings
 from textsim.values.numbers import NEAR, number_text, read_digits
@@ -86,20 +87,27 @@ def read_quantity(cell: str) -> Quantity | None:
     return None
 
 
+def _shape(cell: str) -> str:
+    """What cells that are written in one unit have in common."""
+    return re.sub("[0-9 ]+", "", cell.lower()) or ("long" if len(cell) > 4 else "short")
+
+
 def _with_bare_numbers(cells: Sequence[str], quantities: list[Quantity | None]) -> list[Quantity | None]:
-    """In a column of times, a bare number counts milliseconds, seconds or minutes: whichever makes it usual there."""
+    """In a column of times, bare numbers of one shape count milliseconds, seconds or minutes: whichever fits."""
     times = [each.amount for each in quantities if each and each.unit == "sec" and each.amount > 0]
     if len(times) <= sum(map(bool, quantities)) / 2:
         return quantities
-    usual = median(times)
-
-    def as_time(number: Decimal) -> Quantity:
-        readings = number / 1000, number, number * 60
-        return Quantity(min(readings, key=lambda time: max(time / usual, usual / time) if time else 0), "sec")
-
-    return [
-        as_time(Decimal(cell)) if _BARE.fullmatch(cell) else each for cell, each in zip(cells, quantities, strict=True)
-    ]
+    by_shape = defaultdict(list)
+    for at, cell in enumerate(cells):
+        if _BARE.fullmatch(cell) and Decimal(cell):
+            by_shape[_shape(cell)].append(at)
+    quantities = list(quantities)
+    for places in by_shape.values():
+        ratio = median(times) / median(Decimal(cells[at]) for at in places)
+        _, unit = min((abs((ratio / unit).ln()), unit) for unit in map(Decimal, ("0.001", "1", "60")))
+        for at in places:
+            quantities[at] = Quantity(Decimal(cells[at]) * unit, "sec")
+    return quantities
 
 
 class Quantities(Kind):
@@ -107,6 +115,7 @@ class Quantities(Kind):
 
     name = "quantity"
     noun = "amount"
+    numbers: Floats
 
     @classmethod
     def fits(cls, sample: Sequence[str]) -> bool:
@@ -120,7 +129,7 @@ class Quantities(Kind):
         self.spellings = strings([str(each) if each else "" for each in quantities])
         self.numbers = np.array([float(each.amount) if each else np.nan for each in quantities])
         self.units = strings([each.unit if each else "" for each in quantities])
-        self.shapes = strings([re.sub(r"[0-9 ]+", "", cell.lower()) or str(len(cell) > 4) for cell in cells])
+        self.shapes = strings([_shape(cell) for cell in cells])
 
     def compare(self, a: Positions, b: Positions) -> Comparison:
         x, y = self.numbers[a], self.numbers[b]

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import OSA
@@ -92,6 +92,7 @@ def romanised(text: str) -> str:
     return anyascii(text).lower()
 
 
+@lru_cache(maxsize=1 << 16)
 def sound_of(word: str) -> str:
     """A key that the usual transliterations of a word share.
 

@@ -14,8 +14,10 @@ from textsim.values.legal_forms import cut_form, cut_unspaced_form
 from textsim.values.model_codes import ModelCodes
 from textsim.values.scripts import latin_names, plain_letters
 from textsim.values.vocabulary import Link
-from textsim.values.words import split_words
+from textsim.values.words import COUNTED, split_words
 
+FEW_WORDS = 3
+"""A number or a word such as "live" decides only among so few unshared words. A seller's noise holds many."""
 LONGEST_TYPED = 60
 """Up to this many letters, a slip is also looked for across the spaces."""
 
@@ -26,7 +28,7 @@ _DIRECTED = {"to", "from", "into", "than", "before", "after"}
 _BETWEEN_CHARACTERS = re.compile("(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
 _NOT_LATIN = re.compile("[\u0370-\u1cff\u3040-\ud7ff]")
 _BETWEEN_WORDS = re.compile("(?<![0-9]) | (?![0-9])")
-_NUMBERED = re.compile(r" (?:[2-9]|1[0-9])$")
+_SEQUEL = re.compile(rf"(?: (?:{'|'.join(COUNTED)}))? (?:[2-9]|1[0-9])$")
 
 
 class Texts(Kind):
@@ -61,12 +63,12 @@ class Texts(Kind):
         self.codes = ModelCodes(self.words, self.unspaced)
         self.is_latin = np.array([cell.isascii() or not _NOT_LATIN.search(cell) for cell in cells], bool)
         self.is_directed = np.array([not _DIRECTED.isdisjoint(each) for each in words], bool)
-        self.is_numbered = np.array([each[-1:].isdigit() and bool(_NUMBERED.search(each)) for each in spellings], bool)
+        self.sequel_words = np.fromiter(map(_count_sequel_words, spellings), np.int64, len(spellings))
 
     def compare(self, a: Positions, b: Positions) -> Comparison:
         aligned = self.words.align(a, b)
         n_paired = aligned.n_shared + aligned.n_linked
-        fewer, more = np.sort([aligned.a.count, aligned.b.count], axis=0)
+        fewer, more = np.sort([aligned.a.size, aligned.b.size], axis=0)
         clashes = aligned.a.groups & aligned.b.groups
         are_equal = self.unspaced[a] == self.unspaced[b]
         are_reordered = (more == 0) & (aligned.n_linked == 0) & ~are_equal
@@ -75,10 +77,10 @@ class Texts(Kind):
         only_sounds_differ = all_paired & (aligned.links == 1 << Link.SAME_SOUND)
         rules = {
             Finding.OTHER_AMOUNT: has_kin & (clashes & _AMOUNT_GROUPS > 0),
-            Finding.OTHER_NUMBER: has_kin & self._numbers_clash(aligned),
+            Finding.OTHER_NUMBER: has_kin & (more <= FEW_WORDS) & self._numbers_clash(aligned),
             Finding.OTHER_VARIANT: ((n_paired > 0) & (clashes & _VARIANT_GROUPS > 0))
             | (are_reordered & self.is_directed[a]),
-            Finding.ADDED_VARIANT: has_kin & self._one_is_a_variant(a, b, aligned),
+            Finding.ADDED_VARIANT: has_kin & (more <= FEW_WORDS) & self._one_is_a_variant(a, b, aligned),
             Finding.OTHER_FORM: (are_equal | all_paired) & (clashes >> FORM_GROUP & 1 > 0),
             Finding.OTHER_SCRIPT: (are_equal | only_sounds_differ) & scripts_differ,
             Finding.SAME: are_equal,
@@ -89,7 +91,8 @@ class Texts(Kind):
             Finding.SHORTENED: all_paired,
             Finding.ACRONYM: (self.acronyms[a] == self.unspaced[b]) | (self.acronyms[b] == self.unspaced[a]),
             Finding.MORE_WORDS: has_kin & (fewer == 0),
-            Finding.OTHER_WORD: has_kin & (aligned.n_shared > 0),
+            Finding.OTHER_WORD: has_kin
+            & ((aligned.n_shared > 0) | aligned.uses(Link.TYPO) | aligned.uses(Link.SAME_SOUND)),
         }
         paired = aligned.n_shared + 0.8 * aligned.n_linked
         closeness = np.where(are_equal, 1, 2 * paired / np.maximum(self.words.sizes[a] + self.words.sizes[b], 1))
@@ -97,15 +100,15 @@ class Texts(Kind):
 
     def _numbers_clash(self, aligned: Alignment) -> Mask:
         """Each has a number of its own, or the two differ in nothing but a code."""
-        only_codes = (aligned.a.roles & aligned.b.roles & Role.CODE > 0) & (aligned.a.count + aligned.b.count == 2)
+        only_codes = (aligned.a.roles & aligned.b.roles & Role.CODE > 0) & (aligned.a.size + aligned.b.size == 2)
         return np.asarray(((aligned.a.groups & aligned.b.groups) >> NUMBER_GROUP & 1 > 0) | only_codes)
 
     def _one_is_a_variant(self, a: Positions, b: Positions, aligned: Alignment) -> Mask:
         """One is the other with "non" or "live", or with a sequel's number."""
         result = np.zeros(len(a), bool)
         for cell, own, other in ((a, aligned.a, aligned.b), (b, aligned.b, aligned.a)):
-            is_sequel = self.is_numbered[cell] & (own.groups >> NUMBER_GROUP & 1 > 0) & (own.count <= 2)
-            result |= (other.count == 0) & (is_sequel | (own.roles & Role.MARKS_VARIANT > 0))
+            is_sequel = (own.groups >> NUMBER_GROUP & 1 > 0) & (own.size <= self.sequel_words[cell])
+            result |= (other.size == 0) & (is_sequel | (own.roles & Role.MARKS_VARIANT > 0))
         return result
 
     def _are_one_slip_apart(self, a: Positions, b: Positions, aligned: Alignment) -> Mask:
@@ -114,8 +117,8 @@ class Texts(Kind):
         may = (longer - shorter <= 1) & (shorter >= 6) & (longer <= LONGEST_TYPED) & self.is_latin[a]
         has_number = [side.roles & Role.NUMBER > 0 for side in (aligned.a, aligned.b)]
         may &= ~(has_number[0] & has_number[1])
-        may &= (aligned.a.count != aligned.b.count) | (has_number[0] != has_number[1])
-        may &= (aligned.a.count > 0) & (aligned.b.count > 0)
+        may &= (aligned.a.size != aligned.b.size) | (has_number[0] != has_number[1])
+        may &= (aligned.a.size > 0) & (aligned.b.size > 0)
         may[may] = edits(self.unspaced[a[may]], self.unspaced[b[may]])[0] == 1
         return np.asarray(may)
 
@@ -129,6 +132,12 @@ def _unspaced(spelling: str) -> str:
     """Two numbers keep the space between them."""
     joined = spelling.replace(" and ", " ").replace(" ", "")
     return joined if joined.isalpha() else _BETWEEN_WORDS.sub("", spelling.replace(" and ", " "))
+
+
+def _count_sequel_words(spelling: str) -> int:
+    """How many words at its end number a sequel: one for "2", and two for "part 2"."""
+    found = _SEQUEL.search(spelling) if spelling[-1:].isdigit() else None
+    return found[0].count(" ") if found else 0
 
 
 def _acronym(spelling: str) -> str:

@@ -21,10 +21,10 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:(?:[-./](?=[0-9])|(?<=[0-9])-|-(?=[a-z]+[
 _HAS_DIGIT = re.compile("[0-9]")
 _ORDINAL = re.compile(r"0*([0-9]+)(?:st|nd|rd|th|\.0+)?")
 _WORD_AND_NUMBER = re.compile(
-    r"([a-z]{5,}|vol|no|pt|op|ver|apt|part|disc|book)[-.]?([0-9.]{1,4})|([0-9]{1,4})-([a-z]{4,})"
+    r"([a-z]{5,}|vol|no|pt|op|ver|apt|part|disc|book)[-.]?([0-9.]{1,4})|([0-9]{1,4})-([a-z]{4,})|(0[0-9]{1,2})-([a-z]+)"
 )
 _SHORT_NUMBERS = re.compile(r"[0-9]{1,4}(?:[-./][0-9]{1,4})+")
-_COUNTED = {"part", "pt", "vol", "volume", "book", "chapter", "phase", "type", "class", "series", "season", "no"}
+COUNTED = {"part", "pt", "vol", "volume", "book", "chapter", "phase", "type", "class", "series", "season", "no"}
 _SPELLINGS = {
     "volume": "vol",
     "pt": "part",
@@ -49,7 +49,7 @@ def split_words(text: str) -> list[str]:
     pattern = _ASCII_WORD if text.isascii() else _WORD
     if not _HAS_DIGIT.search(text):
         return _with_numerals(pattern.findall(text) or text.split())
-    words = []
+    words: list[str] = []
     for word in pattern.findall(_QUANTITY.sub(_in_base_unit, text)):
         words += [word] if word.isalpha() else _respelled_number(word)
     return _with_numerals(words)
@@ -76,6 +76,6 @@ def _with_numerals(words: list[str]) -> list[str]:
         return words
     respelled = []
     for before, word in zip(["", *words], words, strict=False):
-        is_numeral = word in NUMERALS and (before in _COUNTED or (len(word) > 1 and word not in ("xi", "vi")))
+        is_numeral = word in NUMERALS and (before in COUNTED or (len(word) > 1 and word not in ("xi", "vi")))
         respelled.append(NUMERALS[word] if is_numeral else _SPELLINGS.get(word, word))
     return respelled
