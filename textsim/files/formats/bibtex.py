@@ -174,7 +174,7 @@ def _check_cross_references(edits: Sequence[tuple[Columns, RowEdit]]) -> None:
     """An entry takes the fields that it lacks from the one that its ``crossref`` names."""
     kept, removed, parents = set(), set(), set()
     for columns, edit in edits:
-        keys = [key.lower() for key in columns.get("id", ())]
+        keys = [cell_text(key).lower() for key in columns.get("id", ())]
         removed |= {keys[row] for row in edit.removed}
         for row in edit.kept(len(keys)):
             kept.add(keys[row])
