@@ -12,7 +12,7 @@ import pandas as pd
 import textsim
 from benchmarks.corpora import read_records
 from benchmarks.measuring import print_table
-from textsim.api.deduplication import tally_of
+from textsim.review.removals import tally_in
 from textsim.review.session import ROUND, Review
 
 DUPLICATE_SETS = ("bib-diabetes", "bib-respiratory", "bib-stroke", "cora")
@@ -43,7 +43,7 @@ def _cost(data: Path) -> Iterator[list[str]]:
     reviews = [record["text"] for record in read_records(data / "corpora" / "reviews-ko.jsonl.gz", 250_000)]
     reviews = [text for text in reviews if len(text) >= 25][:100_000]
     result, searching = _timed(lambda: textsim.dedup([*reviews, *(f"정말 {text}" for text in reviews)]))
-    _, tallying = _timed(lambda: tally_of(result))
+    _, tallying = _timed(lambda: tally_in(result.run))
     _, reading = _timed(lambda: result.doubts)
     yield [f"{len(result):,}", *(f"{seconds:.1f} s" for seconds in (searching, tallying, reading))]
 

@@ -5,6 +5,9 @@ import pandas as pd
 from scipy import sparse
 
 import textsim
+from textsim.api.deduplication import result_of
+from textsim.api.match import matches_of
+from textsim.constraints.decisions import as_decisions
 
 
 def near_copies(n=90, seed=0, vocabulary=60):
@@ -73,6 +76,16 @@ def dedup_columns(columns, against=None, metric="cosine", **keywords):
     """Dedup of one plain collection, or of several as the columns of a table."""
     docs, others = (side and (side[0] if len(side) == 1 else table_of(side)) for side in (columns, against))
     return textsim.dedup(docs, against=others, metric=metric, **keywords)
+
+
+def with_decisions(result, decisions):
+    """The same call again under other decisions, as a review runs it."""
+    as_result = result_of if isinstance(result, textsim.Deduplication) else matches_of
+    return as_result(result.run.with_decisions(as_decisions(decisions)))
+
+
+def decisions_of(result):
+    return result.run.rule.decisions
 
 
 def keepers_of(result):

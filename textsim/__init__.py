@@ -6,8 +6,6 @@ The names in ``__all__`` and those of ``textsim.distributed`` are public. Everyt
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from textsim.runtime.pages import Pages
-
 if TYPE_CHECKING:
     from textsim.aliases.api import Aliases, find_aliases
     from textsim.api.dedup import dedup
@@ -23,6 +21,7 @@ if TYPE_CHECKING:
     from textsim.compare.scores import distance, explain, similarity
     from textsim.compare.snippets import Snippet, snippet
     from textsim.constraints.decisions import Decisions
+    from textsim.deduplication.verify import LookAlike
     from textsim.errors import (
         EmptyDocumentError,
         InputError,
@@ -39,6 +38,7 @@ if TYPE_CHECKING:
     from textsim.metrics.explanation import Contribution, Edit, Evidence, Explanation, ModelPart
     from textsim.metrics.formula import distance_to_similarity
     from textsim.metrics.table import METRICS, Metric
+    from textsim.planning.plan import Plan
     from textsim.review.doubts import Doubt
     from textsim.scorers.judge.judge import Judge
     from textsim.text.tokenizer import Tokenizer
@@ -69,6 +69,7 @@ __all__ = [
     "Intake",
     "Judge",
     "LimitError",
+    "LookAlike",
     "Matches",
     "Metric",
     "MissingExtraError",
@@ -77,6 +78,7 @@ __all__ = [
     "Pairs",
     "Passage",
     "Passages",
+    "Plan",
     "Rejection",
     "Snippet",
     "TextsimError",
@@ -113,6 +115,8 @@ _NAMES_BY_MODULE = {
     "files.api": "read",
     "files.decisions": "read_decisions write_decisions",
     "index.api": "Index",
+    "deduplication.verify": "LookAlike",
+    "planning.plan": "Plan",
     "index.results": "Hit Hits Intake Rejection",
     "aliases.api": "Aliases find_aliases",
     "compare.kmeans": "Clustering cluster",
@@ -141,15 +145,6 @@ _NAMES_BY_MODULE = {
     "vectors.vectorizer": "Vectorizer",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
-
-
-def _write_report(*arguments: Any, **keywords: Any) -> str:
-    from textsim.report.page import write_report  # only now, as it loads the template engine
-
-    return write_report(*arguments, **keywords)
-
-
-Pages.of_pairs = _write_report
 
 
 def __getattr__(name: str) -> Any:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, fields
 from functools import wraps
 from numbers import Real
 from os import PathLike
-from typing import Any, Literal, ParamSpec, Protocol, Self, TypeAlias, TypeVar, get_args
+from typing import Any, Final, Literal, ParamSpec, Protocol, Self, TypeAlias, TypeVar, get_args
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from textsim.errors import InputError, InputTypeError
@@ -23,7 +24,7 @@ MetricName: TypeAlias = Literal[
     "pearson", "dice", "overlap", "containment", "weighted_jaccard", "angular",
     "levenshtein", "damerau_levenshtein", "indel", "jaro_winkler", "auto", "bm25",
 ]  # fmt: skip
-AUTO = "auto"
+AUTO: Final = "auto"
 
 
 class FittedMetric:
@@ -60,25 +61,18 @@ class Transformer(Protocol):
 ModelChoice: TypeAlias = str | PathLike[str] | Encoder
 
 
-class UsualMetric(str):
-    """The default of ``metric=``. Unlike the same name given by the user, it gives way to what the input needs."""
-
-
-class UsualThreshold(float):
-    """The default of ``threshold=``. Unlike the same number given by the user, it gives way to a scorer's own."""
-
-
-USUAL_METRIC = UsualMetric("cosine")
-
-
 @dataclass(frozen=True, eq=False)
 class Settings:
-    """What one call was told about scoring. Which scorer takes which setting is in ``scorers/table.py``."""
+    """What one call was told, before its plan fills in the defaults. Which scorer takes what is in ``SCORERS``."""
 
     purpose: Purpose
     """The kind of call, by which a scorer chooses its defaults."""
     work: Work
-    metric: object = USUAL_METRIC
+    metric: object = None
+    threshold: float | Literal["auto"] | None = AUTO
+    verify: bool | None = None
+    linkage: Linkage | None = None
+    same_numbers: bool = False
     corpus: CollectionLike = None
     tokenizer: TokenizerChoice | None = None
     vectorizer: Encoder | Transformer | None = None
@@ -94,8 +88,11 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_choice("on_empty", self.on_empty, OnEmpty)
-        if self.ignore_boilerplate not in (True, False):
-            raise InputTypeError(f"ignore_boilerplate must be True or False, not {self.ignore_boilerplate!r}.")
+        if self.linkage is not None:
+            check_choice("linkage", self.linkage, Linkage)
+        for name in ("ignore_boilerplate", "same_numbers", *(["verify"] if self.verify is not None else [])):
+            if not isinstance(value := getattr(self, name), bool | np.bool_):
+                raise InputTypeError(f"{name} must be True or False, not {value!r:.60}.")
         if self.tokenizer is not None and self.vectorizer is not None:
             raise InputError("A vectorizer has its own tokenizer. Pass tokenizer= or vectorizer=, not both.")
         if self.blend is not None and self.model is None:
@@ -107,11 +104,13 @@ class Settings:
     def among(cls, arguments: Mapping[str, Any], purpose: Purpose) -> Self:
         """Pick the settings out of a public function's ``locals()``, and check them."""
         work = Work.of(arguments.get("n_jobs"), arguments.get("progress"))
-        names = {"metric", *_OWN} - ({"b"} if purpose == "pair" else set())  # there, b is the second document
+        names = {*_PLANNED, *_OWN} - ({"b"} if purpose == "pair" else set())  # there, b is the second document
+        if arguments.get("threshold") is None and purpose in ("dedup", "search"):  # elsewhere, None is any score
+            names.remove("threshold")
         return cls(purpose, work, **{name: arguments[name] for name in names if name in arguments})
 
     def given(self) -> dict[str, object]:
-        """The settings that differ from their defaults, the metric aside."""
+        """The settings that differ from their defaults, aside from those that a plan holds."""
         values = {name: getattr(self, name) for name in _OWN}
         if self.on_empty == "zero":
             del values["on_empty"]
@@ -120,7 +119,8 @@ class Settings:
         return {name: value for name, value in values.items() if value is not None}
 
 
-_OWN = [field.name for field in fields(Settings) if field.name not in ("purpose", "work", "metric")]
+_PLANNED = ("metric", "threshold", "verify", "linkage", "same_numbers")
+_OWN = [field.name for field in fields(Settings) if field.name not in ("purpose", "work", *_PLANNED)]
 _DESCRIPTIONS = {
     "corpus": "The collection that IDF, variances and covariance come from, in place of the call's own documents.",
     "tokenizer": 'A kind ("auto", "words", "chars", "shingles", "tags" or "kiwi"), a ``Tokenizer``, or any function'
@@ -140,8 +140,12 @@ _DESCRIPTIONS = {
     "b": 'With ``metric="bm25"``, how much a long document is discounted, from 0 to 1; 0.75 if left out.',
     "metric": 'A name in ``METRICS``; one that compares strings ("levenshtein", "damerau_levenshtein", "indel" or'
     ' "jaro_winkler"); or "auto", the probability that two records or names are the same thing, for which a ``Judge``'
-    ' may stand. ``dedup`` and ``match`` take "auto" for a table unless told otherwise. ``nearest`` also takes "bm25".',
-    "columns": "The columns to compare, if ``docs`` is a table; all but its id if left out.",
+    ' may stand. ``nearest`` also takes "bm25". Where the default is None, it is the one that suits the input, and'
+    " the result's ``plan`` names it.",
+    "columns": "The columns to compare, if ``docs`` is a table, by name or dotted path. If left out, the result's"
+    " ``plan`` says which were compared.",
+    "verify": "Whether to read the differences between two texts, and remove one only if they are noise. If left out,"
+    " it is on unless a metric, vectorizer or model is named.",
     "other_columns": "The same for the second table, if its names differ.",
     "n_jobs": "The number of threads; all usable cores if left out. Results do not depend on it.",
     "progress": "True for a bar on standard error, or a function of ``(stage, done, total)``.",

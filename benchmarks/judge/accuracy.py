@@ -13,7 +13,6 @@ from benchmarks.judge.scoring import means_by_set, run, run_on_joined_cells, sco
 from benchmarks.judge.sets import DEDUP_SETS, Labelled, read_set, set_names, without_duplicates
 from benchmarks.measuring import print_table
 from textsim.compare.pairs import find_pairs
-from textsim.compare.result import fitted_of
 
 COLUMNS = ["Cosine", "`auto`", "Its precision", "True at 0.9 or more", "Shuffled and renamed"]
 
@@ -49,7 +48,7 @@ def _figures(labelled: Labelled, work: Path) -> list[float]:
 
 
 def _true_share_of_sure_pairs(labelled: Labelled, result: textsim.Deduplication | textsim.Matches) -> float:
-    scorer = fitted_of(result, "list its pairs").scorer
+    scorer = result.run.fitted.scorer
     left, right, _ = find_pairs(scorer, 0.9, max_pairs=10**8)
     return score_pairs(labelled, left, right - scorer.layout.others.start).precision
 

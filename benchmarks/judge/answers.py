@@ -8,7 +8,10 @@ from benchmarks.judge.folds import held_out_judge
 from benchmarks.judge.scoring import Result, are_true, means_by_set, run, score
 from benchmarks.judge.sets import Labelled, read_set, set_names
 from benchmarks.measuring import print_table
-from textsim.jobs.again import with_decisions
+from textsim import Deduplication
+from textsim.api.deduplication import result_of
+from textsim.api.match import matches_of
+from textsim.constraints.decisions import as_decisions
 
 ROUND, ROUNDS = 10, 5
 COUNTS = range(0, ROUND * ROUNDS + 1, ROUND)
@@ -47,6 +50,7 @@ def curve(labelled: Labelled, result: Result, slips: bool) -> list[float]:
         if slips and len(same):
             same[random.integers(len(same))] ^= True
         decisions += zip(asked.left.tolist(), asked.right.tolist(), same.tolist(), strict=True)
-        result = with_decisions(result, decisions)
+        as_result = result_of if isinstance(result, Deduplication) else matches_of
+        result = as_result(result.run.with_decisions(as_decisions(decisions)))
         scores.append(score(labelled, result).f1)
     return scores

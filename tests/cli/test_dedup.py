@@ -45,7 +45,7 @@ def test_every_output_at_once(textsim):
 def test_cells_and_encoding_come_out_as_they_went_in(textsim):
     kept = 'zip;메뉴;price;day\r\n01234;똠양꿍 세트;1.10;2024-1-5\r\nNA;"김치 찌개";NA;\r\n'
     Path("menu.csv").write_bytes(f"{kept}7;똠양꿍 세트!;2;\r\n".encode("cp949"))
-    assert 'Comparing the column "메뉴"' in textsim("dedup menu.csv -o clean.csv").err
+    assert "Compared 메뉴 as texts" in textsim("dedup menu.csv -c 메뉴 -o clean.csv").err
     assert Path("clean.csv").read_bytes() == kept.encode("cp949")
 
 
@@ -80,7 +80,7 @@ def test_keep(textsim, rule, kept):
 def test_a_long_column_cannot_hide_a_different_short_one(textsim):
     story = "made from ripe fruit and cane sugar in small copper pans every autumn by the river"
     Path("a.csv").write_text(f"name,story,note\nplum,{story},\npear,{story},\nPlum,{story},\n")
-    removals = textsim("dedup a.csv -c name -c STORY -c note --json").json["removals"]
+    removals = textsim("dedup a.csv -c name -c STORY -c note -m cosine --json").json["removals"]
     assert removals == [{"id": 4, "duplicate_of": 2, "score": 1.0}]
 
 
@@ -99,13 +99,7 @@ def test_against_an_input_with_other_columns(textsim):
     Path("seen.csv").write_text("sku,label\n1,wool picnic blanket\n")
     for against in ("seen.txt", "seen.csv --other-column label"):
         assert textsim(f"dedup products.csv -c name --json --against {against}").json["removed"] == 1
-    assert "as many columns" in textsim("dedup products.csv -c name -c price --against seen.txt", code=2).err
-
-
-def test_short_records_suggest_chars(textsim):
-    assert "--tokenizer chars" in textsim("dedup products.csv").err
-    assert "--tokenizer chars" not in textsim("dedup products.csv --tokenizer chars").err
-    assert "--tokenizer chars" not in textsim("dedup articles").err
+    assert "as many columns" in textsim("dedup products.csv -c name -c price -m cosine --against seen.txt", code=2).err
 
 
 def test_tags_default_to_jaccard_and_take_aliases(textsim):

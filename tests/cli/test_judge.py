@@ -11,15 +11,14 @@ def test_auto_takes_every_column_but_the_id(textsim):
     run = textsim("dedup customers.csv --metric auto --json")
     assert removals(run) == REMOVED
     assert (run.json["metric"], run.json["threshold"]) == ("auto", 0.5)
-    assert "Judged by name, street, town, phone" in textsim("dedup customers.csv -m auto").err
-    assert "Judged by name, town." in textsim("dedup customers.csv -m auto -c name -c town").err
+    assert "Compared name, street, town, phone, signed_up as records" in textsim("dedup customers.csv -m auto").err
+    assert "Compared name, town as records" in textsim("dedup customers.csv -m auto -c name -c town").err
 
 
-def test_a_plain_run_on_a_table_mentions_auto(textsim):
-    assert "--metric auto" in textsim("dedup customers.csv -c name").err
-    assert "--metric auto" in textsim("match products.csv catalogue.csv").err
-    assert "--metric auto" not in textsim("dedup notices.jsonl").err
-    assert "--metric auto" in textsim("dedup customers.csv", code=2).err
+def test_a_table_goes_to_the_judge_with_no_option(textsim):
+    assert removals(textsim("dedup customers.csv --json")) == REMOVED
+    assert textsim("match products.csv catalogue.csv --json").json["metric"] == "auto"
+    assert "--metric auto" in textsim("pairs customers.csv", code=2).err
     assert "--metric auto" not in textsim("keywords customers.csv", code=2).err
 
 

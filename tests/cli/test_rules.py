@@ -15,7 +15,7 @@ def test_linkage(textsim, chain):
 
 def test_the_summary_gives_the_scorers_own_defaults(textsim, chain, monkeypatch):
     monkeypatch.setitem(SCORERS, "jaccard", SCORERS["jaccard"]._replace(threshold=0.5, linkage="connected"))
-    assert "(75.0%) at jaccard 0.5 or more, by connected linkage." in textsim("dedup chain.txt -m jaccard").err
+    assert "at jaccard 0.5 or more, by connected linkage." in textsim("dedup chain.txt -m jaccard").err
     assert textsim("match chain.txt chain.txt -m jaccard --json").json["threshold"] == 0.5
 
 
@@ -37,25 +37,35 @@ def column(run, name):
 
 
 def test_same(textsim, shops):
-    assert column(textsim("dedup shops.csv -t 0.1 --same ZIP"), "id") == "ac"
-    assert column(textsim("dedup shops.csv -t 0.1 --same-numbers"), "id") == "ad"
-    assert column(textsim("match shops.csv known.csv --same zip=code --same-numbers"), "right_id") == "xyx"
-    assert 'known.csv has no column "zip"' in textsim("match shops.csv known.csv --same zip", code=2).err
+    assert column(textsim("dedup shops.csv -c text -m cosine -t 0.1 --same ZIP"), "id") == "ac"
+    assert column(textsim("dedup shops.csv -c text -m cosine -t 0.1 --same-numbers"), "id") == "ad"
+    assert (
+        column(textsim("match shops.csv known.csv -c text -m cosine --same zip=code --same-numbers"), "right_id")
+        == "xyx"
+    )
+    assert (
+        'known.csv has no column "zip"' in textsim("match shops.csv known.csv -c text -m cosine --same zip", code=2).err
+    )
 
 
 def test_decisions(textsim, shops, folder):
     (folder / "answers.csv").write_text("left,right,same\na,b,no\nd,b,yes\n")
-    assert column(textsim("dedup shops.csv --decisions answers.csv"), "id") == "ab"
-    assert "is an input" in textsim("dedup shops.csv --decisions answers.csv -o answers.csv", code=2).err
+    assert column(textsim("dedup shops.csv -c text -m cosine --decisions answers.csv"), "id") == "ab"
+    assert (
+        "is an input" in textsim("dedup shops.csv -c text -m cosine --decisions answers.csv -o answers.csv", code=2).err
+    )
     (folder / "answers.csv").write_text("left,right,same\na,x,no\nd,y,yes\n")
-    assert column(textsim("match shops.csv known.csv --decisions answers.csv"), "right_id") == "yxxy"
+    assert column(textsim("match shops.csv known.csv -c text -m cosine --decisions answers.csv"), "right_id") == "yxxy"
     (folder / "answers.csv").write_text("left,right,same\na,b,no\nb,a,yes\n")
-    assert '"a" (docs[0]) differs from "b"' in textsim("dedup shops.csv --decisions answers.csv", code=2).err
+    assert (
+        '"a" (docs[0]) differs from "b"'
+        in textsim("dedup shops.csv -c text -m cosine --decisions answers.csv", code=2).err
+    )
 
 
 def test_mark_keeps_every_row(textsim, shops, folder):
     marked = ["id,text,zip,group,kept,score", "a,Cafe 1,,a,True,", "b,Cafe 1,10,a,False,1.0", "c,Cafe 1,20,c,True,"]
-    assert textsim("dedup shops.csv --same zip --mark").out.splitlines()[:4] == marked
-    textsim("dedup shops.csv --same zip --mark -o marked.csv")
+    assert textsim("dedup shops.csv -c text -m cosine --same zip --mark").out.splitlines()[:4] == marked
+    textsim("dedup shops.csv -c text -m cosine --same zip --mark -o marked.csv")
     assert (folder / "marked.csv").read_text().splitlines()[:4] == marked
-    assert column(textsim("dedup shops.csv --against known.csv --mark"), "group") == "xxx"
+    assert column(textsim("dedup shops.csv -c text -m cosine --against known.csv --mark"), "group") == "xxx"

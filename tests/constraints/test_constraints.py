@@ -9,11 +9,10 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import near_copies
+from samples import decisions_of, near_copies, with_decisions
 
 from textsim import InputError, Tokenizer, dedup, similarity_matrix
 from textsim.deduplication import greedy as walk
-from textsim.jobs.again import decisions_of, with_decisions
 from textsim.scorers.vectors import VectorScorer
 
 N = 30
@@ -203,7 +202,7 @@ def test_a_large_group_with_blanks_is_settled_without_its_pairs(monkeypatch):
     monkeypatch.undo()
     seen, at_most = [], walk.at_most
     monkeypatch.setattr(
-        "textsim.jobs.constrained_walk.at_most",
+        "textsim.deduplication.greedy.at_most",
         lambda found, limit: at_most((seen.append(batch.size) or batch for batch in found), limit),
     )
     result = dedup(["plum jam"] * 6000, same=[None, "a", "b"] * 2000, metric="levenshtein", n_jobs=1)

@@ -31,7 +31,7 @@ def test_dedup_and_match_take_what_was_read(goods):
 def test_a_table_without_an_obvious_text_is_read_whole(tmp_path):
     (tmp_path / "a.csv").write_text("id,first,last\n1,Ana,Kim\n2,Ben,Lee\n")
     records = textsim.read(tmp_path / "a.csv")
-    assert (records.compared, records.fields, records.is_text) == (["first", "last"], ["first", "last"], False)
+    assert (records.compared, records.is_chosen) == (["first", "last"], False)
     assert textsim.read(tmp_path / "a.csv", columns="last").texts() == ["Kim", "Lee"]
 
 

@@ -44,7 +44,7 @@ def test_bad_ids_leave_the_old_file_alone(tmp_path, keywords, message):
 
 def test_a_result_without_its_documents_says_so():
     with pytest.raises(textsim.TextsimError, match="to_pandas"):
-        replace(textsim.dedup(JAMS), _fitted=None).report()
+        replace(textsim.dedup(JAMS), _run=None).report()
 
 
 @pytest.mark.parametrize(

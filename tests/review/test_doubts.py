@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import textsim
-from textsim.api.deduplication import tally_of
 from textsim.review import doubts
+from textsim.review.removals import tally_in
 
 WORDS = [
     f"{first}{second}ly" for first in "bcdfghjklmnp" for second in ("ar", "or", "ur", "an", "on", "un", "el", "ol")
@@ -79,6 +79,6 @@ def test_a_long_run_is_tallied_from_a_sample(monkeypatch):
     result = textsim.dedup(paired(*[("{body} costs ${}", "3|8")] * 30), threshold=0.7)
     monkeypatch.setattr(doubts, "READ_IN_FULL", 10)
     monkeypatch.setattr(doubts, "SAMPLE_SIZE", 10)
-    tally = tally_of(result)
+    tally = tally_in(result.run)
     assert (tally.exact, tally.read, tally.scaled(len(tally.findings))) == (False, 10, len(result.doubts))
-    assert tally_of(result).exact  # the doubts are known by now
+    assert tally_in(result.run).exact  # the doubts are known by now

@@ -1,7 +1,7 @@
 import pytest
+from samples import decisions_of, with_decisions
 
 import textsim
-from textsim.jobs.again import decisions_of, with_decisions
 
 LABEL = "Shake the bottle well, then take {} ml of the syrup after each meal with a glass of water"
 

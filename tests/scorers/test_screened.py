@@ -8,7 +8,6 @@ import pytest
 
 import textsim
 from textsim import Tokenizer
-from textsim.compare.result import fitted_of
 from textsim.scorers import screened
 from textsim.tuning import tuning
 from textsim.vectors import hash_kernels
@@ -53,7 +52,7 @@ def both_ways(monkeypatch):
             patch.setattr(tuning, "prefilter_always", True)
             patch.setattr(tuning, "step_size", 1000)
             result = job(*inputs, **options)
-        assert isinstance(fitted_of(result, "").scorer, screened.ScreenedScorer)
+        assert isinstance(result.run.fitted.scorer, screened.ScreenedScorer)
         assert len(ordinary) > 3
         assert [pair[:2] for pair in result] == [pair[:2] for pair in ordinary]
         assert result.score == pytest.approx(ordinary.score, abs=1e-12)

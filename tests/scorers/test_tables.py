@@ -32,8 +32,12 @@ def test_the_other_calls_join_the_columns(table):
         ["Plum jam\n2024", "plum jam!\n2025", "Engine oil", "PLUM JAM\n2024"],
         {"columns": ["name", "year"]},
     )
-    assert list(match(table(ROWS), table(ROWS), metric="cosine", **options)) == list(match(joined, joined))
-    assert list(match(table(ROWS), ["plum 2025"], metric="cosine", **options)) == list(match(joined, ["plum 2025"]))
+    assert list(match(table(ROWS), table(ROWS), metric="cosine", **options)) == list(
+        match(joined, joined, metric="cosine")
+    )
+    assert list(match(table(ROWS), ["plum 2025"], metric="cosine", **options)) == list(
+        match(joined, ["plum 2025"], metric="cosine")
+    )
     assert list(pairs(table(ROWS), threshold=0.3, metric="cosine", **options)) == list(pairs(joined, threshold=0.3))
     assert list(nearest(table(ROWS), metric="cosine", **options)) == list(nearest(joined))
 
@@ -46,9 +50,9 @@ def test_the_second_table_may_order_or_name_its_columns_otherwise():
     assert len(dedup(ROWS, against=[], metric="cosine")) == len(dedup([], against=ROWS, columns="name")) == 0
 
 
-def test_a_frame_of_numbers_stays_vectors_unless_columns_are_named():
+def test_a_frame_of_numbers_is_vectors_under_a_named_metric_unless_columns_are_named():
     frame = pd.DataFrame([[1.0, 2.0], [2.0, 4.0], [1.0, 7.5]])
-    assert dedup(frame, threshold=0.999).labels.tolist() == [0, 0, 2]
+    assert dedup(frame, metric="cosine", threshold=0.999).labels.tolist() == [0, 0, 2]
     assert dedup(frame, columns=[0], metric="cosine").labels.tolist() == [0, 1, 0]
 
 
@@ -79,9 +83,8 @@ def test_a_pair_is_explained_by_column():
         (ROWS, {"other_columns": "name"}, "there is none"),
         (ROWS, {"against": ["plum"]}, "other_columns"),
         ([ROWS[0], "plum"], {}, r"docs\[1\] is of type str"),
-        ([{"name": {"first": "plum"}}], {}, r"docs\[0\].*nested"),
+        ([{"name": {"first": "plum"}}, {"name": "jam"}], {}, r"docs\[0\].*nested"),
         (pd.DataFrame([["a", "b"]], columns=["x", "x"]), {}, "two columns of one name"),
-        (pl.LazyFrame(ROWS), {}, "Collect"),
     ],
 )
 def test_refusals(docs, options, message):

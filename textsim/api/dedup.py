@@ -2,19 +2,16 @@
 
 from numpy.typing import ArrayLike
 
-from textsim.api.deduplication import Deduplication, Rule
-from textsim.compare.pairs import USUAL_THRESHOLD
-from textsim.constraints.blocking_keys import Same, read_keys
+from textsim.api.deduplication import Deduplication, result_of
+from textsim.constraints.blocking_keys import read_keys
 from textsim.constraints.decisions import DecisionsLike, as_decisions
-from textsim.deduplication.pipeline import deduplicate
 from textsim.deduplication.priority import Keep, keep_name, keep_turns, lengths_of
+from textsim.deduplication.run import DedupRule, deduplicate
+from textsim.planning.inputs import read_inputs
+from textsim.planning.tables import ColumnNames, Same, reusable
 from textsim.runtime.work import Progress
 from textsim.scorers.fitting import fit_scorer
-from textsim.scorers.inputs import ColumnNames, read_inputs
-from textsim.scorers.table import SCORERS, threshold_for
-from textsim.search.floors import check_threshold
 from textsim.settings import (
-    USUAL_METRIC,
     CollectionLike,
     Encoder,
     Linkage,
@@ -24,7 +21,6 @@ from textsim.settings import (
     Settings,
     TokenizerChoice,
     Transformer,
-    check_choice,
     takes_settings,
 )
 
@@ -33,8 +29,9 @@ from textsim.settings import (
 def dedup(
     docs: CollectionLike,
     *,
-    threshold: float = USUAL_THRESHOLD,
-    metric: MetricChoice = USUAL_METRIC,
+    threshold: float | None = None,
+    metric: MetricChoice | None = None,
+    verify: bool | None = None,
     keep: Keep = "first",
     against: CollectionLike = None,
     linkage: Linkage | None = None,
@@ -56,12 +53,16 @@ def dedup(
     variances: ArrayLike | None = None,
     covariance: ArrayLike | None = None,
 ) -> Deduplication:
-    """Remove each document that meets ``threshold`` against one that is kept.
+    """Remove the duplicates: the copies among texts, or the rows of a table that describe one thing.
+
+    With no options it chooses the rule that suits the input, and the result's ``plan`` says which. A named ``metric``
+    removes each document that meets ``threshold`` against one that is kept.
 
     Args:
-        docs: The documents, or a table: a pandas or Polars frame, an Arrow table or a list of dicts. Under a plain
-            metric, each of its columns must meet the threshold.
-        threshold: The lowest similarity that makes a copy, above 0 and at most 1.
+        docs: The documents, or a table: a frame of pandas, Polars, Arrow or DuckDB, a list of dicts, or what
+            ``read`` gives. Under a plain metric, each of its columns must meet the threshold.
+        threshold: The lowest similarity that makes a copy, above 0 and at most 1. It is 0.8 for a named metric,
+            and 0.5 under "auto".
         keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of numbers or
             dates. A missing date ranks last.
         against: A collection that stays whole. If given, ``docs`` is compared with it alone.
@@ -73,7 +74,7 @@ def dedup(
         same_numbers: Require the same numbers in the same order.
         decisions: Answers that hold whatever the scores and ``same`` say: ``(left, right, same)`` with positions, or a
             table of those columns. ``right`` counts in the second collection, if there is one.
-        metric, columns, other_columns,
+        metric, verify, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
         ignore_boilerplate, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
 
@@ -85,14 +86,9 @@ def dedup(
     ([0, 1], [0, 0])
     """
     settings = Settings.among(locals(), "dedup")
-    check_threshold(threshold)
-    if linkage is not None:
-        check_choice("linkage", linkage, Linkage)
-    answers = as_decisions(decisions)
-    inputs = read_inputs({"docs": docs, "against": against}, settings, columns, other_columns)
-    inputs, keys, key_names = read_keys(inputs, same, same_numbers, columns_are_chosen=columns is not None)
+    same = reusable(same)
+    inputs = read_inputs({"docs": docs, "against": against}, settings, columns, other_columns, same)
     turns = keep_turns(keep, lengths_of(inputs.sides.docs))
+    rule = DedupRule(keep_name(keep), turns, read_keys(inputs, same), as_decisions(decisions))
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    linkage = linkage or SCORERS[fitted.metric].linkage
-    rule = Rule(threshold_for(fitted.metric, threshold), keep_name(keep), turns, linkage, keys, answers, key_names)
-    return deduplicate(fitted, rule)
+    return result_of(deduplicate(inputs, fitted, rule))

@@ -1,49 +1,31 @@
 """The result of a dedup."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
-from typing import NamedTuple
 
 import numpy as np
 
 from textsim.compare.pairs import Pairs
-from textsim.compare.result import Pair, PairedResult, each_pair, fitted_of
-from textsim.constraints.blocking_keys import KeyNames
-from textsim.constraints.decisions import NO_DECISIONS, Decisions
-from textsim.deduplication.greedy import Keepers
+from textsim.compare.result import Pair, PairedResult, Run, each_pair
 from textsim.deduplication.marks import marks
-from textsim.jobs.suspicion import suspect_boilerplate
-from textsim.review.doubts import Doubt, Finding, Tally, find_doubts, tally_doubts
-from textsim.review.undecided import Undecided
+from textsim.deduplication.pipeline import Duplicates
+from textsim.deduplication.run import DedupRun
+from textsim.deduplication.verify import LookAlike, LookAlikes
+from textsim.planning.plan import Plan
+from textsim.review.doubts import Doubt
+from textsim.review.removals import findings_in, suspect_boilerplate
+from textsim.review.sampling import dedup_questions
 from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.pages import Pages
-from textsim.scorers.fitting import Fitted
-from textsim.search.found import Found
-from textsim.search.keyed import Keys
-from textsim.settings import Linkage
 from textsim.tables.tabular import Values
 from textsim.text_reuse.criteria import Boilerplate
 from textsim.vectors.model import TermModel
 from textsim.vectors.sides import Layout
 
 
-class Rule(NamedTuple):
-    """What a dedup was asked to do with its scores, kept so that it can be tried at other thresholds."""
-
-    threshold: float
-    keep: str
-    """The name of the rule that gave the turns."""
-    turns: Positions
-    linkage: Linkage = "keeper"
-    keys: Keys | None = None
-    decisions: Decisions = NO_DECISIONS
-    key_names: KeyNames = KeyNames()
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Deduplication(PairedResult):
+class Deduplication(PairedResult[DedupRun]):
     """Which documents stay, which go, and why.
 
     ``kept`` and ``removed`` are ascending positions. ``duplicate_of`` and ``score`` are aligned with ``removed``.
@@ -60,7 +42,8 @@ class Deduplication(PairedResult):
     duplicate_of: Positions
     score: Floats
     empty: Positions
-    _rule: Rule | None = field(default=None, kw_only=True)
+    _look_alikes: LookAlikes = field(kw_only=True)
+    _others_start: int = field(kw_only=True)
 
     def __len__(self) -> int:
         return len(self.removed)
@@ -95,6 +78,16 @@ class Deduplication(PairedResult):
         return np.split(members, keeper_places)[1:]
 
     @cached_property
+    def look_alikes(self) -> list[LookAlike]:
+        """The rows that were alike enough and stayed, at most one entry for each, with what tells them apart.
+
+        >>> import textsim
+        >>> textsim.dedup(["plum jam", "engine oil"]).look_alikes
+        []
+        """
+        return self._look_alikes.listed(self._others_start)
+
+    @cached_property
     def doubts(self) -> list[Doubt]:
         """The removals that deserve a look, the gravest first: a changed number, a negation, a passage that is lost.
 
@@ -103,7 +96,7 @@ class Deduplication(PairedResult):
         >>> textsim.dedup([label.format(5), label.format(50)]).doubts
         [Doubt(removed=1, keeper=0, reason='a number changed: 50 ml, where the keeper has 5 ml')]
         """
-        return [finding.doubt for finding in self._findings]
+        return [finding.doubt for finding in findings_in(self.run)]
 
     @cached_property
     def suspected_boilerplate(self) -> Boilerplate | None:
@@ -115,13 +108,9 @@ class Deduplication(PairedResult):
         >>> textsim.dedup(chats, threshold=0.3).suspected_boilerplate
         Boilerplate(text='You answer every question in one short line', documents=2)
         """
-        return suspect_boilerplate(fitted_of(self, "look for boilerplate"), self.removed, self.duplicate_of)
+        return suspect_boilerplate(self.run)
 
-    @cached_property
-    def _findings(self) -> list[Finding]:
-        return find_doubts(fitted_of(self, "look for doubts"), open_removals(self))
-
-    def questions(self, n: int = 10) -> Pairs:
+    def questions(self, n: int = 10) -> Pairs[Run]:
         """The undecided pairs whose answers, passed as ``decisions=``, would help most; the most helpful first.
 
         Under a plain metric these are the doubts, and then the pairs nearest the threshold, on either side of it.
@@ -134,9 +123,7 @@ class Deduplication(PairedResult):
         >>> list(result.questions(1))
         [Pair(left=1, right=0, score=0.75)]
         """
-        from textsim.review.sampling import dedup_questions  # it needs this module
-
-        return dedup_questions(self, n)
+        return dedup_questions(self.run, n)
 
     def marks(
         self, ids: Iterable[object] | None = None, against_ids: Iterable[object] | None = None
@@ -154,7 +141,7 @@ class Deduplication(PairedResult):
         >>> textsim.dedup(["plum jam", "Plum jam!"]).marks(ids=["a", "b"])
         {'group': ['a', 'a'], 'kept': [True, False], 'score': [None, 1.0]}
         """
-        return marks(self.labels, self.removed, self.score, fitted_of(self, "mark them").sides, ids, against_ids)
+        return marks(self.labels, self.removed, self.score, self.run.fitted.sides, ids, against_ids)
 
     def report(
         self,
@@ -176,7 +163,9 @@ class Deduplication(PairedResult):
         >>> "jam-2" in textsim.dedup(["plum jam", "Plum jam!"]).report(ids=["jam-1", "jam-2"])
         True
         """
-        return Pages.of_pairs(self, path, ids=ids, other_ids=against_ids, title=title)
+        from textsim.report.page import write_report  # only now, as it loads the template engine
+
+        return write_report(self.run, path, ids=ids, other_ids=against_ids, title=title)
 
     def _named_positions(self) -> dict[str, Positions]:
         return {"removed": self.removed, "duplicate_of": self.duplicate_of}
@@ -185,47 +174,23 @@ class Deduplication(PairedResult):
         return self._with_labels(self._named_positions() | {"score": self.score}, rows)
 
 
-def as_deduplication(
-    keepers: Keepers, layout: Layout, rule: Rule, fitted: Fitted | None = None, model: TermModel | None = None
-) -> Deduplication:
-    """The keepers of a scorer's rows as positions in their collections."""
-    goes = keepers.keeper[layout.docs] >= 0
-    removed = np.flatnonzero(goes)
+def result_of(run: DedupRun) -> Deduplication:
+    """The public result of a run."""
+    return replace(as_deduplication(run.plan, run.duplicates, run.fitted.scorer.layout), _run=run)
+
+
+def as_deduplication(plan: Plan, found: Duplicates, layout: Layout, model: TermModel | None = None) -> Deduplication:
+    """The pipeline's rows as positions in their collections."""
+    stays = np.ones(layout.n_docs, bool)
+    stays[found.removals.left] = False
     return Deduplication(
-        kept=np.flatnonzero(~goes),
-        removed=removed,
-        duplicate_of=keepers.keeper[removed] - layout.others.start,
-        score=keepers.score[removed],
-        empty=np.flatnonzero(layout.empty[layout.docs] & ~goes),
-        _fitted=fitted,
+        kept=np.flatnonzero(stays),
+        removed=found.removals.left,
+        duplicate_of=found.removals.right - layout.others.start,
+        score=found.removals.score,
+        empty=np.flatnonzero(layout.empty[layout.docs] & stays),
+        plan=plan,
         _model=model,
-        _rule=rule,
+        _look_alikes=found.look_alikes,
+        _others_start=layout.others.start,
     )
-
-
-def run_of(result: Deduplication, in_order_to: str) -> tuple[Fitted, Rule]:
-    """The scorer and the rule that gave a result."""
-    fitted = fitted_of(result, in_order_to)
-    assert result._rule is not None  # every result that holds its scorer holds its rule
-    return fitted, result._rule
-
-
-def open_removals(result: Deduplication) -> Found:
-    """The removals that no decision of the user's has settled."""
-    fitted, rule = run_of(result, "look for doubts")
-    removals = Found(result.removed, result.duplicate_of, result.score)
-    if not len(rule.decisions):
-        return removals
-    return removals.where(Undecided.in_dedup(fitted, rule.keys, rule.decisions).is_open(removals))
-
-
-def findings_of(result: Deduplication) -> list[Finding]:
-    """A result's doubts, with what each was made from."""
-    return result._findings
-
-
-def tally_of(result: Deduplication) -> Tally:
-    """A count of the doubts that takes a bounded time, unless they are known already."""
-    if "_findings" in vars(result):
-        return Tally(result._findings, len(result), len(result))
-    return tally_doubts(fitted_of(result, "look for doubts"), open_removals(result))

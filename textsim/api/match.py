@@ -1,28 +1,27 @@
 """Matches each document of one list with its best partner in another."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from textsim.compare.pairs import Pairs
-from textsim.compare.result import finished, fitted_of
-from textsim.constraints.blocking_keys import Same, read_keys
+from textsim.compare.result import Run
+from textsim.constraints.blocking_keys import read_keys
 from textsim.constraints.decisions import DecisionsLike, as_decisions
 from textsim.errors import InputError, whole_number
-from textsim.jobs.teaching import taught
-from textsim.matching.selection import MatchRule, Partners, check_room
+from textsim.matching.run import MatchRun, find_matches
+from textsim.matching.selection import MatchRule
+from textsim.planning.inputs import read_inputs
+from textsim.planning.tables import ColumnNames, Same, reusable
+from textsim.review.sampling import match_questions
 from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.pages import Pages
 from textsim.runtime.work import Progress
-from textsim.scorers.fitting import Fitted, fit_scorer
-from textsim.scorers.inputs import ColumnNames, read_inputs
-from textsim.scorers.table import threshold_for
-from textsim.search.floors import floor_or_positive
+from textsim.scorers.fitting import fit_scorer
 from textsim.settings import (
-    USUAL_METRIC,
     CollectionLike,
     Encoder,
     MetricChoice,
@@ -31,16 +30,13 @@ from textsim.settings import (
     Settings,
     TokenizerChoice,
     Transformer,
-    UsualThreshold,
     takes_settings,
 )
 from textsim.tables.tabular import Values
 
-USUAL_THRESHOLD = UsualThreshold(0.3)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Matches(Pairs):
+class Matches(Pairs[MatchRun]):
     """Each left document's partner, its ``margin`` over the best other one, and the ``unmatched`` positions.
 
     >>> match(["plum jam", "diesel"], ["pear tart", "plum jams"])
@@ -49,12 +45,11 @@ class Matches(Pairs):
 
     margin: Floats
     unmatched: Positions
-    _rule: MatchRule | None = field(default=None, kw_only=True)
 
     def __repr__(self) -> str:
         return f"<Matches: {len(np.unique(self.left)):,} matched, {len(self.unmatched):,} unmatched>"
 
-    def questions(self, n: int = 10) -> Pairs:
+    def questions(self, n: int = 10) -> Pairs[Run]:
         """The undecided pairs whose answers, passed as ``decisions=``, would help most; the most helpful first.
 
         Under a plain metric these are matches whose numbers differ, narrow wins, and the pairs nearest the threshold.
@@ -65,9 +60,7 @@ class Matches(Pairs):
         >>> match(["plum jam", "pear tart"], ["pear tarts", "plum jam"]).questions(1).left.tolist()
         [1]
         """
-        from textsim.review.sampling import match_questions  # it needs this module
-
-        return match_questions(self, n)
+        return match_questions(self.run, n)
 
     def report(
         self,
@@ -88,7 +81,9 @@ class Matches(Pairs):
         >>> "jam-2" in match(["plum jam"], ["plum jams"]).report(ids=["jam-1"], other_ids=["jam-2"])
         True
         """
-        return Pages.of_pairs(self, path, ids=ids, other_ids=other_ids, title=title)
+        from textsim.report.page import write_report  # only now, as it loads the template engine
+
+        return write_report(self.run, path, ids=ids, other_ids=other_ids, title=title)
 
     def _columns(self, rows: slice) -> Values:
         arrays = self._named_positions() | {"score": self.score, "margin": self.margin}
@@ -100,8 +95,8 @@ def match(
     docs: CollectionLike,
     others: CollectionLike,
     *,
-    threshold: float | None = USUAL_THRESHOLD,
-    metric: MetricChoice = USUAL_METRIC,
+    threshold: float | Literal["auto"] | None = "auto",
+    metric: MetricChoice | None = None,
     k: int = 1,
     one_to_one: bool = False,
     same: Same = (),
@@ -122,14 +117,17 @@ def match(
     variances: ArrayLike | None = None,
     covariance: ArrayLike | None = None,
 ) -> Matches:
-    """For each of ``docs``, the best of ``others`` that meets ``threshold``. The default tokenizer is ``chars``.
+    """For each of ``docs``, the best of ``others`` that meets ``threshold``.
+
+    Names and records go to the judge. Paragraphs, and texts for which you give a threshold or a tokenizer, are scored
+    by the cosine of ``chars``.
 
     The result's ``margin`` is the score less that of the best other partner. An identical text wins a tie.
 
     Args:
         docs: The documents that need a partner, or a table. Under a plain metric its columns are joined.
         others: The documents or table to choose from.
-        threshold: The lowest similarity that counts; None for any above 0.
+        threshold: The lowest similarity that counts; None for any above 0. "auto" is 0.5 for the judge, else 0.3.
         k: The most partners that a document gets, the best first. All but the best have a margin of 0 or less.
         one_to_one: Use no partner twice, and make the total score the highest possible. A margin is then negative
             where a document gave up its first choice.
@@ -147,38 +145,15 @@ def match(
     ([0, 1], [1, 0], [2])
     """
     settings = Settings.among(locals(), "match")
-    floor_or_positive(threshold)
     if whole_number("k", k) > 1 and one_to_one:
         raise InputError("A one-to-one match gives each document one partner. Leave out either that or k.")
-    answers = as_decisions(decisions)
-    inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns, needs_both=True)
-    inputs, keys, key_names = read_keys(inputs, same, same_numbers, columns_are_chosen=columns is not None)
+    same = reusable(same)
+    inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns, same, needs_both=True)
+    rule = MatchRule(inputs.plan.threshold, int(k), one_to_one, read_keys(inputs, same), as_decisions(decisions))
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    rule = MatchRule(threshold_for(fitted.metric, threshold), int(k), one_to_one, keys, answers, key_names)
-    return find_matches(fitted, rule)
+    return matches_of(find_matches(inputs, fitted, rule))
 
 
-def find_matches(untaught: Fitted, rule: MatchRule) -> Matches:
-    """The result of a match whose scorer has been fitted."""
-    check_room(rule, untaught.sides)
-    fitted = taught(untaught, rule.decisions)
-    partners, n_docs = Partners(fitted, rule), fitted.scorer.layout.n_docs
-    left, right, score = partners.chosen
-    unmatched = np.setdiff1d(np.arange(n_docs), left)
-    return Matches(
-        left,
-        right - n_docs,
-        score,
-        partners.margins(),
-        unmatched,
-        _fitted=finished(fitted),
-        _untaught=untaught,
-        _rule=rule,
-    )
-
-
-def match_run_of(result: Matches, in_order_to: str) -> tuple[Fitted, MatchRule]:
-    """The scorer and the rule that gave a result."""
-    fitted = fitted_of(result, in_order_to)
-    assert result._rule is not None  # every result that holds its scorer holds its rule
-    return fitted, result._rule
+def matches_of(run: MatchRun) -> Matches:
+    """The public result of a run."""
+    return Matches(*run.matches, run.margins, run.unmatched, plan=run.plan, _run=run)

@@ -30,10 +30,11 @@ class CollectionScoring(Scoring):
         super().__post_init__()
 
     def keywords(self, metric: str | None = None, *, default_tokenizer: str = "auto") -> dict[str, Any]:
-        keywords = super().keywords(metric, default_tokenizer=default_tokenizer)
+        """A metric that the user has not named is left to the plan."""
+        keywords = super().keywords(metric, default_tokenizer=default_tokenizer) | {"metric": self.metric}
         return keywords | {"ignore_boilerplate": True} if self.ignores_boilerplate else keywords
 
-    def say_boilerplate(self, result: PairedResult, screen: Screen) -> None:
+    def say_boilerplate(self, result: PairedResult[Any], screen: Screen) -> None:
         """Name the commonest run that was set aside, or one that should have been."""
         if screen.quiet:
             return

@@ -8,12 +8,11 @@ from typing import Annotated
 from typer import Context, Option
 
 from textsim.cli.rules import RuleOptions
-from textsim.compare.result import PairedResult
 from textsim.errors import InputError
 from textsim.files.records import Records
 from textsim.files.source.content import STDIN
 from textsim.files.writing.outputs import Outputs
-from textsim.jobs.again import Decided
+from textsim.review.session import Decided
 
 _SET_BY_THE_PAGE = ("threshold", "decisions", "review")
 
@@ -57,7 +56,7 @@ class Deciding:
         assert self._decisions is not None
         return review(result, self._decisions, records.ids, None if others is None else others.ids)
 
-    def write_report(self, outputs: Outputs, result: PairedResult, records: Records, others: Records | None) -> None:
+    def write_report(self, outputs: Outputs, result: Decided, records: Records, others: Records | None) -> None:
         """Write the page, if one was asked for, to its claimed file."""
         if self.report is None:
             return

@@ -7,21 +7,20 @@ from typing import Annotated
 from typer import Argument, Option
 
 import textsim
+from textsim.api.deduplication import result_of
 from textsim.cli.deciding import Deciding
 from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.failing import FailAbove
 from textsim.cli.judging import Judging
-from textsim.cli.options import OtherColumns, Output
+from textsim.cli.options import OtherColumns, Output, Threshold
 from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
-from textsim.compare.pairs import USUAL_THRESHOLD
 from textsim.errors import InputError
 from textsim.files.formats.base import RowEdit
 from textsim.files.records import Records
 from textsim.files.writing.kept import claim_kept, write_kept, write_marked, write_without
 from textsim.files.writing.outputs import Outputs
-from textsim.search.floors import check_threshold
 from textsim.settings import Linkage
 
 
@@ -36,9 +35,12 @@ class KeepChoice(StrEnum):
 def dedup(
     inputs: Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")],
     output: Output = None,
-    threshold: Annotated[
-        float | None,
-        Option("--threshold", "-t", metavar="0..1", help="The lowest score that counts. [default: 0.8; 0.5 for auto]"),
+    threshold: Threshold = None,
+    verify: Annotated[
+        bool | None,
+        Option(
+            "--verify/--no-verify", help="Remove a text only if it differs by noise. [default: on, unless --metric]"
+        ),
     ] = None,
     removed: Annotated[Path | None, Option(metavar="FILE", help="List each removal, its keeper and score.")] = None,
     mark: Annotated[bool, Option("--mark", help="Keep every row, and add the columns group, kept and score.")] = False,
@@ -66,20 +68,19 @@ def dedup(
     scoring: Judging,
     screen: Screen,
 ) -> None:
-    """Remove near-duplicates; kept rows come out as they went in.
+    """Remove duplicates; kept rows come out as they went in.
 
-    With several --column, every one of them must meet the threshold.
+    Texts go only if they are copies, and records if the judge takes them for one thing. Under --metric, every compared
+    column must meet the threshold.
 
     \b
     Examples:
       textsim dedup notices.csv -o clean.csv --removed removed.csv --report report.html
-      textsim dedup customers.csv --metric auto --mark -o grouped.csv
+      textsim dedup customers.csv --mark -o grouped.csv
       textsim dedup articles/ -o clean-articles/
       textsim dedup 'shards/*.parquet' -o clean/ --scheduler local
       textsim dedup new.jsonl --against archive.jsonl --ignore boilerplate --fail-above 1%
     """
-    threshold = USUAL_THRESHOLD if threshold is None else threshold
-    check_threshold(threshold)
     limit = FailAbove(fail_above)
     if scheduler is not None:
         from textsim.cli.dedup_shards import ShardedDedup
@@ -95,11 +96,11 @@ def dedup(
         }
         for option in filter(local_only.get, local_only):
             raise InputError(f"{option} needs every row in one place. Leave out that or --scheduler.")
-        job = ShardedDedup(scheduler, threshold, keep.value, rules, source, scoring, screen)
+        job = ShardedDedup(scheduler, threshold, verify, keep.value, rules, source, scoring, screen)
         result = job.run(inputs, against or (), other_column or (), output, removed)
         limit.check(len(result), len(result.kept) + len(result), "removed")
         return
-    source.take_rows(scoring.takes_rows)
+    source.take_rows(True)
     with Outputs([*inputs, *(against or ()), *scoring.files, rules.decisions]) as outputs:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(removed)
@@ -107,8 +108,6 @@ def dedup(
         deciding.prepare(outputs, rules, [*inputs, *(against or ())])
         records = source.read(inputs, screen)
         others = source.read_second(against, other_column, screen) if against else None
-        if others is not None and not scoring.takes_rows and len(others.compared) != len(records.compared):
-            raise InputError(f"Name as many columns of {others.name}, with --other-column, as of {records.name}.")
         scoring.suit(records, screen)
 
         with screen.working("Comparing") as progress:
@@ -116,6 +115,7 @@ def dedup(
                 records,
                 against=others,
                 threshold=threshold,
+                verify=verify,
                 keep=keep.value,
                 linkage=linkage,
                 n_jobs=scoring.jobs,
@@ -123,16 +123,15 @@ def dedup(
                 **rules.keywords(records, others),
                 **scoring.keywords(),
             )
-        result = deciding.reviewed(result, records, others)
-        keepers = records if others is None else others
+        result = result_of(deciding.reviewed(result.run, records, others))
         edit = RowEdit(added=result.marks()) if mark else RowEdit(result.removed.tolist())
         with screen.working("Writing"):
             if output:
                 write_kept(outputs, output, format, records, edit)
             scoring.write_judge(outputs, result)
             if removed:
-                outputs.table(removed, removals_table(result, records, keepers, texts=True))
-            deciding.write_report(outputs, result, records, others)
+                outputs.table(removed, removals_table(result, texts=True))
+            deciding.write_report(outputs, result.run, records, others)
 
     if not output and screen.pipes_data:
         _pipe(records, edit, screen)
@@ -141,8 +140,8 @@ def dedup(
         "the removals": removed,
         "the report": deciding.report,
     }
-    summarize(result, records, keepers, scoring, screen, written)
-    scoring.advise(records, result, screen)
+    summarize(result, screen, written)
+    scoring.advise(result, screen)
     limit.check(len(result), len(records), "removed")
 
 

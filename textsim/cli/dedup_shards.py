@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textsim.api.deduplication import Deduplication
+from textsim.cli.dedup_summary import plan_facts
 from textsim.cli.rules import RuleOptions
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
@@ -15,6 +16,7 @@ from textsim.distributed.shard_job import prepared
 from textsim.distributed.shards import Shard
 from textsim.errors import InputError
 from textsim.files.formats.json_records import records_of
+from textsim.settings import Settings
 from textsim.tables.cells import Columns
 from textsim.text.display import count
 
@@ -24,7 +26,8 @@ class ShardedDedup:
     """The command's options, as far as a cluster can follow them."""
 
     scheduler: str
-    threshold: float
+    threshold: float | None
+    verify: bool | None
     keep: KeepRule
     rules: RuleOptions
     source: Source
@@ -48,32 +51,37 @@ class ShardedDedup:
             connect(self.scheduler, scoring.jobs) as client,
             running_on(client, None) as cluster,
         ):
-            probe = job.settle_columns(cluster)
+            same = self.rules.named_columns(crossed=bool(against))
+            probe = job.settle_columns(cluster, self._settings(), same)
             for note in probe.notes:
                 screen.say(note)
             scoring.suit(probe, screen)
-            settings = cluster_settings(scoring.keywords(), "dedup")
-            agreement = job.agreement(self.rules.named_columns(crossed=bool(against)), self.rules.same_numbers)
+            agreement = job.agreement(same, self.rules.same_numbers)
             with screen.working("Comparing") as progress, running_on(client, progress) as reporting:
-                found = job.compare(reporting, self.threshold, self.keep, agreement, settings)
+                found = job.compare(reporting, probe.plan, self.keep, agreement, self._settings())
             with screen.working("Writing"):
                 job.write(found)
                 removals = found.removals if screen.as_json else {}
         self._summarize(found.result, job.shards, removals, {"the kept documents": output, "the removals": removed})
         return found.result
 
+    def _settings(self) -> Settings:
+        own = {"threshold": self.threshold, "verify": self.verify, "same_numbers": self.rules.same_numbers}
+        return cluster_settings(self.scoring.keywords() | own, "dedup")
+
     def _summarize(
         self, result: Deduplication, shards: list[Shard], removals: Columns, written: dict[str, Path | None]
     ) -> None:
-        kept, gone, empty, metric = len(result.kept), len(result), len(result.empty), self.scoring.metric_name
+        kept, gone, empty = len(result.kept), len(result), len(result.empty)
         if self.screen.as_json:
             counts = {"documents": kept + gone, "kept": kept, "removed": gone, "empty": empty}
-            settings = {"metric": metric, "threshold": self.threshold, "columns": list(shards[0].reading.columns)}
+            settings = plan_facts(result.plan)
             self.screen.json({**counts, **settings, "shards": len(shards), "removals": iter(records_of(removals))})
         self.screen.say(
             f"{count(kept + gone, 'document')} in {count(len(shards), 'shard')}: {kept:,} kept ({empty:,} empty), "
-            f"{gone:,} removed ({gone / max(1, kept + gone):.1%}) at {metric} {self.threshold:g} or more."
+            f"{gone:,} removed ({gone / max(1, kept + gone):.1%})."
         )
+        self.screen.say(str(result.plan))
         for what, path in written.items():
             if path:
                 self.screen.say(f"Wrote {what} to {path}.")

@@ -2,30 +2,34 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from statistics import median
-from typing import Any
+from typing import Any, cast
 
-from rich.cells import cell_len
-
-from textsim.api.deduplication import Deduplication, run_of, tally_of
+from textsim.api.deduplication import Deduplication
 from textsim.cli.doubts import say_doubts
-from textsim.cli.scoring import Scoring
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.files.formats.json_records import records_of
 from textsim.files.records import Records
-from textsim.metrics.table import METRICS
+from textsim.planning.plan import Plan
+from textsim.review.removals import tally_in
 from textsim.tables.cells import Columns
 from textsim.text.display import count, excerpt, printable
 
 _COPIES_SHOWN = 3
-_SHORT_RECORD = 200
 _WORD = re.compile(r"\w+")
 
 
-def removals_table(result: Deduplication, records: Records, keepers: Records, *, texts: bool) -> Columns:
+def compared_tables(result: Deduplication) -> tuple[Records, Records]:
+    """The input and the table of its keepers, each showing the columns that were compared."""
+    tables = cast(Sequence[Records], result.run.inputs.tables)
+    return tables[0], tables[-1]
+
+
+def removals_table(result: Deduplication, *, texts: bool) -> Columns:
     """Each removal's id, keeper and score and, if wanted, both texts; whole files give only their start."""
+    records, keepers = compared_tables(result)
     gone, kept = result.removed.tolist(), result.duplicate_of.tolist()
     table: dict[str, Sequence[Any]] = {
         "id": [records.ids[row] for row in gone],
@@ -37,32 +41,29 @@ def removals_table(result: Deduplication, records: Records, keepers: Records, *,
     return table
 
 
-def summarize(
-    result: Deduplication,
-    records: Records,
-    keepers: Records,
-    scoring: Scoring,
-    screen: Screen,
-    written: Mapping[str, Path | None],
-) -> None:
-    """The counts, sample groups if no file was written, and what to try next."""
-    fitted, rule = run_of(result, "be summed up")
+def plan_facts(plan: Plan) -> dict[str, object]:
+    """The plan, for ``--json``."""
+    own = {"metric": plan.metric, "threshold": plan.threshold, "columns": plan.columns, "linkage": plan.linkage}
+    return own | {"plan": asdict(plan)}
+
+
+def summarize(result: Deduplication, screen: Screen, written: Mapping[str, Path | None]) -> None:
+    """The counts, the plan, sample groups if no file was written, and what to try next."""
+    records, keepers = compared_tables(result)
     counts = {"documents": len(records), "kept": len(result.kept), "removed": len(result), "empty": len(result.empty)}
     if screen.as_json:
-        removals = list(records_of(removals_table(result, records, keepers, texts=False)))
-        settings = {"metric": fitted.metric, "threshold": rule.threshold, "columns": records.compared}
-        screen.json({**counts, **settings, "linkage": rule.linkage, "removals": removals})
+        removals = list(records_of(removals_table(result, texts=False)))
+        screen.json({**counts, **plan_facts(result.plan), "removals": removals})
     if screen.quiet:
         return
 
     empty = f" ({counts['empty']:,} empty)" if counts["empty"] else ""
     share = f" ({len(result) / len(records):.1%})" if len(result) else ""
     against = "" if keepers is records else f" against {keepers.name}"
-    linkage = "" if rule.linkage == "keeper" or against else f", by {rule.linkage} linkage"
     screen.say(
-        f"{count(len(records), 'document')}: {counts['kept']:,} kept{empty}, {len(result):,} removed{share} "
-        f"at {fitted.metric} {rule.threshold:g} or more{against}{linkage}."
+        f"{count(len(records), 'document')}: {counts['kept']:,} kept{empty}, {len(result):,} removed{share}{against}."
     )
+    screen.say(str(result.plan))
     for what, path in written.items():
         if path:
             screen.say(f"Wrote {what} to {path}.")
@@ -71,9 +72,7 @@ def summarize(
         screen.say(f"{min(SAMPLES, groups)} of {count(groups, 'group')}, the weakest removals first:")
         screen.table(["", "id", "score", "text"], islice(_sample_rows(result, records, keepers), 1, None))
         screen.say("Add -o FILE to save what is kept, or --report FILE.html to see every difference.")
-    say_doubts(tally_of(result), records, keepers, screen)
-    if scoring.tokenizer is None and fitted.metric in METRICS and _has_short_records(records):
-        screen.say("These records are short: --tokenizer chars also finds copies with typos and other spellings.")
+    say_doubts(tally_in(result.run), records, keepers, screen)
 
 
 def _sample_rows(result: Deduplication, records: Records, keepers: Records) -> Iterator[Sequence[Any]]:
@@ -103,11 +102,3 @@ def _marked(text: str, kept_text: str) -> Any:
         if word[0].casefold() not in known:
             marked.stylize("bold yellow", *word.span())
     return marked
-
-
-def _has_short_records(records: Records) -> bool:
-    """Whether ``chars`` is likely to find more. It splits Korean, Chinese and Japanese as the default does."""
-    sample = [text[:1000] for text in records.shown(range(0, len(records), len(records) // 200 + 1)) if text]
-    joined = "".join(sample)
-    is_spaced_prose = sum(map(str.isalpha, joined)) > len(joined) / 2 and cell_len(joined) < 1.1 * len(joined)
-    return is_spaced_prose and median(map(len, sample)) <= _SHORT_RECORD

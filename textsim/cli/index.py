@@ -20,7 +20,7 @@ from textsim.cli.source import Source
 from textsim.errors import InputError
 from textsim.files.records import Records, join_parts, read
 from textsim.files.writing.outputs import Outputs
-from textsim.index.results import Id, Intake
+from textsim.index.results import Id, Rejection
 from textsim.runtime.atomic import real_path
 from textsim.scorers.table import ranking_floor
 from textsim.search.floors import floor_or_positive
@@ -80,20 +80,23 @@ def add(
             scoring.suit(records, screen)
         with _open_or_new(path, scoring.keywords().get("tokenizer")) as index, screen.working("Adding") as progress:
             options, before = _search_options(index, scoring), len(index)
+            if not scoring.tags:
+                options["metric"] = scoring.metric  # one that the user has not named is left to the plan
             docs = records.texts(tags=scoring.tags)
             with index.transaction() if rejected else nullcontext():  # nothing is added unless the list is written
                 if new:
-                    intake = index.add_new(docs, ids, threshold or 0.8, progress=progress, **options)
+                    intake = index.add_new(docs, ids, threshold, progress=progress, **options)
+                    added, rejections = intake.added, intake.rejected
                 else:
-                    intake = Intake(index.add(docs, ids, replacing, n_jobs=scoring.jobs, progress=progress), [])
-                table = _rejections(intake, index, records, has_ids=ids is not None)
+                    added, rejections = index.add(docs, ids, replacing, n_jobs=scoring.jobs, progress=progress), []
+                table = _rejections(rejections, index, records, has_ids=ids is not None)
                 if rejected:
                     outputs.table(rejected, table)
             total = len(index)
 
-    left_out = f", and left out {count(len(intake), 'duplicate')}" if new else ""
-    screen.say(f"Added {count(len(intake.added), 'document')}{left_out}. {path} had {before:,}, and has {total:,}.")
-    facts = {"documents": total, "added": len(intake.added), "rejected": len(intake), "ids": intake.added}
+    left_out = f", and left out {count(len(rejections), 'duplicate')}" if new else ""
+    screen.say(f"Added {count(len(added), 'document')}{left_out}. {path} had {before:,}, and has {total:,}.")
+    facts = {"documents": total, "added": len(added), "rejected": len(rejections), "ids": added}
     if new and not rejected and (screen.pipes_data or screen.as_json):
         screen.deliver(facts, table)
     else:
@@ -225,15 +228,15 @@ def _open_or_new(path: Path, tokenizer: Tokenizer | None) -> Iterator[Index]:
             raise
 
 
-def _rejections(intake: Intake, index: Index, records: Records, *, has_ids: bool) -> Columns:
+def _rejections(rejections: list[Rejection], index: Index, records: Records, *, has_ids: bool) -> Columns:
     """Both id columns hold the index's ids. A row that was never given one is told by its place in the input."""
-    places = {} if has_ids else {records.unit: [records.ids[each.position] for each in intake]}
+    places = {} if has_ids else {records.unit: [records.ids[each.position] for each in rejections]}
     return {
-        "id": [each.id for each in intake],
-        "duplicate_of": [each.duplicate_of for each in intake],
-        "score": [round(each.score, 6) for each in intake],
-        "text": records.shown(each.position for each in intake),
-        "kept_text": _texts(index, [each.duplicate_of for each in intake]),
+        "id": [each.id for each in rejections],
+        "duplicate_of": [each.duplicate_of for each in rejections],
+        "score": [round(each.score, 6) for each in rejections],
+        "text": records.shown(each.position for each in rejections),
+        "kept_text": _texts(index, [each.duplicate_of for each in rejections]),
         **places,
     }
 

@@ -11,10 +11,8 @@ from textsim.cli.boilerplate import CollectionScoring
 from textsim.cli.screen import Screen
 from textsim.compare.result import PairedResult
 from textsim.errors import InputError
-from textsim.files.records import Records
 from textsim.files.writing.outputs import Outputs
 from textsim.settings import AUTO
-from textsim.tables.table import all_but_the_id
 
 
 @dataclass
@@ -44,7 +42,7 @@ class Judging(CollectionScoring):
         keywords = super().keywords(metric, default_tokenizer=default_tokenizer)
         return keywords if self._loaded is None else keywords | {"metric": self._loaded}
 
-    def write_judge(self, outputs: Outputs, result: PairedResult) -> None:
+    def write_judge(self, outputs: Outputs, result: PairedResult[Any]) -> None:
         """Carry out --save-judge, whose path must have been claimed."""
         if self.save_judge and result.judge:
             from textsim.scorers.judge.judge import as_file
@@ -52,14 +50,8 @@ class Judging(CollectionScoring):
             with outputs.file(self.save_judge) as file:
                 file.write(as_file(result.judge))
 
-    def advise(self, records: Records, result: PairedResult, screen: Screen) -> None:
-        """Speak of any boilerplate, and say which columns the judge compared, or that it could compare them all."""
+    def advise(self, result: PairedResult[Any], screen: Screen) -> None:
+        """Speak of any boilerplate, and of a judge that was saved."""
         self.say_boilerplate(result, screen)
-        if result.judge is None:
-            if len(all_but_the_id(records.stored, records.id_column)) > 1 and not records.files:
-                screen.say("For records, --metric auto weighs every column and needs no threshold.")
-            return
-        if len(records.fields) > 1:
-            screen.say(f"Judged by {', '.join(result.judge.columns)}.")
         if self.save_judge:
             screen.say(f"Wrote the judge to {self.save_judge}.")

@@ -1,6 +1,7 @@
 """``textsim match``: each row's best partner in another list."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from typer import Argument, Option
 
 import textsim
-from textsim.api.match import USUAL_THRESHOLD, Matches, match_run_of
+from textsim.api.match import Matches, matches_of
 from textsim.cli.deciding import Deciding
 from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
@@ -19,6 +20,7 @@ from textsim.files.records import Records
 from textsim.files.writing.outputs import Outputs
 from textsim.runtime.arrays import Floats, Positions
 from textsim.search.floors import check_threshold
+from textsim.settings import AUTO
 from textsim.text.display import count
 
 
@@ -32,7 +34,7 @@ def match(
             "--threshold",
             "-t",
             metavar="0..1",
-            help="The lowest score that counts; 0 for any above 0. [default: 0.3; 0.5 for auto]",
+            help="The lowest score that counts; 0 for any above 0. [default: 0.5 for the judge, else 0.3]",
         ),
     ] = None,
     k: Annotated[int, Option("-k", min=1, metavar="N", help="The most partners for each LEFT row.")] = 1,
@@ -48,7 +50,7 @@ def match(
     """Find each row's best partner in another list.
 
     The result has every LEFT row, matched or not, with the score, the margin over the runner-up, and both sides'
-    columns. The default tokenizer here is chars.
+    columns. Names and records go to the judge, and paragraphs to the cosine of chars.
 
     \b
     Examples:
@@ -57,38 +59,36 @@ def match(
     """
     if threshold:
         check_threshold(threshold)
-    source.take_rows(scoring.takes_rows)
+    source.take_rows(True)
     with Outputs([left, right, *scoring.files, rules.decisions]) as outputs:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(output)
         deciding.prepare(outputs, rules, [left, right])
         ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
         scoring.suit(ours, screen)
+        may_be_judged = scoring.metric is None and max(len(ours.compared), len(theirs.compared)) > 1
         with screen.working("Matching") as progress:
             found = textsim.match(
                 ours,
                 theirs,
-                threshold=USUAL_THRESHOLD if threshold is None else threshold or None,
+                threshold=AUTO if threshold is None else threshold or None,
                 k=k,
                 one_to_one=one_to_one,
                 n_jobs=scoring.jobs,
                 progress=progress,
                 **rules.keywords(ours, theirs),
-                **scoring.keywords(default_tokenizer="chars"),
+                **scoring.keywords(default_tokenizer="auto" if may_be_judged else "chars"),
             )
-        found = deciding.reviewed(found, ours, theirs)
+        found = matches_of(deciding.reviewed(found.run, ours, theirs))
         scoring.write_judge(outputs, found)
-        deciding.write_report(outputs, found, ours, theirs)
+        deciding.write_report(outputs, found.run, ours, theirs)
         table = _table(found, ours, theirs)
         if output:
             outputs.table(output, table)
 
-    fitted, rule = match_run_of(found, "be summed up")
-    matched, threshold = len(ours) - len(found.unmatched), rule.threshold or 0.0
-    screen.say(
-        f"{count(len(ours), 'row')}: {matched:,} matched at {fitted.metric} {threshold:g} or more, "
-        f"{len(found.unmatched):,} unmatched."
-    )
+    plan, matched = found.plan, len(ours) - len(found.unmatched)
+    screen.say(f"{count(len(ours), 'row')}: {matched:,} matched, {len(found.unmatched):,} unmatched.")
+    screen.say(str(plan))
     if deciding.report:
         screen.say(f"Wrote the report to {deciding.report}.")
     if output:
@@ -99,9 +99,12 @@ def match(
         texts = ours.shown(found.left[doubtful]), theirs.shown(found.right[doubtful])
         rows = [*zip(found.score[doubtful], found.margin[doubtful], *texts, strict=True)]
         screen.table(["score", "margin", "left", "right"], [*rows, *(("-", "-", text) for text in ours.shown(alone))])
-    scoring.advise(ours, found, screen)
+    scoring.advise(found, screen)
     counts = {"documents": len(ours), "matched": matched, "unmatched": len(found.unmatched)}
-    screen.deliver({**counts, "metric": fitted.metric, "threshold": threshold}, None if output else table)
+    screen.deliver(
+        {**counts, "metric": plan.metric, "threshold": plan.threshold or 0.0, "plan": asdict(plan)},
+        None if output else table,
+    )
 
 
 def _table(found: Matches, ours: Records, theirs: Records) -> dict[str, Sequence[Any]]:

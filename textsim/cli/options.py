@@ -13,11 +13,11 @@ from typing import Annotated, Any
 from typer import Option
 
 from textsim.files.source.content import STDIN
-from textsim.search.floors import check_threshold
+from textsim.search.floors import floor_or_positive
 
 
-def _checked_threshold(threshold: float) -> float:
-    check_threshold(threshold)
+def _checked_threshold(threshold: float | None) -> float | None:
+    floor_or_positive(threshold)
     return threshold
 
 
@@ -26,8 +26,14 @@ def _file_or_stdout(path: Path | None) -> Path | None:
 
 
 Threshold = Annotated[
-    float,
-    Option("--threshold", "-t", metavar="0..1", callback=_checked_threshold, help="The lowest score that counts."),
+    float | None,
+    Option(
+        "--threshold",
+        "-t",
+        metavar="0..1",
+        callback=_checked_threshold,
+        help="The lowest score that counts. [default: what suits the metric]",
+    ),
 ]
 Output = Annotated[
     Path | None,

@@ -25,7 +25,7 @@ def pairs(
     input: Annotated[Path, Argument(metavar="INPUT", help="A file, a folder, or - for standard input.")],
     other: Annotated[Path | None, Argument(metavar="OTHER", help="Pair INPUT with this, not with itself.")] = None,
     output: Output = None,
-    threshold: Threshold = 0.8,
+    threshold: Threshold = None,
     max_pairs: Annotated[int, Option(min=1, metavar="N", help="Refuse a result with more pairs.")] = 10_000_000,
     other_column: OtherColumns = None,
     *,
@@ -46,7 +46,7 @@ def pairs(
         left = source.read([input], screen)
         right = left if other is None else source.read_second([other], other_column, screen)
         scoring.suit(left, screen)
-        documents = left.texts(tags=scoring.tags), None if other is None else right.texts(tags=scoring.tags)
+        documents = left, None if other is None else right
         with screen.working("Comparing") as progress:
             options = {"n_jobs": scoring.jobs, "progress": progress, **scoring.keywords()}
             try:
@@ -70,9 +70,8 @@ def pairs(
                 outputs.table(output, table)
 
     total = len(left) + (0 if other is None else len(right))
-    screen.say(
-        f"{count(total, 'document')}: {count(len(found), 'pair')} at {scoring.metric_name} {threshold:g} or more."
-    )
+    plan = found.plan
+    screen.say(f"{count(total, 'document')}: {count(len(found), 'pair')} at {plan.metric} {plan.threshold:g} or more.")
     if output:
         screen.say(f"Wrote the pairs to {output}.")
     elif len(found) and not (screen.pipes_data or screen.as_json):
@@ -84,7 +83,7 @@ def pairs(
         )
         screen.table(["score", "id", "text"], list(lines)[1:])
     scoring.say_boilerplate(found, screen)
-    facts = {"documents": total, "pairs": len(found), "metric": scoring.metric_name, "threshold": threshold}
+    facts = {"documents": total, "pairs": len(found), "metric": plan.metric, "threshold": plan.threshold}
     screen.deliver(facts, None if output else table)
 
 

@@ -9,13 +9,12 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
-from textsim.api.match import Matches
 from textsim.cli.keyboard import keys
 from textsim.files.answer_log import AnswerLog
-from textsim.jobs.again import Decided
+from textsim.matching.run import MatchRun
 from textsim.report.folding import Fold, Piece, opened
 from textsim.report.pairs import PairView, Viewer
-from textsim.review.session import Question, Review
+from textsim.review.session import Decided, Question, Review
 from textsim.tables.cells import cell_text
 from textsim.text.display import count, excerpt, printable, score_text
 
@@ -29,7 +28,7 @@ def review(result: Decided, path: Path, ids: Sequence[object], other_ids: Sequen
     """Ask until the user finishes, and return the result under their answers. Each is in the file at once."""
     log, session = AnswerLog(path, ids, other_ids), Review(result)
     console = Console(file=sys.stderr, highlight=False, markup=False, emoji=False)
-    words = ("matched", "not matched") if isinstance(result, Matches) else ("one group", "apart")
+    words = ("matched", "not matched") if isinstance(result, MatchRun) else ("one group", "apart")
     page = _Page(console, ids, ids if other_ids is None else other_ids, words)
     console.print(printable(f"Each answer is saved in {path}, and a later run goes on from there."))
     with keys() as pressed:

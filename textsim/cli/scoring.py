@@ -8,9 +8,9 @@ from typer import Option
 from textsim.cli.screen import Screen
 from textsim.cli.tokenizing import Tokenizing
 from textsim.errors import InputError
-from textsim.scorers.strings import STRING_METRICS
+from textsim.metrics.table import METRICS
+from textsim.planning.defaults import plain_metric
 from textsim.scorers.table import SCORERS, scorer_name
-from textsim.settings import AUTO
 
 
 class ScoredInput(Protocol):
@@ -32,7 +32,7 @@ class Scoring(Tokenizing):
             "--metric",
             "-m",
             metavar="NAME",
-            help="auto for records; cosine, jaccard, levenshtein and more. [default: cosine; jaccard for tags]",
+            help="cosine, jaccard, levenshtein, auto and more. [default: what suits the input]",
         ),
     ] = None
     p: Annotated[float | None, Option("--p", metavar="P", help="The order of minkowski: 1 or more, or inf.")] = None
@@ -60,7 +60,7 @@ class Scoring(Tokenizing):
     @property
     def metric_name(self) -> str:
         """The metric asked for, or the default for these documents."""
-        return self.metric or ("jaccard" if self.tags else "cosine")
+        return self.metric or plain_metric(tags=self.tags)
 
     @property
     def takes_rows(self) -> bool:
@@ -69,7 +69,7 @@ class Scoring(Tokenizing):
 
     def suit(self, records: ScoredInput, screen: Screen) -> None:
         """Take the input as tags if it holds tags and no tokenizer was named."""
-        if self.tokenizer is None and records.holds_tags and self.metric not in (*STRING_METRICS, AUTO):
+        if self.tokenizer is None and records.holds_tags and self.metric_name in METRICS:
             self.tokenizer = "tags"
             screen.say(f"Comparing as tags, by {self.metric_name}; see --tokenizer and --metric.")
 

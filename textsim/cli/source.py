@@ -57,7 +57,7 @@ class Source:
         self._has_read_stdin = self._has_judge = False
 
     def take_rows(self, whole: bool) -> None:
-        """If ``whole``, compare every column but the id where none is named, and guess no text column."""
+        """If ``whole``, guess no text column where none is named, but leave the choice to the plan."""
         self.reading = replace(self.reading, every_column=whole)
         self._has_judge = True
 

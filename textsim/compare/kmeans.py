@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from textsim.compare.matrices import whole_grid
-from textsim.compare.result import Result, finished
+from textsim.compare.result import Result, Run
 from textsim.errors import InputError, warn, whole_number
 from textsim.metrics.table import METRICS
+from textsim.planning.inputs import read_inputs
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Progress, Work
 from textsim.scorers.blend import BlendScorer, blended, documents_of, for_wording
 from textsim.scorers.fitting import Fitted
-from textsim.scorers.inputs import read_inputs
 from textsim.scorers.scorer import Scorer
 from textsim.scorers.table import checked_name
 from textsim.scorers.vectors import scorer_of, vectorise_for
@@ -44,7 +44,7 @@ LOPSIDED_SHARE, WEAK_SILHOUETTE = 0.7, 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Clustering(Result):
+class Clustering(Result[Run]):
     """Each document's cluster in ``labels`` (-1 if empty) and its ``similarity`` to that cluster's centre.
 
     ``terms`` has the terms that most set each cluster apart. Length and iteration go over the labels.
@@ -73,7 +73,7 @@ class Clustering(Result):
         return f"<Clustering: {len(self):,} documents in {self.k} clusters, silhouette {self.silhouette:.2f}>"
 
     def _columns(self, rows: slice) -> Values:
-        index = None if self._fitted is None else self._fitted.sides.docs.labels
+        index = self.run.fitted.sides.docs.labels
         columns: Values = {"label": self.labels[rows], "similarity": self.similarity[rows]}
         return columns if index is None else {**columns, "index_label": index[rows]}
 
@@ -127,7 +127,7 @@ def cluster(
 
     labels, similarity = np.full(len(scorer.layout), -1), np.full(len(scorer.layout), fitted.empty_score)
     if not len(rows):
-        return Clustering(labels, similarity, 0.0, (), _fitted=finished(fitted))
+        return Clustering(labels, similarity, 0.0, (), plan=inputs.plan, _run=Run(inputs.plan, fitted))
     if k is not None and k > len(rows):
         raise InputError(f"k is {k}, but only {len(rows):,} documents are not empty. Lower k.")
 
@@ -141,7 +141,9 @@ def cluster(
     for label in range(found.max() + 1):
         similarity[labels == label] = 1 / (1 + _from_centre(points[found == label]))
     _warn_if_lopsided(found, silhouette)
-    return Clustering(labels, similarity, silhouette, _telling_terms(weights, labels), _fitted=finished(fitted))
+    return Clustering(
+        labels, similarity, silhouette, _telling_terms(weights, labels), plan=inputs.plan, _run=Run(inputs.plan, fitted)
+    )
 
 
 def _best_split(scorer: Scorer, points: Matrix, k: int | None, seed: int) -> tuple[float, Positions]:

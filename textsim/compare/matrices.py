@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from textsim.errors import InputError
+from textsim.planning.inputs import read_inputs
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.memory import require_memory
 from textsim.runtime.work import Progress, even_slices
 from textsim.scorers.fitting import Fitted, fit_scorer
-from textsim.scorers.inputs import read_inputs
 from textsim.scorers.scorer import Scorer
 from textsim.settings import (
     CollectionLike,

@@ -6,19 +6,20 @@ from itertools import chain
 
 from numpy.typing import ArrayLike
 
-from textsim.compare.result import Pair, PairedResult, each_pair, finished
+from textsim.compare.result import Pair, PairedResult, Run, SomeRun, each_pair
 from textsim.errors import LimitError, whole_number
+from textsim.planning.inputs import read_inputs
+from textsim.planning.plan import Plan
+from textsim.planning.tables import ColumnNames
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.memory import require_memory
 from textsim.runtime.work import Progress
-from textsim.scorers.fitting import Fitted, fit_scorer
-from textsim.scorers.inputs import ColumnNames, read_inputs
+from textsim.scorers.fitting import fit_scorer
 from textsim.scorers.scorer import Searchable
 from textsim.scorers.table import ranking_floor
 from textsim.search.floors import check_threshold
 from textsim.search.found import Found, at_most, in_order
 from textsim.settings import (
-    USUAL_METRIC,
     CollectionLike,
     Encoder,
     MetricChoice,
@@ -27,7 +28,6 @@ from textsim.settings import (
     Settings,
     TokenizerChoice,
     Transformer,
-    UsualThreshold,
     takes_settings,
 )
 from textsim.tables.tabular import Values
@@ -35,11 +35,9 @@ from textsim.tuning import tuning
 from textsim.vectors.model import TermModel
 from textsim.vectors.sides import Layout
 
-USUAL_THRESHOLD = UsualThreshold(0.8)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pairs(PairedResult):
+class Pairs(PairedResult[SomeRun]):
     """Scored pairs of documents, as the aligned arrays ``left``, ``right`` and ``score``.
 
     >>> list(pairs(["plum jam", "pear tart", "Plum jam!"]))
@@ -75,8 +73,8 @@ def pairs(
     docs: CollectionLike,
     others: CollectionLike = None,
     *,
-    threshold: float = USUAL_THRESHOLD,
-    metric: MetricChoice = USUAL_METRIC,
+    threshold: float | None = None,
+    metric: MetricChoice | None = None,
     max_pairs: int = 50_000_000,
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
@@ -92,13 +90,13 @@ def pairs(
     p: float | None = None,
     variances: ArrayLike | None = None,
     covariance: ArrayLike | None = None,
-) -> Pairs:
+) -> Pairs[Run]:
     """Every pair with a similarity of ``threshold`` or more, ordered by ``left``, then ``right``.
 
     Args:
         docs: The documents, or a table whose ``columns`` are joined.
         others: The documents to pair ``docs`` with. If left out, ``docs`` is paired with itself.
-        threshold: The lowest similarity that counts, above 0 and at most 1.
+        threshold: The lowest similarity that counts, above 0 and at most 1. It is 0.8 if left out, or 0.5 under "auto".
         max_pairs: Past this many pairs the call refuses; it never drops any.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
@@ -108,11 +106,11 @@ def pairs(
     [Pair(left=0, right=1, score=0.5)]
     """
     settings = Settings.among(locals(), "search")
-    floor, max_pairs = check_threshold(threshold), whole_number("max_pairs", max_pairs, least=0)
+    max_pairs = whole_number("max_pairs", max_pairs, least=0)
     inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns)
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    found = find_pairs(fitted.scorer, floor, max_pairs)
-    return as_pairs(finished(fitted), found)
+    found = find_pairs(fitted.scorer, check_threshold(inputs.plan.threshold), max_pairs)
+    return as_pairs(Run(inputs.plan, fitted), found)
 
 
 @takes_settings
@@ -120,8 +118,8 @@ def iter_pairs(
     docs: CollectionLike,
     others: CollectionLike = None,
     *,
-    threshold: float = USUAL_THRESHOLD,
-    metric: MetricChoice = USUAL_METRIC,
+    threshold: float | None = None,
+    metric: MetricChoice | None = None,
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
     corpus: CollectionLike = None,
@@ -136,13 +134,13 @@ def iter_pairs(
     p: float | None = None,
     variances: ArrayLike | None = None,
     covariance: ArrayLike | None = None,
-) -> Iterator[Pairs]:
+) -> Iterator[Pairs[Run]]:
     """The result of ``pairs``, in the same order and with no limit, as blocks of a few million pairs at most.
 
     Args:
         docs: The documents, or a table whose ``columns`` are joined.
         others: The documents to pair ``docs`` with. If left out, ``docs`` is paired with itself.
-        threshold: The lowest similarity that counts, above 0 and at most 1.
+        threshold: The lowest similarity that counts, above 0 and at most 1. It is 0.8 if left out, or 0.5 under "auto".
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
         ignore_boilerplate, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
@@ -151,10 +149,10 @@ def iter_pairs(
     1225
     """
     settings = Settings.among(locals(), "search")
-    floor = check_threshold(threshold)
     inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns)
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    return (as_pairs(fitted, found) for found in _blocks(fitted.scorer, floor) if found.size)
+    blocks = _blocks(fitted.scorer, check_threshold(inputs.plan.threshold))
+    return (as_pairs(Run(inputs.plan, fitted), found) for found in blocks if found.size)
 
 
 @takes_settings
@@ -164,7 +162,7 @@ def nearest(
     *,
     k: int = 5,
     threshold: float | None = None,
-    metric: MetricChoice = USUAL_METRIC,
+    metric: MetricChoice | None = None,
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
     corpus: CollectionLike = None,
@@ -180,7 +178,7 @@ def nearest(
     covariance: ArrayLike | None = None,
     k1: float | None = None,
     b: float | None = None,
-) -> Pairs:
+) -> Pairs[Run]:
     """For each document its ``k`` most similar ones, best first.
 
     With ``metric="bm25"``, ``docs`` are queries, and only ``others`` give the statistics. Scores may then pass 1.
@@ -198,11 +196,11 @@ def nearest(
     [2, 1]
     """
     settings = Settings.among(locals(), "rank")
-    floor, k = ranking_floor(metric, threshold), whole_number("k", k)
+    k = whole_number("k", k)
     inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns)
     fitted = fit_scorer(inputs.sides, inputs.settings)
-    found = find_nearest(fitted.scorer, floor, k)
-    return as_pairs(finished(fitted), found)
+    found = find_nearest(fitted.scorer, ranking_floor(fitted.metric, threshold), k)
+    return as_pairs(Run(inputs.plan, fitted), found)
 
 
 def find_pairs(rows: Searchable, floor: float, max_pairs: int) -> Found:
@@ -226,14 +224,14 @@ def find_nearest(rows: Searchable, floor: float, k: int) -> Found:
     return rows.search(floor).nearest(left, right, k)
 
 
-def as_pairs(fitted: Fitted, found: Found) -> Pairs:
+def as_pairs(run: Run, found: Found) -> Pairs[Run]:
     """Rows of a scorer as positions in their collections."""
-    return Pairs(found.left, found.right - fitted.scorer.layout.others.start, found.score, _fitted=fitted)
+    return Pairs(found.left, found.right - run.fitted.scorer.layout.others.start, found.score, plan=run.plan, _run=run)
 
 
-def pairs_from_afar(found: Found, layout: Layout, model: TermModel | None) -> Pairs:
+def pairs_from_afar(plan: Plan, found: Found, layout: Layout, model: TermModel | None) -> Pairs[Run]:
     """As ``as_pairs``, for rows that this process never held."""
-    return Pairs(found.left, found.right - layout.others.start, found.score, _model=model)
+    return Pairs(found.left, found.right - layout.others.start, found.score, plan=plan, _model=model)
 
 
 def _blocks(rows: Searchable, floor: float) -> Iterator[Found]:

@@ -1,25 +1,39 @@
-"""What the jobs' results share: frozen arrays of 0-based positions, and the scorer that gave them."""
+"""What results share: frozen arrays of 0-based positions, the plan, and the run that gave them."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from textsim.errors import InputError
 from textsim.metrics.explanation import Explanation
+from textsim.planning.plan import Plan
 from textsim.runtime.arrays import Floats, Positions
 from textsim.scorers.fitting import Fitted
-from textsim.settings import Encoder, Transformer
 from textsim.tables.tabular import Tabular, Values
 from textsim.text_reuse.criteria import Boilerplate
 from textsim.vectors.model import TermModel
 from textsim.vectors.sides import Side
 
 if TYPE_CHECKING:
-    from textsim.scorers.judge.judge import Judge
+    from textsim.scorers.judge.judge import Judge  # loaded only by a call that uses it
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A finished call as the package sees it: its plan, and its scorer with the rows."""
+
+    plan: Plan
+    fitted: Fitted
+
+    def __post_init__(self) -> None:
+        self.fitted.settings.work.stop_reporting()  # what the scorer does later is no progress of the call
+
+
+SomeRun = TypeVar("SomeRun", bound=Run)
 
 
 class Pair(NamedTuple):
@@ -36,12 +50,13 @@ def each_pair(left: Positions, right: Positions, score: Floats) -> Iterator[Pair
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result(Tabular):
-    """Read-only arrays, and what they were scored with."""
+class Result(Tabular, Generic[SomeRun]):
+    """Read-only arrays, and the ``plan`` that gave them."""
 
-    _fitted: Fitted | None = field(default=None, kw_only=True)
-    _model: TermModel | Encoder | Transformer | None = field(default=None, kw_only=True)
-    """What made the vectors, for a result whose scorer stayed on a cluster."""
+    plan: Plan = field(kw_only=True)
+    _run: SomeRun | None = field(default=None, kw_only=True)
+    _model: TermModel | None = field(default=None, kw_only=True)
+    """What made the vectors, for a result whose rows stayed on a cluster."""
 
     def __post_init__(self) -> None:
         for value in vars(self).values():
@@ -52,10 +67,20 @@ class Result(Tabular):
         vars(self).update(state)
         self.__post_init__()
 
+    @property
+    def run(self) -> SomeRun:
+        """The documents and the scorer, for the package's own reviews and reports. Its fields are not public."""
+        if self._run is None:
+            raise InputError(
+                "This needs the documents, which a result from textsim.distributed does not hold. List the result with"
+                " to_pandas(), or run the call on a part that fits one machine."
+            )
+        return self._run
+
     @cached_property
     def vectorizer(self) -> Any:
         """The fitted vectorizer with which ``similarity`` and ``explain`` give these scores; None if there is none."""
-        source = self._model if self._fitted is None else self._fitted.scorer.vocabulary.source
+        source = self._model if self._run is None else self._run.fitted.scorer.vocabulary.source
         if not isinstance(source, TermModel):
             return source
         from textsim.vectors.vectorizer import wrap_model  # which imports scikit-learn
@@ -64,11 +89,8 @@ class Result(Tabular):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PairedResult(Result):
+class PairedResult(Result[SomeRun]):
     """A result whose rows are scored pairs."""
-
-    _untaught: Fitted | None = field(default=None, kw_only=True)
-    """The scorer as it was before it saw any decision."""
 
     def explain(self, i: int, j: int) -> Explanation:
         """Why a pair scores as it does, by this result's own weights: by term, by edit, or by column.
@@ -81,7 +103,7 @@ class PairedResult(Result):
         >>> textsim.dedup(["plum jam", "engine oil", "plum tart"]).explain(2, 0).shared[0].term
         'plum'
         """
-        fitted = fitted_of(self, "explain a pair")
+        fitted = self.run.fitted
         left, right = _position("i", i, fitted.sides.docs), _position("j", j, fitted.sides.partners)
         return fitted.explain(left, fitted.scorer.layout.others.start + right)
 
@@ -93,7 +115,7 @@ class PairedResult(Result):
         >>> textsim.dedup(["Harbour Cafe", "Harbor Cafe"], metric="auto").judge
         <Judge: texts>
         """
-        return None if self._fitted is None else self._fitted.scorer.judge
+        return None if self._run is None else cast("Judge | None", self._run.fitted.scorer.judge)
 
     @property
     def boilerplate(self) -> Boilerplate | None:
@@ -105,7 +127,7 @@ class PairedResult(Result):
         >>> textsim.dedup(chats, ignore_boilerplate=True).boilerplate
         Boilerplate(text='You answer every question in one short line', documents=3)
         """
-        return None if self._fitted is None else self._fitted.boilerplate
+        return None if self._run is None else self._run.fitted.boilerplate
 
     def _named_positions(self) -> dict[str, Positions]:
         """The left positions and the right ones, by the names of their columns."""
@@ -128,28 +150,7 @@ class PairedResult(Result):
         return columns
 
     def _sides(self) -> list[Side]:
-        return [] if self._fitted is None else [self._fitted.sides.docs, self._fitted.sides.partners]
-
-
-def finished(fitted: Fitted) -> Fitted:
-    """The scorer for a result to keep. What it does later is not the progress of the call that made it."""
-    fitted.settings.work.stop_reporting()
-    return fitted
-
-
-def fitted_of(result: Result, in_order_to: str) -> Fitted:
-    """A result's scorer and documents, or the reason why it has none."""
-    if result._fitted is None:
-        raise InputError(
-            f"This result does not hold its documents, as one from textsim.distributed does not, so it cannot"
-            f" {in_order_to}. List it with to_pandas(), or run the call on a part that fits one machine."
-        )
-    return result._fitted
-
-
-def untaught_of(result: PairedResult, in_order_to: str) -> Fitted:
-    """As ``fitted_of``, without what the scorer learnt from decisions."""
-    return result._untaught or fitted_of(result, in_order_to)
+        return [] if self._run is None else [self._run.fitted.sides.docs, self._run.fitted.sides.partners]
 
 
 def _position(name: str, value: object, side: Side) -> int:

@@ -1,15 +1,23 @@
-"""The rule of dedup: in order, a row goes only if it meets the threshold against a row that stayed.
+"""Greedy grouping, also known as leader clustering: in turn, a row goes only for a row that has stayed.
 
-Where pairs are few, one search finds them all. Where they are many, the first rows are settled alone, and their keepers
-clear most of the rest before those are ever compared with each other. So the cost does not follow the number of pairs.
+Each row joins the best earlier keeper whose group can take it. A group cannot if it holds another value of a key, or a
+row that was decided to differ.
+
+Where pairs are few, one search finds them all. Where they are many, the first eighth of the rows is settled alone. A
+later row that one of those keepers is sure to take will be no keeper itself, so such rows are never compared with each
+other, and the cost does not follow the number of pairs.
 """
 
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
+from textsim.constraints.cannot_link import Constraints, Groups
 from textsim.runtime.arrays import Mask, Positions
-from textsim.search.found import Found, Search, at_most, joined, rank
+from textsim.search.barred import BarredSearch
+from textsim.search.found import NOTHING, Found, Search, at_most, joined, rank
+from textsim.search.keyed import BLANK
 from textsim.tuning import tuning
 
 
@@ -32,44 +40,112 @@ class Keepers:
             better = best.where(scores_higher | comes_earlier)
             self.keeper[better.left], self.score[better.left] = better.right, better.score
 
-    def offer_earlier(self, batches: Iterable[Found]) -> None:
-        """As ``offer``, for only those pairs whose ``right`` has the earlier turn."""
-        self.offer(found.where(self._is_backward(found)) for found in batches)
+    def take(self, found: Found) -> None:
+        """Make each ``right`` the keeper of its ``left``."""
+        self.keeper[found.left], self.score[found.left] = found.right, found.score
 
-    def walk(self, search: Search, rows: Positions, symmetric: bool) -> Positions:
-        """Give a keeper to each of the ascending rows that goes, and return those that stay."""
-        found = at_most(search.pairs(rows), tuning.pairs_a_row * len(rows) + tuning.spare_pairs)
+    def backward(self, found: Found) -> Found:
+        """The pairs whose ``right`` has the earlier turn."""
+        return found.where(self.turns[found.left] > self.turns[found.right])
+
+    @property
+    def removals(self) -> Found:
+        """Each row that has a keeper, in order, with that keeper."""
+        rows = np.flatnonzero(self.keeper >= 0)
+        return Found(rows, self.keeper[rows], self.score[rows])
+
+
+def best_offers(batches: Iterable[Found], turns: Positions) -> Found:
+    """The best pair of each left row."""
+    keepers = Keepers(turns)
+    keepers.offer(batches)
+    return keepers.removals
+
+
+class GreedyGrouping:
+    """Fills in ``keepers`` from the pairs that ``edges`` finds, whose keys must agree."""
+
+    def __init__(self, edges: Search, turns: Positions, constraints: Constraints, *, symmetric: bool) -> None:
+        self.edges, self.constraints, self.symmetric = edges, constraints, symmetric
+        self.turns, self.keepers, self.groups = turns, Keepers(turns), Groups(constraints)
+        self.any_keeper_will_do = constraints.go_by_pairs
+
+    def within(self, rows: Positions, offers: Found = NOTHING) -> Positions:
+        """Settle ascending rows, given their pairs with all earlier keepers, and return those that stay."""
+        is_sure_to_go = np.isin(rows, offers.left[self._adds_nothing(offers)])
+        going, undecided = rows[is_sure_to_go], rows[~is_sure_to_go]
+        found = self._all_pairs_if_few(going, undecided)
         if found is not None:
-            if symmetric:
-                found = joined([found, found.swapped()])
-            self._settle(found.where(self._is_backward(found)), rows)
-            return rows[self.keeper[rows] < 0]
+            self._settle(undecided, offers, found)
+            return undecided[self.keepers.keeper[undecided] < 0]
 
-        turns, eighth = self.turns[rows], len(rows) // 8
-        early = turns <= np.partition(turns, eighth)[eighth]
-        kept, rest = self.walk(search, rows[early], symmetric), rows[~early]
-        self.offer(search.pairs(rest, kept))
-        cleared = self.keeper[rest] >= 0
-        kept_later = self.walk(search, rest[~cleared], symmetric)
-        # A cleared row may have a better keeper among those settled after it was cleared.
-        self.offer_earlier(search.pairs(rest[cleared], kept_later))
-        return np.sort(np.r_[kept, kept_later])
+        eighth = len(undecided) // 8
+        last_early_turn = np.partition(self.turns[undecided], eighth)[eighth]
+        is_early, is_early_offer = self.turns[rows] <= last_early_turn, self.turns[offers.left] <= last_early_turn
+        kept, rest = self.within(rows[is_early], offers.where(is_early_offer)), rows[~is_early]
+        batches = chain([offers.where(~is_early_offer)], self.edges.pairs(rest, kept) if len(kept) else ())
+        offers = best_offers(batches, self.turns) if self.any_keeper_will_do else joined(batches)
+        return np.union1d(kept, self.within(rest, offers))
 
-    def _is_backward(self, found: Found) -> Mask:
-        return self.turns[found.left] > self.turns[found.right]
+    def against(self, rows: Positions, others: Positions) -> None:
+        """Settle rows whose only possible keepers are ``others``."""
+        edges = BarredSearch(self.edges, *self.constraints.apart.T)
+        best = edges.nearest(rows, others, 1)
+        if self.any_keeper_will_do:
+            self.keepers.take(best)
+            return
+        labels = np.arange(len(self.turns))
+        labels[best.left] = best.right
+        if self.constraints.broken_in(labels).any():  # some rows need a second choice, and may take another's first
+            may_be_refused = np.asarray((self.groups.keys[best.right] == BLANK).any(axis=1))
+            best = joined([best.where(~may_be_refused), *edges.pairs(best.left[may_be_refused], others)])
+        self._one_by_one(best)
 
-    def _settle(self, found: Found, rows: Positions) -> None:
-        """Decide every row, given all its pairs with earlier rows."""
-        later, earlier = np.searchsorted(rows, found.left), np.searchsorted(rows, found.right)
-        stays: Mask = np.ones(len(rows), bool)
-        stays[later] = False
-        # A row with no earlier partner stays and removes its own partners. Only the rest depend on the order.
-        open_question = ~stays
-        open_question[later[stays[earlier]]] = False
-        doubtful = np.flatnonzero(open_question[later] & open_question[earlier])
-        doubtful = doubtful[np.argsort(self.turns[found.left[doubtful]])]
-        stays |= open_question
-        for row, partner in zip(later[doubtful].tolist(), earlier[doubtful].tolist(), strict=True):
-            if stays[partner]:
-                stays[row] = False
-        self.offer([found.where(stays[earlier])])
+    def _adds_nothing(self, offers: Found) -> Mask:
+        return self.constraints.adds_nothing(offers.left, offers.right, self.groups.keys)
+
+    def _all_pairs_if_few(self, going: Positions, undecided: Positions) -> Found | None:
+        """Each row's pairs with the earlier rows that may stay."""
+        if not len(undecided):
+            return NOTHING
+        batches = chain(self.edges.pairs(undecided), self.edges.pairs(going, undecided) if len(going) else ())
+        found = at_most(batches, tuning.pairs_a_row * (len(going) + len(undecided)) + max(1, tuning.spare_pairs))
+        if found is None:
+            return None
+        return self.keepers.backward(joined([found, found.swapped()]) if self.symmetric else found)
+
+    def _settle(self, undecided: Positions, offers: Found, found: Found) -> None:
+        if not self.any_keeper_will_do:
+            self._one_by_one(joined([offers, found]))
+            return
+        stays = np.zeros(len(self.turns), bool)
+        stays[undecided] = True
+        stays = _survivors(found.where(stays[found.left] & stays[found.right]), stays, self.turns)
+        self.keepers.offer([offers, found.where(stays[found.right])])
+
+    def _one_by_one(self, offers: Found) -> None:
+        """In turn, each row tries its keepers from the best down."""
+        offers = offers.where(np.lexsort((self.turns[offers.right], -rank(offers.score), self.turns[offers.left])))
+        gone: dict[int, int] = {}
+        columns = offers.left.tolist(), offers.right.tolist(), self._adds_nothing(offers).tolist()
+        for place, (row, keeper, adds_nothing) in enumerate(zip(*columns, strict=True)):
+            if row not in gone and keeper not in gone and (adds_nothing or self.groups.merge(row, keeper)):
+                gone[row] = place
+        self.keepers.take(offers.where(np.fromiter(gone.values(), np.int64)))
+
+
+def _survivors(backward: Found, may_stay: Mask, turns: Positions) -> Mask:
+    """Which rows have no earlier partner that stays."""
+    later, earlier = backward.left, backward.right
+    stays = may_stay.copy()
+    stays[later] = False
+    # A row with no earlier partner stays and removes its own partners. Only the rest depend on the order.
+    is_open = may_stay & ~stays
+    is_open[later[stays[earlier]]] = False
+    doubtful = np.flatnonzero(is_open[later] & is_open[earlier])
+    doubtful = doubtful[np.argsort(turns[later[doubtful]])]
+    stays |= is_open
+    for row, partner in zip(later[doubtful].tolist(), earlier[doubtful].tolist(), strict=True):
+        if stays[partner]:
+            stays[row] = False
+    return stays

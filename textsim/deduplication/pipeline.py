@@ -1,66 +1,140 @@
-"""From a fitted scorer and a rule to a dedup's groups."""
+"""The stages of a dedup, for rows in memory, in a scratch file, in an index or on a cluster."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from textsim.api.deduplication import Deduplication, Rule, as_deduplication
-from textsim.compare.result import finished
+from textsim.constraints.blocking_keys import keyed_search
 from textsim.constraints.cannot_link import Constraints, claims_to_stay
-from textsim.constraints.keyed_rows import with_keys
-from textsim.deduplication.greedy import Keepers
-from textsim.deduplication.linkage.connected import link
-from textsim.jobs.constrained_walk import ConstrainedWalk
-from textsim.jobs.driver import find_keepers, turns_through
-from textsim.jobs.teaching import taught
+from textsim.constraints.exact_copies import identities_in, originals
+from textsim.deduplication.greedy import GreedyGrouping, Keepers
+from textsim.deduplication.linkage.average import AverageLinkage
+from textsim.deduplication.linkage.connected import connected_groups
+from textsim.deduplication.verify import LookAlikes, VerifiedSearch, Verifier, later_on_the_left
+from textsim.errors import InputError
+from textsim.planning.plan import Plan
 from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.scorer import Searchable
 from textsim.search.floors import check_threshold
+from textsim.search.found import Found, Search, joined, rank, top
+from textsim.search.graph import earliest_with_label
 
 
-def deduplicate(untaught: Fitted, rule: Rule) -> Deduplication:
-    """The result of a dedup whose scorer has been fitted."""
-    constraints = constraints_of(untaught, rule)
-    fitted = taught(untaught, rule.decisions)
-    keepers = group(fitted, rule, constraints)
-    return replace(as_deduplication(keepers, fitted.scorer.layout, rule, finished(fitted)), _untaught=untaught)
+class Rows(NamedTuple):
+    """What each way in supplies: its rows, their turns, and what their groups must obey."""
+
+    searchable: Searchable
+    turns: Positions
+    """Of all rows. Those of a second collection come first, as they all stay."""
+    constraints: Constraints
+    verifier: Verifier | None = None
+    fitted: Fitted | None = None
+    """The scorer of any pair, if all rows are in one place."""
+    within_too: bool = False
+    """Whether rows that are checked against a second collection are also compared with each other."""
 
 
-def constraints_of(fitted: Fitted, rule: Rule) -> Constraints:
-    """A rule's keys and decisions, checked."""
-    layout = fitted.scorer.layout
-    return Constraints.of(rule.keys, rule.decisions, fitted.sides, layout, turns_through(rule.turns, len(layout)))
+class Duplicates(NamedTuple):
+    """Each row that goes, in order, with its keeper and score; and the rows that were alike and stay."""
+
+    removals: Found
+    look_alikes: LookAlikes
 
 
-def group(fitted: Fitted, rule: Rule, constraints: Constraints) -> Keepers:
-    """The keeper of each row that goes."""
-    layout = fitted.scorer.layout
-    floor = check_threshold(rule.threshold)  # the threshold, less an allowance for rounding
-    rows = np.arange(len(layout))
-    if rule.linkage == "keeper" or layout.crossed:
-        keepers = keepers_under(constraints, fitted.scorer, floor, rule.turns)
-        labels = np.where(keepers.keeper < 0, rows, keepers.keeper)[constraints.leader]
+def find_duplicates(plan: Plan, rows: Rows) -> Duplicates:
+    """Search for candidates, verify them, and group the pairs that are left."""
+    floor = check_threshold(plan.threshold)
+    edges = keyed_search(rows.searchable, floor, rows.constraints.keys)
+    if rows.verifier is not None:
+        edges = VerifiedSearch(edges, rows.verifier, rows.turns, symmetric=rows.searchable.symmetric)
+    if plan.linkage == "keeper" or rows.searchable.layout.crossed:
+        keepers = _group_greedily(edges, rows)
     else:
-        keepers = Keepers(turns_through(rule.turns, len(layout)))
-        labels = link(fitted, floor, rule.linkage, claims_to_stay(keepers.turns, layout), constraints)
-    unscored = np.flatnonzero((labels != rows) & (keepers.keeper < 0))
-    if len(unscored):
-        keepers.keeper[unscored], keepers.score[unscored] = labels[unscored], fitted.score(unscored, labels[unscored])
+        keepers = _group_by_linkage(edges, rows, plan)
+    return Duplicates(_with_followers(keepers, rows), _look_alikes(edges, keepers, rows))
+
+
+def _group_greedily(edges: Search, rows: Rows) -> Keepers:
+    """Of rows that decisions join, only the leader takes part, and of exact copies only the earliest."""
+    layout, constraints = rows.searchable.layout, rows.constraints
+    grouping = GreedyGrouping(edges, rows.turns, constraints, symmetric=rows.searchable.symmetric)
+    original = np.arange(len(layout))
+    if constraints.go_by_pairs and constraints.leads.all() and (identities := rows.searchable.identities()) is not None:
+        original = originals(identities, layout, constraints.keys, constraints.decided, rows.turns)
+    is_original = original == np.arange(len(layout))
+    left = layout.left_rows[(is_original & constraints.leads)[layout.left_rows]]
+    right = layout.right_rows[is_original[layout.right_rows]]
+
+    kept = None
+    if not layout.crossed:
+        kept = grouping.within(left)
+    elif rows.within_too:
+        kept = grouping.within(left, edges.nearest(left, right, 1))
+    else:
+        grouping.against(left, right)
+    _place_copies(grouping.keepers, edges, np.flatnonzero(~is_original[layout.docs]), original, kept)
+    return grouping.keepers
+
+
+def _place_copies(
+    keepers: Keepers, edges: Search, copies: Positions, original: Positions, kept: Positions | None
+) -> None:
+    """A copy goes where its original does. If that is one of ``kept``, the copy goes for it."""
+    keepers.take(Found(copies, keepers.keeper[original[copies]], keepers.score[original[copies]]))
+    if kept is None or not len(copies):
+        return
+    of_kept = copies[keepers.keeper[copies] < 0]
+    keepers.take(Found(of_kept, original[of_kept], np.ones(len(of_kept))))
+
+    # A copy has a later turn than its original, so more keepers stand before it, and one may score higher.
+    improvable = copies[keepers.score[copies] < 1]
+    batches = edges.pairs(np.unique(original[improvable]), kept)
+    better = joined(found.where(rank(found.score) > rank(keepers.score[found.left])) for found in batches)
+    hopeful = improvable[np.isin(original[improvable], better.left)]
+    keepers.offer(map(keepers.backward, edges.pairs(hopeful, np.unique(better.right))))
+
+
+def _group_by_linkage(edges: Search, rows: Rows, plan: Plan) -> Keepers:
+    """Make whole groups first, and then keep the earliest row of each."""
+    if (fitted := rows.fitted) is None:
+        raise InputError(f"The linkage {plan.linkage!r} needs every row in one place. Leave it out.")
+    layout, constraints = fitted.scorer.layout, rows.constraints
+    original = originals(identities_in(fitted), layout, constraints.keys, constraints.decided)
+    weights = np.bincount(original, minlength=len(original))
+    distinct = np.flatnonzero((weights > 0) & ~layout.empty)
+    if plan.linkage == "connected":
+        labels = connected_groups(edges, distinct, constraints)
+    else:
+        labels = AverageLinkage(fitted.scorer, check_threshold(plan.threshold), constraints, weights).labels(
+            edges, distinct
+        )
+
+    keeper = earliest_with_label(labels[constraints.leader][original], claims_to_stay(rows.turns, layout))
+    going, keepers = np.flatnonzero(keeper != np.arange(len(keeper))), Keepers(rows.turns)
+    keepers.take(Found(going, keeper[going], fitted.score(going, keeper[going]) if len(going) else np.empty(0)))
     return keepers
 
 
-def keepers_under(constraints: Constraints, rows: Searchable, floor: float, turns: Positions) -> Keepers:
-    """Apply the linkage "keeper". Of rows that decisions join, only the leader takes part."""
-    layout, leads = rows.layout, constraints.leads
-    rows = with_keys(rows, constraints.keys)
-    if constraints.go_by_pairs and leads.all():
-        return find_keepers(rows, floor, turns)
-    keepers = Keepers(turns_through(turns, len(layout)))
-    walk = ConstrainedWalk(keepers, constraints, rows.search(floor), rows.symmetric)
-    leaders = layout.left_rows[leads[layout.left_rows]]
-    if layout.crossed:
-        walk.against(leaders, layout.right_rows)
+def _with_followers(keepers: Keepers, rows: Rows) -> Found:
+    """The removals, with the rows that were decided to be the same as a leader, and go where it does."""
+    leader = rows.constraints.leader
+    followers = np.flatnonzero(~rows.constraints.leads & (keepers.keeper < 0))
+    keeper = np.where(keepers.keeper[leader[followers]] < 0, leader[followers], keepers.keeper[leader[followers]])
+    followers, keeper = followers[keeper != followers], keeper[keeper != followers]
+    if len(followers):
+        assert rows.fitted is not None  # only rows in one place take decisions
+        keepers.take(Found(followers, keeper, rows.fitted.score(followers, keeper)))
+    return keepers.removals
+
+
+def _look_alikes(edges: Search, keepers: Keepers, rows: Rows) -> LookAlikes:
+    if isinstance(edges, VerifiedSearch) and edges.turned_down.size:
+        pairs, reason_apart = edges.turned_down, edges.verifier.reason_apart
+    elif rows.fitted is not None:
+        pairs = later_on_the_left(rows.fitted.scorer.look_alikes(), rows.turns)
+        reason_apart = rows.fitted.scorer.reason_apart
     else:
-        walk.within(leaders)
-    return keepers
+        return LookAlikes()
+    stayed = (keepers.keeper[pairs.left] < 0) & (keepers.keeper[pairs.right] != pairs.left)
+    return LookAlikes(top(pairs.where(stayed), 1), reason_apart)

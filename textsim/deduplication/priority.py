@@ -32,6 +32,12 @@ def keep_turns(keep: object, lengths: Positions) -> Positions:
     return inverse_order(np.argsort(-priorities, kind="stable"))
 
 
+def turns_through(turns: Positions, n_rows: int) -> Positions:
+    """The turns of all rows, from those of ``docs``. A second collection stays whole, so it comes first."""
+    n_others = n_rows - len(turns)
+    return np.concatenate([n_others + turns, np.arange(n_others)])
+
+
 def keep_name(keep: object) -> str:
     """What a report calls the rule."""
     return keep if isinstance(keep, str) else "highest priority"

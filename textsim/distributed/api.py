@@ -1,22 +1,27 @@
 """``pairs`` and ``dedup`` on a cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textsim.api.deduplication import Deduplication, Rule, as_deduplication
+from textsim.api.deduplication import Deduplication, as_deduplication
 from textsim.compare.pairs import Pairs, find_pairs, pairs_from_afar
-from textsim.constraints.blocking_keys import Same, Spelling
+from textsim.compare.result import Run
+from textsim.constraints.blocking_keys import Spelling
 from textsim.constraints.cannot_link import Constraints
-from textsim.deduplication.pipeline import keepers_under
-from textsim.deduplication.priority import Keep, keep_name, keep_turns
+from textsim.deduplication.pipeline import Rows, find_duplicates
+from textsim.deduplication.priority import Keep, keep_turns, turns_through
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
 from textsim.distributed.keys import Agreement
+from textsim.distributed.partitions import kind_on_cluster
 from textsim.distributed.tiles import ClusterRows, screened
 from textsim.errors import whole_number
+from textsim.planning.defaults import make_plan, with_plan
+from textsim.planning.plan import Plan
+from textsim.planning.tables import Same, reusable
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Progress
 from textsim.search.floors import check_threshold
@@ -41,8 +46,8 @@ def pairs(
     others: CollectionLike = None,
     *,
     client: "Client",
-    threshold: float = 0.8,
-    metric: MetricChoice = "cosine",
+    threshold: float | None = None,
+    metric: MetricChoice | None = None,
     max_pairs: int = 50_000_000,
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
@@ -53,14 +58,14 @@ def pairs(
     p: float | None = None,
     variances: ArrayLike | None = None,
     covariance: ArrayLike | None = None,
-) -> Pairs:
+) -> Pairs[Run]:
     """``textsim.pairs`` on a Dask cluster. Positions count through the partitions.
 
     Args:
         docs: A Dask bag or series of texts or tokens, or an ordinary collection.
         others: The documents to pair ``docs`` with. If left out, ``docs`` is paired with itself.
         client: A blocking ``distributed.Client``.
-        threshold: The lowest similarity that counts, above 0 and at most 1.
+        threshold: The lowest similarity that counts, above 0 and at most 1; 0.8 for a named metric.
         max_pairs: Past this many pairs the call refuses; it never drops any.
         n_jobs: The number of threads in each task; 1 if left out.
         metric, corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
@@ -73,11 +78,13 @@ def pairs(
     [Pair(left=0, right=2, score=1.0)]
     """
     settings = cluster_settings(locals(), "search")
-    floor, max_pairs = check_threshold(threshold), whole_number("max_pairs", max_pairs, least=0)
+    max_pairs, docs = whole_number("max_pairs", max_pairs, least=0), reusable(docs)
     with running_on(client, progress) as cluster:
+        plan = make_plan(settings, kind_on_cluster(cluster, docs, settings))
+        settings, floor = with_plan(settings, plan), check_threshold(plan.threshold)
         rows = screened(build_corpus(cluster, {"docs": docs, "others": others}, settings, floor))
         found = find_pairs(ClusterRows(rows), floor, max_pairs)
-    return pairs_from_afar(found, rows.layout, rows.model)
+    return pairs_from_afar(plan, found, rows.layout, rows.model)
 
 
 @takes_settings
@@ -85,8 +92,9 @@ def dedup(
     docs: CollectionLike,
     *,
     client: "Client",
-    threshold: float = 0.8,
-    metric: MetricChoice = "cosine",
+    threshold: float | None = None,
+    metric: MetricChoice | None = None,
+    verify: bool | None = None,
     keep: Keep = "first",
     against: CollectionLike = None,
     same: Same = (),
@@ -106,14 +114,14 @@ def dedup(
     Args:
         docs: A Dask bag or series of texts or tokens, or an ordinary collection.
         client: A blocking ``distributed.Client``.
-        threshold: The lowest similarity that makes a copy, above 0 and at most 1.
+        threshold: The lowest similarity that makes a copy, above 0 and at most 1; 0.8 for a named metric.
         keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of priorities.
         against: A collection that stays whole. If given, ``docs`` is compared with it alone.
         same: A key for each document, which copies must share unless it is blank: a Dask bag or series, or an ordinary
             sequence. With ``against``, a pair of them.
         same_numbers: Require the same numbers in the same order.
         n_jobs: The number of threads in each task; 1 if left out.
-        metric, corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
+        metric, verify, corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
 
     >>> import dask.bag
     >>> from distributed import Client
@@ -123,35 +131,29 @@ def dedup(
     [0, 1]
     """
     settings = cluster_settings(locals(), "dedup")
+    named = {"docs": reusable(docs), "against": reusable(against)}
     with running_on(client, progress) as cluster:
-        result, _ = dedup_partitions(
-            cluster, docs, against, threshold, keep, Agreement.of(same, same_numbers), settings
-        )
+        plan = make_plan(settings, kind_on_cluster(cluster, named["docs"], settings))
+        result, _ = dedup_partitions(cluster, named, plan, keep, Agreement.of(same, same_numbers), settings)
     return result
 
 
 def dedup_partitions(
     cluster: Cluster,
-    docs: CollectionLike,
-    against: CollectionLike,
-    threshold: float,
+    named: Mapping[str, CollectionLike],
+    plan: Plan,
     keep: Keep,
     agreement: Agreement,
     settings: Settings,
 ) -> tuple[Deduplication, Positions]:
     """``dedup``, and the row at which each partition starts; those of ``against`` follow those of ``docs``."""
-    floor = check_threshold(threshold)
+    settings, floor = with_plan(settings, plan), check_threshold(plan.threshold)
     if isinstance(keep, str):
         keep_turns(keep, np.zeros(0, np.int64))  # refuses a wrong rule before the long work
-    # An iterator could not be read again for its numbers.
-    named = {
-        name: list(each) if isinstance(each, Iterator) else each
-        for name, each in (("docs", docs), ("against", against))
-    }
     corpus = screened(build_corpus(cluster, named, settings, floor))
     layout = corpus.layout
     sizes = {"docs": layout.n_docs} | ({"against": len(layout) - layout.n_docs} if layout.crossed else {})
     keys = agreement.keys(cluster, named, sizes, Spelling.of(settings))
-    rule = Rule(threshold, keep_name(keep), keep_turns(keep, corpus.lengths))
-    keepers = keepers_under(Constraints.of_keys(keys, len(layout)), ClusterRows(corpus), floor, rule.turns)
-    return as_deduplication(keepers, layout, rule, model=corpus.model), corpus.starts
+    turns = turns_through(keep_turns(keep, corpus.lengths), len(layout))
+    duplicates = find_duplicates(plan, Rows(ClusterRows(corpus), turns, Constraints.of_keys(keys, len(layout))))
+    return as_deduplication(plan, duplicates, layout, corpus.model), corpus.starts

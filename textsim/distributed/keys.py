@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from textsim.constraints.blocking_keys import Same, Spelling, check_same_numbers, given_keys, key_numbers, key_text
+from textsim.constraints.blocking_keys import Spelling, given_keys, key_numbers, key_text
 from textsim.distributed import census
 from textsim.distributed.cluster import Cluster
 from textsim.distributed.counting import read_texts
 from textsim.distributed.partitions import is_dask, partitions
 from textsim.errors import InputError
+from textsim.planning.tables import Same
 from textsim.runtime.arrays import Positions
 from textsim.search.keyed import BLANK, Keys
 from textsim.settings import CollectionLike
@@ -31,7 +32,7 @@ class Agreement:
     def of(cls, same: Same, same_numbers: bool) -> Self:
         """From the public keywords."""
         is_left_out = same is None or (not is_dask(same) and isinstance(same, Sized) and not len(same))
-        return cls([] if is_left_out else [same], check_same_numbers(same_numbers))
+        return cls([] if is_left_out else [same], same_numbers)
 
     def keys(
         self, cluster: Cluster, named: Mapping[str, CollectionLike], sizes: Mapping[str, int], spelling: Spelling

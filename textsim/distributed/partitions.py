@@ -3,11 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
+from textsim.distributed.cluster import Cluster
 from textsim.distributed.counting import read_texts
 from textsim.errors import InputTypeError
+from textsim.planning.defaults import kind_of
+from textsim.planning.plan import Kind
 from textsim.runtime.work import even_slices
+from textsim.settings import Settings
+from textsim.vectors.collection import Document
 
 PARTITION_ROWS = 50_000
 """For a collection that came from the client's own memory."""
@@ -36,6 +42,21 @@ def partitions(docs: Any, name: str) -> Iterator[tuple[str, Any]]:
     for number, partition in enumerate(list(docs.to_delayed()) or [delayed(list)()]):
         place = f"{name}.partitions[{number}]"
         yield place, delayed(partial(_without_printed_tokens, name=name))(partition) if is_series else partition
+
+
+def kind_on_cluster(cluster: Cluster, docs: object, settings: Settings) -> Kind:
+    """What the documents are, by the first partition that has any."""
+    from dask.delayed import delayed
+
+    for name, partition in partitions(docs, "docs"):
+        if first := cluster.client.compute(delayed(partial(_first_document, name=name))(partition)).result():
+            return kind_of(first, settings)
+    return kind_of([], settings)
+
+
+def _first_document(partition: object, *, name: str) -> list[Document]:
+    """The start of the first document that is not empty, if there is one."""
+    return [doc[:1] for doc in islice(filter(None, read_texts(partition, name)), 1)]
 
 
 def _without_printed_tokens(series: Any, *, name: str) -> Any:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from textsim.api.deduplication import Deduplication
-from textsim.constraints.blocking_keys import check_same_numbers
 from textsim.deduplication.priority import Keep
 from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
@@ -21,9 +20,8 @@ from textsim.files.api import PathName, as_paths
 from textsim.files.detect.format import named_format
 from textsim.files.source.options import FormatName, Quotes, Reading
 from textsim.files.writing.outputs import Outputs
+from textsim.planning.plan import Plan
 from textsim.runtime.work import Progress
-from textsim.scorers.inputs import takes_tags
-from textsim.search.floors import check_threshold
 from textsim.settings import (
     CollectionLike,
     Encoder,
@@ -48,8 +46,9 @@ def dedup_shards(
     output: PathName | None = None,
     removed: PathName | None = None,
     against: PathName | Sequence[PathName] | None = None,
-    threshold: float = 0.8,
-    metric: MetricChoice = "cosine",
+    threshold: float | None = None,
+    metric: MetricChoice | None = None,
+    verify: bool | None = None,
     keep: Keep = "first",
     same: str | Iterable[str] = (),
     same_numbers: bool = False,
@@ -82,11 +81,11 @@ def dedup_shards(
         output: A new or empty folder, which gets each shard's kept rows under the shard's name.
         removed: A table to write, with each removal's ``id``, ``duplicate_of``, ``score``, ``file`` and ``kept_file``.
         against: Shards that stay whole. If given, ``shards`` is compared with them alone.
-        threshold: The lowest similarity that makes a copy, above 0 and at most 1.
+        threshold: The lowest similarity that makes a copy, above 0 and at most 1; 0.8 for a named metric.
         keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of priorities.
         same: The columns that must be equal, or blank. A mapping gives their names in ``against``.
         same_numbers: Require the same numbers in the same order.
-        column: The column or dotted path to compare. By default the one that holds the text in the first shard.
+        column: The column or dotted path to compare. By default the first shard's plan says which.
         other_column: Its name in ``against``, if that differs.
         id: The column that names rows. By default one named ``id``, or else each row's place in its shard.
         format: Overrules the extension.
@@ -96,7 +95,7 @@ def dedup_shards(
         header_row: The number of the line or row with the column names, from 1; 0 if there is none.
         sheet: The sheet of each workbook.
         n_jobs: The number of threads in each task; 1 if left out.
-        metric, corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
+        metric, verify, corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
 
     >>> import tempfile
     >>> from distributed import Client
@@ -109,7 +108,6 @@ def dedup_shards(
     ([1], 'pear tart\\n')
     """
     settings = cluster_settings(locals(), "dedup")
-    check_threshold(threshold)
     columns, other_columns = ([] if name is None else [name] for name in (column, other_column))
     reading = Reading(
         columns, id, format, encoding=encoding, delimiter=delimiter, quotes=quotes, header_row=header_row, sheet=sheet
@@ -120,8 +118,8 @@ def dedup_shards(
         prepared(inputs, others, reading, other_columns, folder, table) as job,
         running_on(client, progress) as cluster,
     ):
-        job.settle_columns(cluster)
-        found = job.compare(cluster, threshold, keep, job.agreement(same, same_numbers), settings)
+        plan = job.settle_columns(cluster, settings, same).plan
+        found = job.compare(cluster, plan, keep, job.agreement(same, same_numbers), settings)
         job.write(found)
     return found.result
 
@@ -138,29 +136,29 @@ class ShardJob:
     table: Path | None
     """For the removals."""
 
-    def settle_columns(self, cluster: Cluster) -> Probe:
+    def settle_columns(self, cluster: Cluster, settings: Settings, same: str | Iterable[str]) -> Probe:
         """Have all shards of a collection read the same column. Returns what was found, with the notes on both."""
-        self.shards, probe = settle_column(cluster, self.shards)
-        self.others, other_probe = settle_column(cluster, self.others)
+        names, other_names = _names_of_keys(same)
+        self.shards, probe = settle_column(cluster, self.shards, settings, names)
+        self.others, other_probe = settle_column(cluster, self.others, settings, other_names)
         return probe._replace(notes=probe.notes + other_probe.notes)
 
     def agreement(self, same: str | Iterable[str], same_numbers: bool) -> Agreement:
         """What must be equal, from the names of columns."""
-        names = read_names(same, "same")
-        other_names = read_names(list(same.values()), "same") if isinstance(same, Mapping) else names
+        names, other_names = _names_of_keys(same)
         columns = []
         for both in zip(names, other_names, strict=True):
             sides = zip((self.shards, self.others), both, strict=True)
             columns.append([bag_of(shards, partial(Shard.cells, column=name)) for shards, name in sides if shards])
-        return Agreement(columns, check_same_numbers(same_numbers))
+        return Agreement(columns, same_numbers)
 
     def compare(
-        self, cluster: Cluster, threshold: float, keep: Keep, agreement: Agreement, settings: Settings
+        self, cluster: Cluster, plan: Plan, keep: Keep, agreement: Agreement, settings: Settings
     ) -> ShardedResult:
         """Deduplicate the shards, or check them against the others if there are any."""
-        documents = partial(Shard.documents, tags=takes_tags(settings))
+        documents = partial(Shard.documents, tags=plan.kind == "tags")
         docs, against = bag_of(self.shards, documents), bag_of(self.others, documents) if self.others else None
-        result, starts = dedup_partitions(cluster, docs, against, threshold, keep, agreement, settings)
+        result, starts = dedup_partitions(cluster, {"docs": docs, "against": against}, plan, keep, agreement, settings)
         return ShardedResult(cluster, self.shards, self.others, result, starts)
 
     def write(self, found: ShardedResult) -> None:
@@ -170,6 +168,11 @@ class ShardJob:
                 found.write_kept(folder)
         if self.table:
             self.outputs.table(self.table, found.removals)
+
+
+def _names_of_keys(same: str | Iterable[str]) -> tuple[list[str], list[str]]:
+    names = read_names(same, "same")
+    return names, read_names(list(same.values()), "same") if isinstance(same, Mapping) else names
 
 
 @contextmanager
@@ -187,6 +190,7 @@ def prepared(
         raise InputError("A cluster compares one column. Name one, or run on one machine.")
     if folder and named_format(folder):
         raise InputError(f"On a cluster, the output names a folder that gets one file for each shard, not {folder}.")
+    reading = replace(reading, every_column=True)
     shards = find_shards(inputs, reading)
     others = find_shards(against, replace(reading, columns=other_columns or reading.columns, second=True))
     with Outputs([*(shard.path for shard in [*shards, *others]), *also_read]) as outputs:

@@ -21,9 +21,13 @@ from textsim.files.records import Records, read
 from textsim.files.source.folders import natural_order, place_in, relative_names
 from textsim.files.source.options import Reading
 from textsim.files.writing.outputs import Outputs
+from textsim.planning.defaults import make_plan
+from textsim.planning.inputs import read_inputs
+from textsim.planning.plan import Plan
 from textsim.runtime.arrays import Positions
+from textsim.settings import Settings
 from textsim.tables.cells import Columns
-from textsim.tables.names import require_column
+from textsim.tables.names import listed, require_column
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,9 @@ class Shard:
             return []
         return list(records.columns[records.reach(column) or require_column(self.name, records.columns, column)])
 
-    def probe(self) -> "Probe | None":
+    def probe(self, settings: Settings, same: Sequence[str]) -> "Probe | None":
         records = self.records()
-        return Probe(records.compared, records.holds_tags, records.notes) if len(records) else None
+        return Probe(read_inputs({"docs": records}, settings, same=same).plan, records.notes) if len(records) else None
 
     def write(self, removed: Positions, target: Path) -> None:
         records = self.records()
@@ -71,9 +75,12 @@ class Shard:
 class Probe(NamedTuple):
     """What the first shard with rows settles for all of them."""
 
-    compared: Sequence[str]
-    holds_tags: bool
+    plan: Plan
     notes: list[str]
+
+    @property
+    def holds_tags(self) -> bool:
+        return self.plan.kind == "tags"
 
 
 @dataclass(frozen=True)
@@ -147,12 +154,21 @@ def find_shards(patterns: Sequence[Path], reading: Reading) -> list[Shard]:
     ]
 
 
-def settle_column(cluster: Cluster, shards: list[Shard]) -> tuple[list[Shard], Probe]:
+def settle_column(
+    cluster: Cluster, shards: list[Shard], settings: Settings, same: Sequence[str]
+) -> tuple[list[Shard], Probe]:
     """The shards, all reading the column that the first one with rows does, and what that one found."""
-    probe = next(filter(None, (cluster.submit(shard.probe).result() for shard in shards)), None)
+    probe = next(
+        filter(None, (cluster.submit(shard.probe, settings=settings, same=same).result() for shard in shards)), None
+    )
     if probe is None:
-        return shards, Probe([], holds_tags=False, notes=[])
-    return [replace(shard, reading=replace(shard.reading, columns=probe.compared)) for shard in shards], probe
+        return shards, Probe(make_plan(settings, "texts"), notes=[])
+    if len(probe.plan.columns) > 1:
+        raise InputError(
+            f"A cluster compares one column, and the shards have {listed(probe.plan.columns)}. Name the text with"
+            " --column, and any that must be equal with --same; or run on one machine."
+        )
+    return [replace(shard, reading=replace(shard.reading, columns=probe.plan.columns)) for shard in shards], probe
 
 
 def bag_of(shards: list[Shard], read: Callable[[Shard], list[object]]) -> object:

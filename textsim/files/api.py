@@ -34,8 +34,8 @@ def read(
 
     Args:
         path: A file, a folder, or ``"-"`` for standard input; or a list of them, read as one table.
-        columns: The column or columns to compare, by name or dotted path. By default the one that holds the text or,
-            if none obviously does, all but the id.
+        columns: The column or columns to compare, by name or dotted path. By default ``dedup`` and ``match`` choose
+            as they do in a data frame, and other calls take the column that holds the text.
         id: The column that names rows. By default one named ``id``, or else each row's place in its file.
         format: Overrules the extension. ``"files"`` takes each file as one document.
         encoding: Of a text file, as in ``"cp949"``.
@@ -43,7 +43,7 @@ def read(
         quotes: How a CSV file writes a quotation mark inside a cell; ``"none"`` if it does not quote cells.
         header_row: The number of the line or row with the column names, from 1; 0 if there is none.
         sheet: The sheet of a workbook.
-        every_column: Without ``columns``, compare all but the id even if one of them is obviously the text.
+        every_column: Have those other calls join all columns but the id, even if one is obviously the text.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from statistics import median
 
 from textsim.errors import InputError
-from textsim.files.detect.header import TEXT_NAMES
-from textsim.files.nested import flattened, sampled
 from textsim.tables.cells import Columns, Unknown, cell_text, is_blank
-from textsim.tables.names import find_column, listed, plain_name
+from textsim.tables.names import TEXT_NAMES, find_column, listed, plain_name
+from textsim.tables.nested import flattened, sampled
 
 _TITLE_NAME = re.compile(r"(^|[\W_])(name|title)$|이름|제목|상품명")
 _LABEL_NAME = re.compile(r"(^|[\W_])(id|uuid|url|key)$|\.(role|from)$|^__index_level_")

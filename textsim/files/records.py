@@ -12,7 +12,6 @@ from textsim.errors import InputError
 from textsim.files.columns import obvious_column
 from textsim.files.detect.format import named_format
 from textsim.files.formats.base import Part, RowEdit
-from textsim.files.nested import flattened, paths_in
 from textsim.files.opening import open_readers
 from textsim.files.source.options import Reading
 from textsim.files.spooling import spooled_rows
@@ -22,6 +21,7 @@ from textsim.files.writing.outputs import Outputs, formula_guard
 from textsim.runtime.scratch import Scratch
 from textsim.tables.cells import ABSENT, Columns, Unknown, cell_text, is_blank
 from textsim.tables.names import find_column, listed, require_column
+from textsim.tables.nested import paths_in
 from textsim.tables.spooled import end_to_end, types_in
 from textsim.tables.table import all_but_the_id, are_ids
 
@@ -82,16 +82,13 @@ def join_parts(paths: Sequence[Path], parts: Sequence[Part], reading: Reading) -
     name = parts[0].reader.name if len(parts) == 1 else f"{len(parts):,} files"
     records = Records(
         name=str(paths[0]) if len(paths) == 1 and paths[0].is_dir() else name,
-        columns=columns,
         size=sum(part.size for part in parts),
-        compared=(),
-        fields=(),
-        is_text=not reading.every_column,
+        describing=parts[0].reader.compared,
+        index_columns=parts[0].reader.index_columns,
         paths=paths,
         reading=reading,
         parts=parts,
         stored=columns,
-        id_column=None,
         notes=[note for part in parts for note in part.reader.notes],
     )
     if not reading.format:
@@ -102,8 +99,6 @@ def join_parts(paths: Sequence[Path], parts: Sequence[Part], reading: Reading) -
     records.id_column = _choose_id(records, reading)
     records.labels = _ids(records)
     records.compared = _choose_columns(records, reading)
-    is_settled = reading.columns or reading.every_column or records.files
-    records.fields = records.compared if is_settled else _every_field(records)
     _require_values(records)
     if records.format in ("csv", "tsv", "xlsx"):
         _note_rows_without_text(records)
@@ -125,18 +120,11 @@ def _joined_columns(parts: Sequence[Part]) -> Columns:
     return {name: end_to_end([cells(part, name) for part in parts]) for name in names}
 
 
-def _require(records: Records, wanted: str) -> str:
-    if (name := records.reach(wanted)) is not None:
-        return name
-    names = [path for name, cells in records.stored.items() for path in paths_in(name, cells) or [name]]
-    return require_column(records.name, names, wanted)
-
-
 def _choose_id(records: Records, reading: Reading) -> str | None:
     if records.files:
         return "path"
     if reading.id is not None and len(records) and (not reading.second or records.reach(reading.id)):
-        return _require(records, reading.id)
+        return records.require(reading.id)
     if (name := find_column(records.columns, "id")) is not None and not are_ids(records.columns[name]):
         records.notes.append(f"{records.name} has blank or repeated ids, so rows go by {records.unit}; see --id.")
         return None
@@ -155,41 +143,39 @@ def _ids(records: Records) -> Sequence[object]:
 def _choose_columns(records: Records, reading: Reading) -> list[str]:
     wanted = reading.columns
     if records.files and (reading.second or not wanted):
+        records.is_chosen = True
         return ["text"]
     if reading.second and len(records.stored) == 1 and not all(map(records.reach, wanted)):
         wanted = ()
+    records.is_chosen = bool(wanted)
     if not wanted and reading.every_column:
-        return _every_field(records) or ["text"]
+        return records.flatten(all_but_the_id(records.stored, records.id_column)) or ["text"]
     if not records.stored:
         return list(wanted) or ["text"]
     if not wanted and len(records):
         own = records.parts[0].reader.text_column
         wanted = [own if own and own in records.stored else obvious_column(records.name, records.stored)]
         if len(records.stored) > 1 and wanted != ["text"]:
-            records.notes.append(f'Comparing the column "{wanted[0]}" of {records.name}; see --column.')
-    return list(dict.fromkeys(_text_in(records, name) for name in wanted)) or ["text"]
+            records.notes.append(f'The text of {records.name} is in the column "{wanted[0]}"; see --column.')
+    names = [_in_every_file(records, name) for name in wanted]
+    names = records.flatten(names) if reading.every_column else [_text_in(records, name) for name in names]
+    return list(dict.fromkeys(names)) or ["text"]
 
 
-def _text_in(records: Records, wanted: str) -> str:
-    """A column that every file has. A column of nested records stands for the text inside them."""
+def _in_every_file(records: Records, wanted: str) -> str:
     for _, reader, rows in records.parts if len(records.parts) > 1 else ():
         if rows.columns and find_column(records.stored, wanted) is not None:
             require_column(reader.name, rows.columns, wanted)
-    name = _require(records, wanted)
+    return records.require(wanted)
+
+
+def _text_in(records: Records, name: str) -> str:
+    """A column of nested records stands for the text inside them."""
     if paths_in(name, records.columns[name]):
         inner = obvious_column(f'"{name}" of {records.name}', {name: records.columns[name]})
         records.notes.append(f'Comparing "{inner}" of {records.name}; see --column.')
-        return _require(records, inner)
+        return records.require(inner)
     return name
-
-
-def _every_field(records: Records) -> list[str]:
-    """All columns but the ids, with the paths inside nested records in their place."""
-    index = records.parts[0].reader.id_column
-    columns = {name: cells for name, cells in records.stored.items() if name != index or "__" not in name}
-    flat = flattened(columns)
-    records.columns = {**records.columns, **flat}
-    return all_but_the_id(flat, records.id_column)
 
 
 def _require_values(records: Records) -> None:

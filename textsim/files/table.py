@@ -14,10 +14,7 @@ from numpy.typing import NDArray
 from textsim.files.formats.base import Part
 from textsim.files.formats.documents import FolderReader
 from textsim.files.formats.registry import FORMATS
-from textsim.files.nested import at_path
 from textsim.files.source.options import Reading
-from textsim.tables.cells import Columns
-from textsim.tables.names import find_column
 from textsim.tables.spooled import stored_like
 from textsim.tables.table import Table
 
@@ -29,9 +26,6 @@ class FileTable(Table):
     paths: Sequence[Path]
     reading: Reading
     parts: Sequence[Part]
-    stored: Columns
-    """The columns that the files have. ``columns`` also has those that dotted paths reach inside them."""
-    id_column: str | None
     notes: list[str]
     """Each choice that was made for the user."""
 
@@ -97,11 +91,5 @@ class FileTable(Table):
         }
 
     def reach(self, wanted: str) -> str | None:
-        """The real name of a column, or of a dotted path, whose values then join the columns."""
-        for name in dict.fromkeys([wanted, wanted.removeprefix(self.parts[0].reader.prefix)]):
-            if (own := find_column(self.columns, name)) is not None:
-                return own
-            if reached := at_path(self.stored, name):
-                self.columns = {**self.columns, reached[0]: reached[1]}
-                return reached[0]
-        return None
+        """A path may start at the top of a JSON file, above its rows."""
+        return super().reach(wanted) or super().reach(wanted.removeprefix(self.parts[0].reader.prefix))

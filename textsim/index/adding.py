@@ -12,7 +12,7 @@ from textsim.index import tables
 from textsim.index.arguments import named, read_ids, without_vectors
 from textsim.index.results import Id
 from textsim.index.snapshot import Snapshot
-from textsim.runtime.arrays import Positions
+from textsim.search.found import Found
 from textsim.settings import CollectionLike
 from textsim.vectors.collection import Document, read_collection
 from textsim.vectors.counting import Counts
@@ -44,10 +44,10 @@ def store(sql: Connection, docs: list[Document], given: list[Id] | None, counts:
     return ids
 
 
-def skip_stored_blanks(sql: Connection, stored: Snapshot, ids: list[Id], layout: Layout, keeper: Positions) -> None:
-    """An empty document matches nothing, not even itself. Make it its own keeper, so that a feed can be run twice."""
+def stored_blanks(sql: Connection, stored: Snapshot, ids: list[Id], layout: Layout) -> Found:
+    """An empty document matches nothing. Pair it with its stored self all the same, so that a feed can be run twice."""
     blanks = np.flatnonzero(layout.empty[layout.docs])
     numbers = tables.document_numbers(sql, [ids[at] for at in blanks])
     known = numbers != tables.ABSENT
     blanks, rows = blanks[known], len(ids) + np.searchsorted(stored.numbers, numbers[known])
-    keeper[blanks] = np.where(layout.empty[rows], rows, -1)
+    return Found(blanks, rows, np.zeros(len(rows))).where(layout.empty[rows])

@@ -12,9 +12,12 @@ from typing import Any, Self
 import numpy as np
 
 from textsim.compare.snippets import Snippet, snippet
+from textsim.constraints.cannot_link import Constraints
+from textsim.deduplication.pipeline import Rows, find_duplicates
+from textsim.deduplication.priority import turns_through
 from textsim.errors import InputError, InputTypeError, whole_number
 from textsim.index import tables
-from textsim.index.adding import read_batch, skip_stored_blanks, store
+from textsim.index.adding import read_batch, store, stored_blanks
 from textsim.index.arguments import as_id, named, read_ids, without_vectors
 from textsim.index.counter import TermCounter
 from textsim.index.database import APPLICATION_ID, Database
@@ -24,11 +27,10 @@ from textsim.index.recounting import recount_if_stale
 from textsim.index.results import Hit, Hits, Id, Intake, Rejection
 from textsim.index.searches import Request
 from textsim.index.snapshot import Snapshot
-from textsim.jobs.driver import find_keepers
+from textsim.planning.defaults import kind_of, make_plan
 from textsim.runtime.work import Progress, Work
 from textsim.scorers.table import SCORERS, checked_name, ranking_floor
-from textsim.search.floors import check_threshold
-from textsim.search.found import Found
+from textsim.search.found import Found, joined
 from textsim.search.maxscore import DocumentWeights
 from textsim.settings import (
     CollectionLike,
@@ -123,47 +125,51 @@ class Index:
         self,
         docs: CollectionLike,
         ids: Iterable[Id] | None = None,
-        threshold: float = 0.8,
-        metric: MetricChoice = "cosine",
+        threshold: float | None = None,
+        metric: MetricChoice | None = None,
         *,
+        verify: bool | None = None,
         model: ModelChoice | None = None,
         blend: float | None = None,
         p: float | None = None,
         n_jobs: int | None = None,
         progress: Progress | bool | None = None,
     ) -> Intake:
-        """Add each document unless it meets ``threshold`` against a stored one, or one just added. Scores are dedup's.
+        """Add each document unless ``dedup`` would call it a copy of a stored one, or of one just added.
 
         Args:
             docs: Texts, or lists or sets of tokens.
             ids: A string or an integer for each; if left out, integers that this index has never held.
-            threshold: The lowest similarity that makes a copy.
-            metric, model, blend, p, n_jobs, progress: Shared settings.
+            threshold: The lowest similarity that makes a copy; 0.8 for a named metric.
+            metric, verify, model, blend, p, n_jobs, progress: Shared settings.
 
         >>> Index().add_new(["plum jam", "engine oil", "Plum jam!"], ids=["a", "b", "c"]).rejected
         [Rejection(position=2, id='c', duplicate_of='a', score=1.0)]
         """
         settings = Settings.among(locals(), "dedup")
-        floor = check_threshold(threshold)
         docs, given = read_batch(docs, ids)
-        batch = self._batch(docs, settings)
-        counts = batch.counts
+        plan = make_plan(settings, kind_of(docs, dataclasses.replace(settings, tokenizer=self._tokenizer)))
+        batch = self._batch(docs, dataclasses.replace(settings, metric=settings.metric or plan.metric))
         with self._database.transaction(write=True) as sql:
             stored = self._current(sql)
-            lineup = read_comparison(sql, batch, stored).for_dedup()
-            keepers = find_keepers(lineup.scorer, floor, np.arange(len(docs)), within_too=True)
-            keeper, score = keepers.keeper[: len(docs)], keepers.score
+            scorer = read_comparison(sql, batch, stored).for_dedup().scorer
+            turns, constraints = (
+                turns_through(np.arange(len(docs)), len(scorer.layout)),
+                Constraints.of_keys(None, len(scorer.layout)),
+            )
+            removals = find_duplicates(plan, Rows(scorer, turns, constraints, within_too=True)).removals
             if given:
-                skip_stored_blanks(sql, stored, given, lineup.scorer.layout, keeper)
-            kept = np.flatnonzero(keeper < 0).tolist()
-            added = store(sql, docs, given, counts, kept)
+                removals = joined([removals, stored_blanks(sql, stored, given, scorer.layout)])
+                removals = removals.where(np.argsort(removals.left))
+            kept = np.setdiff1d(np.arange(len(docs)), removals.left).tolist()
+            added = store(sql, docs, given, batch.counts, kept)
         new_ids = dict(zip(kept, added, strict=True))
 
-        def rejection(at: int, row: int) -> Rejection:
+        def rejection(at: int, row: int, score: float) -> Rejection:
             copied = new_ids[row] if row < len(docs) else stored.ids[row - len(docs)]
-            return Rejection(at, given[at] if given else None, copied, float(score[at]))
+            return Rejection(at, given[at] if given else None, copied, score)
 
-        return Intake(added, [rejection(at, row) for at, row in enumerate(keeper.tolist()) if row >= 0])
+        return Intake(added, list(map(rejection, *(part.tolist() for part in removals))), plan)
 
     def remove(self, ids: Iterable[Id]) -> None:
         """Remove the documents with these ids. If one is not stored, none is removed.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from textsim.planning.plan import Plan
 from textsim.tables.tabular import Tabular, Values
 
 Id: TypeAlias = str | int
@@ -41,6 +42,7 @@ class Intake(Tabular):
 
     added: list[Id]
     rejected: list[Rejection]
+    plan: Plan
 
     def __len__(self) -> int:
         return len(self.rejected)

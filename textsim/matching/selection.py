@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.constraints.blocking_keys import KeyNames
+from textsim.constraints.blocking_keys import keyed_search
 from textsim.constraints.decisions import Decisions, check_positions, row_name
-from textsim.constraints.keyed_rows import with_keys
-from textsim.deduplication.exact_copies import Twins, originals
+from textsim.constraints.exact_copies import identities_in, originals
 from textsim.errors import InputError
 from textsim.matching.assignment import Assignment
+from textsim.matching.ties import TieBreaker
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.runs import places_in_runs
 from textsim.scorers.fitting import Fitted
@@ -30,7 +30,6 @@ class MatchRule(NamedTuple):
     one_to_one: bool
     keys: Keys | None
     decisions: Decisions
-    key_names: KeyNames
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +61,8 @@ class Partners:
         return chosen.score - np.where(took_best, second_score[chosen.left], best_score[chosen.left])
 
     @cached_property
-    def _twins(self) -> Twins:
-        return Twins(self.fitted.sides)
+    def _ties(self) -> TieBreaker:
+        return TieBreaker(self.fitted.sides)
 
     @cached_property
     def _decided(self) -> Found:
@@ -77,7 +76,7 @@ class Partners:
 
     def _search(self, floor: float) -> BarredSearch:
         """Finds no pair whose keys disagree or that was decided to differ."""
-        return BarredSearch(with_keys(self.fitted.scorer, self.rule.keys).search(floor), *self._answered(same=False))
+        return BarredSearch(keyed_search(self.fitted.scorer, floor, self.rule.keys), *self._answered(same=False))
 
     @cached_property
     def _candidates(self) -> Found:
@@ -92,7 +91,7 @@ class Partners:
     def _alike(self, left: Positions, right: Positions, floor: float) -> Found:
         """The pairs that would win a tie, which a search for each row's best few may leave out."""
         keys, search = self.rule.keys, self._search(floor)
-        left, right = self._twins.pairs(left, right, self.rule.k + search.most_bars, keys)
+        left, right = self._ties.pairs(left, right, self.rule.k + search.most_bars, keys)
         found = search.allowed(Found(left, right, self.fitted.score(left, right)).at_least(floor))
         return found if keys is None else found.where(agree(keys, found.left, found.right))
 
@@ -101,7 +100,7 @@ class Partners:
         found = found.where(np.lexsort((found.right, -rank(found.score), found.left)))
         if not len(_tied_rows(found)):
             return found
-        likeness = self._twins.likeness(found.left, found.right)
+        likeness = self._ties.likeness(found.left, found.right)
         return found.where(np.lexsort((-likeness, -rank(found.score), found.left)))
 
     def _one_to_one(self, floor: float) -> Found:
@@ -109,9 +108,9 @@ class Partners:
         left = np.setdiff1d(scorer.layout.left_rows, self._decided.left)
         right = np.setdiff1d(scorer.layout.right_rows, self._decided.right)
         is_decided = np.isin(np.arange(len(scorer.layout)), np.r_[search.left, search.right, *self._decided[:2]])
-        original = originals(self.fitted, self.rule.keys, is_decided)
+        original = originals(identities_in(self.fitted), scorer.layout, self.rule.keys, is_decided)
         alike = self._alike(np.unique(original[left]), np.unique(original[right]), floor)
-        assignment = Assignment(search, scorer.score, original, self._twins.likeness)
+        assignment = Assignment(search, scorer.score, original, self._ties.likeness)
         if len(left) > len(right) and scorer.symmetric:  # the shorter side leaves fewer rows to look further
             from_the_right = replace(assignment, search=BarredSearch(search.search, search.right, search.left))
             return from_the_right.best(right, left, alike.swapped()).swapped()

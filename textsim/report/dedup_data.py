@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim.api.deduplication import Deduplication, findings_of, run_of
+from textsim.deduplication.run import DedupRun
 from textsim.report.data import Card, Names, Report, Shelf, answered_cards
 from textsim.report.pairs import Viewer
 from textsim.report.settings import dedup_settings
 from textsim.review.doubts import Finding, reasons_of
+from textsim.review.removals import findings_in
 from textsim.review.threshold_analysis import Survey, survey
 from textsim.runtime.arrays import Positions
 from textsim.search.found import Found
@@ -29,26 +30,26 @@ class DedupReport(Report):
     survey: Survey
 
 
-def gather_dedup(result: Deduplication, names: Names) -> DedupReport:
+def gather_dedup(run: DedupRun, names: Names) -> DedupReport:
     """Work out a report's content."""
-    fitted, rule = run_of(result, "make a report")
-    removals, findings = Found(result.removed, result.duplicate_of, result.score), findings_of(result)
-    viewer, surveyed = Viewer(fitted), survey(result)
+    fitted, rule = run.fitted, run.rule
+    removals, findings = run.removals, findings_in(run)
+    viewer, surveyed = Viewer(fitted), survey(run)
     groups = _groups(removals, _gravest_first(removals, findings), Shelf(viewer, reasons_of(findings)))
     near = Shelf(viewer).add_each(surveyed.near.where(slice(MAX_NEAR)))
     return DedupReport(
         fitted=fitted,
         names=names,
-        settings=dedup_settings(fitted, rule),
-        threshold=float(rule.threshold),
+        settings=dedup_settings(run),
+        threshold=run.plan.threshold or 0,
         outcomes=surveyed.outcomes,
         pairs=removals,
         doubts=len(findings),
         decisions=rule.decisions,
         sections={"groups": groups, "near": near, "answered": answered_cards(viewer, rule.decisions, groups + near)},
-        empty_rows=result.empty,
-        kept=len(result.kept),
-        n_groups=len(np.unique(result.duplicate_of)),
+        empty_rows=np.intersect1d(np.flatnonzero(fitted.scorer.layout.empty), run.kept),
+        kept=len(run.kept),
+        n_groups=len(np.unique(removals.right)),
         survey=surveyed,
     )
 

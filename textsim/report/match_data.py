@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim.api.match import Matches, match_run_of
+from textsim.matching.run import MatchRun
 from textsim.report.data import Names, Report, Shelf, answered_cards
 from textsim.report.pairs import Viewer
 from textsim.report.settings import match_settings
 from textsim.review.match_analysis import MatchSurvey
-from textsim.search.found import Found, joined
+from textsim.search.found import joined
 
 MAX_ROWS_SHOWN = 200
 MAX_DOUBTS_FIRST = 100
@@ -28,10 +28,10 @@ class MatchReport(Report):
     survey: MatchSurvey
 
 
-def gather_match(result: Matches, names: Names) -> MatchReport:
+def gather_match(run: MatchRun, names: Names) -> MatchReport:
     """Work out a report's content."""
-    fitted, rule = match_run_of(result, "make a report")
-    matches, surveyed = Found(result.left, result.right, result.score), MatchSurvey(result)
+    fitted, rule = run.fitted, run.rule
+    matches, surveyed = run.matches, MatchSurvey(run)
     doubted = [finding.removed for finding in surveyed.doubts[:MAX_DOUBTS_FIRST]]
     least_safe = surveyed.open_matches.left[np.argsort(surveyed.safety, kind="stable")].tolist()
     rows = list(dict.fromkeys([*doubted, *least_safe, *matches.left.tolist()]))[:MAX_ROWS_SHOWN]
@@ -46,15 +46,15 @@ def gather_match(result: Matches, names: Names) -> MatchReport:
     return MatchReport(
         fitted=fitted,
         names=names,
-        settings=match_settings(fitted, rule),
+        settings=match_settings(run),
         threshold=float(rule.threshold or 0),
         outcomes=surveyed.outcomes,
         pairs=matches,
         doubts=len(surveyed.doubts),
         decisions=rule.decisions,
         sections={"groups": groups, "near": near, "answered": answered},
-        empty_rows=np.intersect1d(np.flatnonzero(fitted.scorer.layout.empty), result.unmatched),
-        unmatched=len(result.unmatched),
+        empty_rows=np.intersect1d(np.flatnonzero(fitted.scorer.layout.empty), run.unmatched),
+        unmatched=len(run.unmatched),
         k=rule.k,
         chosen={*zip(shown.left.tolist(), shown.right.tolist(), strict=True)}
         | {(left, right) for left, right, same in rule.decisions if same},

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from os import PathLike
 
-from textsim.api.deduplication import Deduplication
-from textsim.api.match import Matches
-from textsim.compare.result import PairedResult, fitted_of
+from textsim.deduplication.run import DedupRun
 from textsim.errors import InputError
 from textsim.files.formats.delimited import FORMULA
+from textsim.matching.run import MatchRun
 from textsim.report.data import Names, Report
 from textsim.report.dedup_data import gather_dedup
 from textsim.report.match_data import gather_match
@@ -17,7 +16,7 @@ from textsim.tables.cells import cell_text
 
 
 def render_report(
-    result: PairedResult,
+    run: DedupRun | MatchRun,
     *,
     ids: Iterable[object] | None = None,
     other_ids: Iterable[object] | None = None,
@@ -27,19 +26,19 @@ def render_report(
     """The HTML of a report. ``ids`` and ``other_ids`` name the documents, in place of their labels or positions.
 
     >>> import textsim
-    >>> "<title>Jams" in render_report(textsim.dedup(["plum jam", "Plum jam!"]), title="Jams")
+    >>> "<title>Jams" in render_report(textsim.dedup(["plum jam", "Plum jam!"]).run, title="Jams")
     True
     """
-    sides = fitted_of(result, "make a report").sides
+    sides = run.fitted.sides
     if sides.others is None and other_ids is not None:
         raise InputError("against_ids names the documents of against=, which this dedup did not have. Leave it out.")
-    job = "match" if isinstance(result, Matches) else "dedup"
+    job = "match" if isinstance(run, MatchRun) else "dedup"
     given = {"ids": ids, "other_ids" if job == "match" else "against_ids": other_ids}
     id_lists = [
         list(map(cell_text, read_ids(keyword, given[keyword], len(side), side.labels)))
         for keyword, side in zip(given, sides, strict=False)
     ]
-    report = gather(result, Names(*id_lists))
+    report = gather(run, Names(*id_lists))
     rerun = python_call(job, sides, given) if invocation is None else command_line(invocation)
     return template(f"{job}.html").render(
         job=job,
@@ -50,16 +49,15 @@ def render_report(
     )
 
 
-def gather(result: PairedResult, names: Names) -> Report:
+def gather(run: DedupRun | MatchRun, names: Names) -> Report:
     """The content of a result's page."""
-    if isinstance(result, Matches):
-        return gather_match(result, names)
-    assert isinstance(result, Deduplication)
-    return gather_dedup(result, names)
+    if isinstance(run, MatchRun):
+        return gather_match(run, names)
+    return gather_dedup(run, names)
 
 
 def write_report(
-    result: PairedResult,
+    run: DedupRun | MatchRun,
     path: str | PathLike[str] | None,
     *,
     ids: Iterable[object] | None,
@@ -67,4 +65,4 @@ def write_report(
     title: str | None,
 ) -> str:
     """As ``render_report``. If there is a path, the page is also written there, whole or not at all."""
-    return write_page(path, lambda: render_report(result, ids=ids, other_ids=other_ids, title=title))
+    return write_page(path, lambda: render_report(run, ids=ids, other_ids=other_ids, title=title))

@@ -10,7 +10,7 @@ from textsim.report.comparison import Comparison, compare, compare_texts
 from textsim.report.folding import opened
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.reading import ColumnPair, column_pairs, tokenizer_of
-from textsim.settings import AUTO
+from textsim.scorers.table import SCORERS
 from textsim.text.display import score_text
 from textsim.vectors.collection import Vectors
 
@@ -63,7 +63,7 @@ class Viewer:
 
     def __init__(self, fitted: Fitted) -> None:
         self.fitted, self.columns, self.tokenizer = fitted, column_pairs(fitted), tokenizer_of(fitted)
-        self.gives_probability = fitted.metric == AUTO
+        self.gives_probability = SCORERS[fitted.metric].gives_probability
         self._may_go_by_column = True
 
     def view(self, left: int, right: int, score: float, doubt: str = "") -> PairView:

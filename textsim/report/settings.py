@@ -4,11 +4,11 @@ from collections.abc import Sized
 from numbers import Real
 from os import PathLike
 
-from textsim.api.deduplication import Rule
-from textsim.constraints.blocking_keys import KeyNames
 from textsim.constraints.decisions import Decisions
-from textsim.matching.selection import MatchRule
+from textsim.deduplication.run import DedupRun
+from textsim.matching.run import MatchRun
 from textsim.metrics.table import METRICS
+from textsim.planning.plan import Plan
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.reading import tokenizer_of
 from textsim.text.display import clipped, count
@@ -19,22 +19,24 @@ from textsim.vectors.sides import Side
 LONGEST = 200
 
 
-def dedup_settings(fitted: Fitted, rule: Rule) -> dict[str, str]:
+def dedup_settings(run: DedupRun) -> dict[str, str]:
     """All that a dedup was told, with the defaults that matter."""
-    settings = {"metric": fitted.metric, "threshold": f"{float(rule.threshold):g}"}
+    plan, fitted, rule = run.plan, run.fitted, run.rule
+    settings = {"metric": fitted.metric, "threshold": f"{plan.threshold:g}"}
     if fitted.sides.others is None:
-        settings |= {"linkage": rule.linkage, "keep": rule.keep}
+        settings |= {"linkage": str(plan.linkage), "keep": rule.keep}
     else:
         settings["against"] = _collection(fitted.sides.others)
-    return settings | _scoring(fitted) | _rules(rule.key_names, rule.decisions)
+    return settings | _scoring(fitted) | _rules(plan, rule.decisions)
 
 
-def match_settings(fitted: Fitted, rule: MatchRule) -> dict[str, str]:
+def match_settings(run: MatchRun) -> dict[str, str]:
     """The same for a match."""
+    plan, fitted, rule = run.plan, run.fitted, run.rule
     settings = {"metric": fitted.metric, "threshold": f"{float(rule.threshold):g}" if rule.threshold else "any above 0"}
     settings["with"] = _collection(fitted.sides.partners)
     settings |= {"one to one": "yes"} if rule.one_to_one else {"k": str(rule.k)}
-    return settings | _scoring(fitted) | _rules(rule.key_names, rule.decisions)
+    return settings | _scoring(fitted) | _rules(plan, rule.decisions)
 
 
 def _collection(side: Side) -> str:
@@ -72,10 +74,12 @@ def _tokenizing(tokenizer: Tokenizer) -> dict[str, str]:
     return {"tokenizer": tokenizer.kind} | {name: value for name, value in settings.items() if value}
 
 
-def _rules(keys: KeyNames, decisions: Decisions) -> dict[str, str]:
+def _rules(plan: Plan, decisions: Decisions) -> dict[str, str]:
     settings = {
-        "same": clipped(", ".join(keys.same), LONGEST),
-        "same numbers": "yes" if keys.same_numbers else "",
+        "left out": clipped(", ".join(f"{name} ({why})" for name, why in plan.left_out.items()), LONGEST),
+        "verify": "yes" if plan.verify else "",
+        "same": clipped(", ".join(plan.same), LONGEST),
+        "same numbers": "yes" if plan.same_numbers else "",
         "decisions": f"{len(decisions):,}" if len(decisions) else "",
     }
     return {name: value for name, value in settings.items() if value}

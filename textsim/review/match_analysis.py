@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from textsim.api.match import Matches, match_run_of
+from textsim.matching.run import MatchRun
 from textsim.review.doubts import Finding, find_doubts, reasons_of
 from textsim.review.replay import reaching
 from textsim.review.threshold_analysis import Outcome, ladder, sample_of
@@ -24,14 +24,14 @@ CLOSE = 0.15
 class MatchSurvey:
     """Its pairs are positions, and leave out what the user has decided. Each part is worked out when first used."""
 
-    result: Matches
+    run: MatchRun
 
     def __post_init__(self) -> None:
-        self.fitted, self.rule = match_run_of(self.result, "be reviewed")
+        self.fitted, self.rule = self.run.fitted, self.run.rule
         self.threshold, self.undecided = float(self.rule.threshold or 0), Undecided.in_match(self.fitted, self.rule)
-        self.matches = Found(self.result.left, self.result.right, self.result.score)
+        self.matches = self.run.matches
         self._is_open = self.undecided.is_open(self.matches)
-        self._unmatched = self.result.unmatched[~self.fitted.scorer.layout.empty[self.result.unmatched]]
+        self._unmatched = self.run.unmatched[~self.fitted.scorer.layout.empty[self.run.unmatched]]
         self.searched = min(len(self._unmatched), tuning.analysis_sample_rows)
 
     @property
@@ -41,7 +41,7 @@ class MatchSurvey:
     @property
     def safety(self) -> Floats:
         """How far each open match is from the threshold, or from its rival if that is nearer."""
-        return np.minimum(abs(self.open_matches.score - self.threshold), abs(self.result.margin[self._is_open]))
+        return np.minimum(abs(self.open_matches.score - self.threshold), abs(self.run.margins[self._is_open]))
 
     @cached_property
     def doubts(self) -> list[Finding]:

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textsim.api.deduplication import Rule
-from textsim.constraints.keyed_rows import with_keys
-from textsim.deduplication.greedy import Keepers
-from textsim.jobs.driver import turns_through
+from textsim.constraints.blocking_keys import keyed_search
+from textsim.constraints.cannot_link import Constraints
+from textsim.deduplication.greedy import GreedyGrouping, best_offers
+from textsim.deduplication.pipeline import Rows
 from textsim.runtime.arrays import Floats, Positions
-from textsim.scorers.scorer import Searchable
 from textsim.search.floors import check_threshold
 from textsim.search.found import Found, Search, at_most
 from textsim.tuning import tuning
@@ -19,9 +18,9 @@ from textsim.tuning import tuning
 class Replay:
     """The rows of a dedup, to be searched at any threshold."""
 
-    def __init__(self, scorer: Searchable, rule: Rule) -> None:
-        layout = scorer.layout
-        self.scorer, self.turns = with_keys(scorer, rule.keys), turns_through(rule.turns, len(layout))
+    def __init__(self, rows: Rows) -> None:
+        layout = rows.searchable.layout
+        self.scorer, self.keys, self.turns = rows.searchable, rows.constraints.keys, rows.turns
         self.rows = layout.left_rows
         self.others = layout.right_rows if layout.crossed else None
         self._searches: dict[float, Search] = {}
@@ -29,7 +28,7 @@ class Replay:
     def search(self, threshold: float) -> Search:
         """The engine for a threshold. The latest is held, since it has prepared the rows."""
         if threshold not in self._searches:
-            self._searches = {threshold: self.scorer.search(check_threshold(threshold))}
+            self._searches = {threshold: keyed_search(self.scorer, check_threshold(threshold), self.keys)}
         return self._searches[threshold]
 
     def offers(self, rows: Positions, keepers: Positions, threshold: float) -> Iterator[Found]:
@@ -39,16 +38,13 @@ class Replay:
 
     def best(self, offers: Iterable[Found]) -> Found:
         """Each row's best offer."""
-        keepers = Keepers(self.turns)
-        keepers.offer(offers)
-        rows = np.flatnonzero(keepers.keeper >= 0)
-        return Found(rows, keepers.keeper[rows], keepers.score[rows])
+        return best_offers(offers, self.turns)
 
     def removals(self, offers: Found, threshold: float) -> Positions:
         """The rows that would go, were these all the offers."""
         offers = offers.where(offers.score >= check_threshold(threshold))
         rows = np.union1d(offers.left, offers.right)
-        return np.setdiff1d(rows, Keepers(self.turns).walk(_Known(offers), rows, symmetric=False), assume_unique=True)
+        return np.setdiff1d(rows, self._staying(_Known(offers), rows, symmetric=False), assume_unique=True)
 
     def count_removed(self, rows: Positions, thresholds: Sequence[float]) -> list[int]:
         """How many of the rows a dedup of them alone removes, at each of the ascending thresholds."""
@@ -58,9 +54,13 @@ class Replay:
         for at, threshold in enumerate(thresholds):
             if (offers := at_most(self.offers(rows, rows, threshold), tuning.pairs_held)) is not None:
                 return counts + [len(self.removals(offers, stricter)) for stricter in thresholds[at:]]
-            stay = Keepers(self.turns).walk(self.search(threshold), rows, self.scorer.symmetric)
+            stay = self._staying(self.search(threshold), rows, symmetric=self.scorer.symmetric)
             counts.append(len(rows) - len(stay))
         return counts
+
+    def _staying(self, edges: Search, rows: Positions, *, symmetric: bool) -> Positions:
+        unconstrained = Constraints.of_keys(None, len(self.turns))
+        return GreedyGrouping(edges, self.turns, unconstrained, symmetric=symmetric).within(rows)
 
 
 def reaching(scores: Floats, thresholds: Sequence[float]) -> list[int]:

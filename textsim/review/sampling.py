@@ -5,13 +5,14 @@ from itertools import chain, islice
 
 import numpy as np
 
-from textsim.api.deduplication import Deduplication, findings_of, open_removals, run_of
-from textsim.api.match import Matches
 from textsim.compare.pairs import Pairs
-from textsim.compare.result import Pair, each_pair
+from textsim.compare.result import Pair, Run, each_pair
+from textsim.deduplication.run import DedupRun
 from textsim.errors import whole_number
+from textsim.matching.run import MatchRun
 from textsim.review.doubts import Finding
 from textsim.review.match_analysis import MatchSurvey
+from textsim.review.removals import findings_in, open_removals
 from textsim.review.threshold_analysis import sample_of
 from textsim.review.undecided import Undecided
 from textsim.runtime.arrays import Floats, Mask
@@ -22,23 +23,25 @@ from textsim.search.keyed import agree
 from textsim.tuning import tuning
 
 
-def dedup_questions(result: Deduplication, n: int) -> Pairs:
+def dedup_questions(run: DedupRun, n: int) -> Pairs[Run]:
     """The doubts, and then the removals and kept pairs that lie nearest the threshold."""
     n = whole_number("n", n, least=0)
-    fitted, rule = run_of(result, "ask questions")
-    if (asked := _ask_the_scorer(Undecided.in_dedup(fitted, rule.keys, rule.decisions), rule.threshold, n)) is not None:
-        return _first(n, chain(asked, _nearest_the_threshold(result, n)), fitted)
-    return _first(n, chain(_as_pairs(findings_of(result)), _nearest_the_threshold(result, n)), fitted)
+    fitted, rule = run.fitted, run.rule
+    if (
+        asked := _ask_the_scorer(Undecided.in_dedup(fitted, rule.keys, rule.decisions), run.plan.threshold or 0, n)
+    ) is not None:
+        return _first(n, chain(asked, _nearest_the_threshold(run, n)), run)
+    return _first(n, chain(_as_pairs(findings_in(run)), _nearest_the_threshold(run, n)), run)
 
 
-def match_questions(result: Matches, n: int) -> Pairs:
+def match_questions(run: MatchRun, n: int) -> Pairs[Run]:
     """Up to half are doubts. The rest are the narrowest wins, and the pairs nearest the threshold."""
-    n, survey = whole_number("n", n, least=0), MatchSurvey(result)
+    n, survey = whole_number("n", n, least=0), MatchSurvey(run)
     if (asked := _ask_the_scorer(survey.undecided, survey.threshold, n)) is not None:
-        return _first(n, asked, survey.fitted)
+        return _first(n, asked, run)
     safety = np.concatenate([survey.safety, abs(survey.near.score - survey.threshold)])
     unsafe = _in_order_of(safety, joined([survey.open_matches, survey.near]))
-    return _first(n, chain(_as_pairs(survey.doubts[: (n + 1) // 2]), unsafe), survey.fitted)
+    return _first(n, chain(_as_pairs(survey.doubts[: (n + 1) // 2]), unsafe), run)
 
 
 def _ask_the_scorer(undecided: Undecided, threshold: float, n: int) -> Iterator[Pair] | None:
@@ -57,22 +60,23 @@ def _ask_the_scorer(undecided: Undecided, threshold: float, n: int) -> Iterator[
     return None if wanted is None else each_pair(*as_positions(wanted))
 
 
-def _nearest_the_threshold(result: Deduplication, n: int) -> Iterator[Pair]:
+def _nearest_the_threshold(run: DedupRun, n: int) -> Iterator[Pair]:
     """Searches nothing until the first pair is wanted."""
-    fitted, rule = run_of(result, "ask questions")
+    fitted, rule = run.fitted, run.rule
     undecided, rows = (
         Undecided.in_dedup(fitted, rule.keys, rule.decisions),
-        sample_of(result.kept, tuning.analysis_sample_rows),
+        sample_of(run.kept, tuning.analysis_sample_rows),
     )
-    keepers = result.kept if fitted.sides.others is None else None
+    threshold = run.plan.threshold or 0
+    keepers = run.kept if fitted.sides.others is None else None
     # A search just under the threshold is quicker, and mostly finds enough.
-    missed = undecided.nearest(rows, keepers, 1, check_threshold(0.8 * rule.threshold))
+    missed = undecided.nearest(rows, keepers, 1, check_threshold(0.8 * threshold))
     if missed.size < 2 * n:
         missed = undecided.nearest(rows, keepers, 1, floor_or_positive(None))
     if keepers is not None and fitted.scorer.symmetric:  # the later row on the left, as in a removal
         missed = missed.upward().swapped()
-    candidates = joined([open_removals(result), missed])
-    yield from _in_order_of(abs(candidates.score - rule.threshold), candidates)
+    candidates = joined([open_removals(run), missed])
+    yield from _in_order_of(abs(candidates.score - threshold), candidates)
 
 
 def _as_pairs(findings: list[Finding]) -> Iterator[Pair]:
@@ -83,10 +87,10 @@ def _in_order_of(safety: Floats, pairs: Found) -> Iterator[Pair]:
     return each_pair(*pairs.where(np.argsort(safety, kind="stable")))
 
 
-def _first(n: int, candidates: Iterable[Pair], fitted: Fitted) -> Pairs:
-    chosen = list(islice(_without_repeats(candidates, fitted), n))
+def _first(n: int, candidates: Iterable[Pair], run: Run) -> Pairs[Run]:
+    chosen = list(islice(_without_repeats(candidates, run.fitted), n))
     left, right = np.array([pair[:2] for pair in chosen], np.int64).reshape(-1, 2).T
-    return Pairs(left, right, np.array([pair.score for pair in chosen], float), _fitted=fitted)
+    return Pairs(left, right, np.array([pair.score for pair in chosen], float), plan=run.plan, _run=run)
 
 
 def _without_repeats(candidates: Iterable[Pair], fitted: Fitted) -> Iterator[Pair]:

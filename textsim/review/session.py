@@ -1,19 +1,21 @@
 """A run of questions and answers on one result, in rounds. After each round the result is given again."""
 
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from textsim.api.deduplication import Deduplication, findings_of, run_of
-from textsim.api.match import match_run_of
-from textsim.compare.result import Pair, fitted_of
-from textsim.jobs.again import Decided, decisions_of, with_decisions
+from textsim.compare.result import Pair
+from textsim.deduplication.run import DedupRun
+from textsim.matching.run import MatchRun
 from textsim.review.doubts import reasons_of
 from textsim.review.match_analysis import MatchSurvey
+from textsim.review.removals import findings_in
+from textsim.review.sampling import dedup_questions, match_questions
 from textsim.review.undecided import Undecided
 from textsim.scorers.fitting import Fitted
 from textsim.search.found import Found
 
+Decided = TypeVar("Decided", DedupRun, MatchRun)
 ROUND = 10
 
 
@@ -29,17 +31,17 @@ class Review(Generic[Decided]):
     """Gives one question at a time, and never one that the answers so far have settled.
 
     >>> import textsim
-    >>> review = Review(textsim.dedup(["plum jam", "Plum jam!"]))
+    >>> review = Review(textsim.dedup(["plum jam", "Plum jam!"]).run)
     >>> review.question()
     Question(pair=Pair(left=1, right=0, score=1.0), together=True, doubt='')
     >>> review.answer(False)
-    >>> review.question(), review.result()
-    (None, <Deduplication: 2 kept, 0 removed, 0 empty>)
+    >>> review.question(), review.result().removals.size
+    (None, 0)
     """
 
     def __init__(self, result: Decided) -> None:
         self._result: Decided = result
-        self._earlier = decisions_of(result)
+        self._earlier = result.rule.decisions
         self._applied: list[tuple[int, int, bool]] = []
         self._waiting: list[Question] = []
         self._steps: list[tuple[Question, bool | None]] = []
@@ -52,12 +54,12 @@ class Review(Generic[Decided]):
     @property
     def fitted(self) -> Fitted:
         """The scorer that chose this round's questions."""
-        return fitted_of(self._result, "be reviewed")
+        return self._result.fitted
 
     def result(self) -> Decided:
         """The result under all the answers."""
         if self._applied != self.answers:
-            self._result, self._applied = with_decisions(self._result, self._earlier + self.answers), self.answers
+            self._result, self._applied = self._result.with_decisions(self._earlier + self.answers), self.answers
         return self._result
 
     def question(self) -> Question | None:
@@ -78,11 +80,11 @@ class Review(Generic[Decided]):
         if not questions:
             return []
         result, decisions = self._result, self._earlier + self.answers
-        if isinstance(result, Deduplication):
-            fitted, rule = run_of(result, "be reviewed")
+        if isinstance(result, DedupRun):
+            fitted, rule = result.fitted, result.rule
             undecided = Undecided.in_dedup(fitted, rule.keys, decisions)
         else:
-            fitted, match_rule = match_run_of(result, "be reviewed")
+            fitted, match_rule = result.fitted, result.rule
             undecided = Undecided.in_match(fitted, match_rule._replace(decisions=decisions))
         pairs = Found(*map(np.array, zip(*(question.pair for question in questions), strict=True)))
         return [question for question, is_open in zip(questions, undecided.is_open(pairs), strict=True) if is_open]
@@ -90,14 +92,17 @@ class Review(Generic[Decided]):
     def _next_round(self) -> list[Question]:
         result = self.result()
         skipped = {question.pair[:2] for question, same in self._steps if same is None}
-        pairs = [pair for pair in result.questions(ROUND + len(skipped)) if pair[:2] not in skipped][:ROUND]
-        reasons = reasons_of(findings_of(result)) if isinstance(result, Deduplication) else MatchSurvey(result).reasons
+        n = ROUND + len(skipped)
+        asked = dedup_questions(result, n) if isinstance(result, DedupRun) else match_questions(result, n)
+        pairs = [pair for pair in asked if pair[:2] not in skipped][:ROUND]
+        reasons = reasons_of(findings_in(result)) if isinstance(result, DedupRun) else MatchSurvey(result).reasons
         return [Question(pair, self._has_together(pair), reasons.get(pair[:2], "")) for pair in pairs]
 
     def _has_together(self, pair: Pair) -> bool:
         result = self._result
-        if not isinstance(result, Deduplication):
-            return pair.right in result.right[result.left == pair.left]
+        if not isinstance(result, DedupRun):
+            return pair.right in result.matches.right[result.matches.left == pair.left]
         if self.fitted.sides.others is None:
-            return bool(result.labels[pair.left] == result.labels[pair.right])
-        return pair.right in result.duplicate_of[result.removed == pair.left]
+            keeper = dict(zip(result.removals.left.tolist(), result.removals.right.tolist(), strict=True))
+            return bool(keeper.get(pair.left, pair.left) == keeper.get(pair.right, pair.right))
+        return pair.right in result.removals.right[result.removals.left == pair.left]

@@ -5,16 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.api.deduplication import Deduplication, Rule, run_of
-from textsim.deduplication.pipeline import constraints_of, group
+from textsim.deduplication.run import DedupRun
 from textsim.errors import LimitError
 from textsim.review.replay import Replay, reaching
 from textsim.review.undecided import Undecided
 from textsim.runtime.arrays import Positions
-from textsim.scorers.fitting import Fitted
+from textsim.scorers.table import SCORERS
 from textsim.search.floors import check_threshold
 from textsim.search.found import NOTHING, Found, at_most, joined
-from textsim.settings import AUTO
 from textsim.tuning import tuning
 
 REGROUPED_UP_TO = 100_000
@@ -52,46 +50,45 @@ def ladder(threshold: float) -> tuple[list[float], list[float]]:
     return lower or [threshold / 2], [step for step in steps if step > threshold + 1e-9]
 
 
-def survey(result: Deduplication) -> Survey:
+def survey(run: DedupRun) -> Survey:
     """Try the ladder of thresholds: in full on small input, and on a sample of large input."""
-    fitted, rule = run_of(result, "try other thresholds")
-    replay, threshold = Replay(fitted.scorer, rule), float(rule.threshold)
-    kept = np.intersect1d(replay.rows, result.kept, assume_unique=True)
+    fitted, rule, removals = run.fitted, run.rule, run.removals
+    replay, threshold = Replay(run.rows), run.plan.threshold or 0
+    kept = np.intersect1d(replay.rows, run.kept, assume_unique=True)
     keepers = kept if replay.others is None else replay.others
     method = _count if len(replay.rows) <= tuning.exact_analysis_rows else _estimate
-    outcomes, near, lowest, searched = method(replay, result, kept, keepers, *ladder(threshold))
+    outcomes, near, lowest, searched = method(replay, removals, kept, keepers, *ladder(threshold))
     near = near.where(np.argsort(-near.score, kind="stable"))
     near = near._replace(right=near.right - fitted.scorer.layout.others.start)
     near = near.where(Undecided.in_dedup(fitted, rule.keys, rule.decisions).is_open(near))
-    outcomes = _under_the_whole_rule(fitted, rule, outcomes)
-    return Survey(sorted([*outcomes, Outcome(threshold, len(result), exact=True)]), near, lowest, searched)
+    outcomes = _under_the_whole_rule(run, outcomes)
+    return Survey(sorted([*outcomes, Outcome(threshold, removals.size, exact=True)]), near, lowest, searched)
 
 
-def _under_the_whole_rule(fitted: Fitted, rule: Rule, outcomes: list[Outcome]) -> list[Outcome]:
+def _under_the_whole_rule(run: DedupRun, outcomes: list[Outcome]) -> list[Outcome]:
     """A replay knows only keepers and pairs. Another linkage, a decision or a blank key needs the dedup itself."""
-    constraints, layout = constraints_of(fitted, rule), fitted.scorer.layout
-    by_keepers = rule.linkage == "keeper" or layout.crossed
-    if by_keepers and constraints.go_by_pairs and not len(rule.decisions):
+    constraints, layout = run.rows.constraints, run.fitted.scorer.layout
+    by_keepers = run.plan.linkage == "keeper" or layout.crossed
+    if by_keepers and constraints.go_by_pairs and not len(run.rule.decisions):
         return outcomes
-    lower, higher = ladder(float(rule.threshold))
+    lower, higher = ladder(run.plan.threshold or 0)
     if layout.n_docs <= tuning.exact_analysis_rows:
         steps = lower + higher
     elif by_keepers:
         return [outcome._replace(exact=False) for outcome in outcomes]
     elif layout.n_docs > REGROUPED_UP_TO:
         steps = []
-    else:  # a lower threshold needs a dearer search, unless the scores are the judge's, which are all at hand
-        steps = lower + higher if fitted.metric == AUTO else higher
+    else:  # a lower threshold needs a dearer search, unless all scores are at hand
+        steps = lower + higher if SCORERS[run.plan.metric].holds_its_pairs else higher
     regrouped = []
     with suppress(LimitError):  # a lower threshold may have too many pairs to link
         for step in reversed(steps):
-            keepers = group(fitted, rule._replace(threshold=step), constraints).keeper[layout.docs]
-            regrouped.append(Outcome(step, int(np.count_nonzero(keepers >= 0)), exact=True))
+            regrouped.append(Outcome(step, run.removals_at(step), exact=True))
     return regrouped
 
 
 def _count(
-    replay: Replay, result: Deduplication, kept: Positions, keepers: Positions, lower: list[float], higher: list[float]
+    replay: Replay, removals: Found, kept: Positions, keepers: Positions, lower: list[float], higher: list[float]
 ) -> Survey:
     near = replay.best(replay.offers(kept, keepers, lower[0]))
     counts = replay.count_removed(replay.rows, lower + higher)
@@ -103,7 +100,7 @@ def _count(
 
 
 def _estimate(
-    replay: Replay, result: Deduplication, kept: Positions, keepers: Positions, lower: list[float], higher: list[float]
+    replay: Replay, removals: Found, kept: Positions, keepers: Positions, lower: list[float], higher: list[float]
 ) -> Survey:
     """Sampled rows are searched against all their possible keepers. Pairs within a sample would be far too few."""
     crossed, near = replay.others is not None, NOTHING
@@ -115,13 +112,13 @@ def _estimate(
         going = reaching(near.score, lower) if crossed else _going(replay, sample, kept, offers, lower)
         for step, count in zip(lower, going, strict=True):
             more = round(count * len(kept) / max(1, len(sample)))
-            outcomes.append(Outcome(step, len(result) + more, exact=crossed and len(sample) == len(kept)))
-    counts = reaching(result.score, higher)
+            outcomes.append(Outcome(step, removals.size + more, exact=crossed and len(sample) == len(kept)))
+    counts = reaching(removals.score, higher)
     # A threshold that every removal meets changes nothing. Any other removes next to nothing outside these groups.
-    settled = len(higher) if crossed else counts.count(len(result))
+    settled = len(higher) if crossed else counts.count(removals.size)
     if settled < len(higher):
-        alike = result.score >= check_threshold(1.0)
-        grouped = np.union1d(result.removed[~alike], result.duplicate_of[~alike])
+        alike = removals.score >= check_threshold(1.0)
+        grouped = np.union1d(removals.left[~alike], removals.right[~alike])
         counts[settled:] = [int(alike.sum()) + count for count in replay.count_removed(grouped, higher[settled:])]
     outcomes += [Outcome(step, counts[at], exact=at < settled) for at, step in enumerate(higher)]
     return Survey(outcomes, near, min(lower, default=1.0), len(sample))

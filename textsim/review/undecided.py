@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from textsim.constraints.blocking_keys import keyed_search
 from textsim.constraints.cannot_link import Constraints
 from textsim.constraints.decisions import Decisions
-from textsim.constraints.keyed_rows import with_keys
 from textsim.matching.selection import MatchRule
 from textsim.runtime.arrays import Mask, Positions
 from textsim.scorers.fitting import Fitted
@@ -64,7 +64,7 @@ class Undecided:
         if not (len(left) and len(right)):
             return NOTHING
         most_answers = int(np.bincount(self.answered.ravel()).max(initial=0))
-        search = with_keys(self.fitted.scorer, self.keys).search(floor)
+        search = keyed_search(self.fitted.scorer, floor, self.keys)
         found = search.nearest(left, right, min(k + most_answers, len(right)))
         found = found._replace(right=found.right - layout.others.start)
         return top(found.where(self.is_open(found)), k)

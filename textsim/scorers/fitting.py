@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from textsim.metrics.explanation import Explanation
-from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.scorers.blend import with_loaded_model
 from textsim.scorers.boilerplate import without_boilerplate
 from textsim.scorers.columns import ColumnScorer
@@ -62,6 +63,11 @@ class Fitted:
         distance = self.distances(np.array([left]), np.array([right])).item()
         names = tuple(name for name, row in (("a", left), ("b", right)) if empty[row])
         return replace(explanation, score=self.empty_score, distance=distance, empty=names)
+
+    def taught(self, left: Positions, right: Positions, same: Mask) -> Self:
+        """The scorer once it has seen answers on pairs of positions. This one stays as it is."""
+        right = right + self.scorer.layout.others.start
+        return replace(self, scorer=self.scorer.taught(left, right, same)) if len(left) else self
 
     def _with_empty(self, grid: Floats, left: Positions, right: Positions, value: float) -> Floats:
         empty = self.scorer.layout.empty

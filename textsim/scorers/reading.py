@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from textsim.scorers.fitting import Fitted
+from textsim.scorers.table import SCORERS
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Collection
 from textsim.vectors.sides import UNNAMED, Side
@@ -21,12 +22,11 @@ def column_pairs(fitted: Fitted) -> list[ColumnPair]:
     """The compared columns in step. Tables that the judge takes under different headers give their whole rows."""
     sides = fitted.sides
     ours, theirs = sides.docs.columns, sides.partners.columns
-    if (judge := fitted.scorer.judge) is None:
+    if not SCORERS[fitted.metric].takes_rows:
         return list(map(ColumnPair, ours, ours.values(), theirs.values()))
     if ours.keys() != theirs.keys():
         return [ColumnPair(UNNAMED, _whole_rows(sides.docs), _whole_rows(sides.partners))]
-    heeded = [name for name in ours if name in judge.columns] or list(ours)
-    return [ColumnPair(name, ours[name], theirs[name]) for name in heeded]
+    return [ColumnPair(name, ours[name], theirs[name]) for name in ours]
 
 
 def _whole_rows(side: Side) -> Collection:

@@ -1,19 +1,17 @@
 """The one thing that stands between a call's input and its job."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from textsim.metrics.explanation import Explanation
 from textsim.runtime.arrays import Floats, Mask, Positions, every_pair
 from textsim.runtime.work import Work
 from textsim.search.blocks import BlockSearch
-from textsim.search.found import Found, Search
+from textsim.search.found import NOTHING, Found, Search
 from textsim.search.keyed import KeyedSearch, Keys, SiftedSearch
+from textsim.settings import FittedMetric
 from textsim.vectors.sides import Layout
 from textsim.vectors.vectorising import Vocabulary
-
-if TYPE_CHECKING:
-    from textsim.scorers.judge.judge import Judge
 
 
 class Searchable(Protocol):
@@ -80,8 +78,16 @@ class Scorer(Searchable, Protocol):
         """For a scorer that learns, the ``n`` open pairs whose answers would teach it most, the best first."""
         return None
 
+    def look_alikes(self) -> Found:
+        """The pairs that are alike and yet score low, for a scorer that can tell."""
+        return NOTHING
+
+    def reason_apart(self, left: int, right: int) -> tuple[str, str]:
+        """For one of the look-alikes: the kind of difference, and a sentence on it."""
+        return "score", "their score is under the threshold"
+
     @property
-    def judge(self) -> "Judge | None":
+    def judge(self) -> FittedMetric | None:
         """What it has learnt, if that can be kept."""
         return None
 

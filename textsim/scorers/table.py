@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from textsim.errors import InputError
 from textsim.metrics.table import METRICS, Metric, formula_of
@@ -14,10 +14,8 @@ from textsim.scorers.screened import fit_screened
 from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
 from textsim.search.floors import any_positive_floor, floor_or_positive
 from textsim.search.maxscore import DocumentWeights
-from textsim.settings import AUTO, FittedMetric, Linkage, Settings, UsualThreshold
+from textsim.settings import AUTO, FittedMetric, Linkage, Settings
 from textsim.vectors.sides import Sides
-
-Threshold = TypeVar("Threshold", bound=float | None)
 
 
 class ScorerEntry(NamedTuple):
@@ -32,6 +30,9 @@ class ScorerEntry(NamedTuple):
     """How ``dedup`` groups by its scores, unless told."""
     takes_rows: bool = False
     """Whether one scorer takes all the columns of a table. Otherwise they are joined, or get one each."""
+    gives_probability: bool = False
+    holds_its_pairs: bool = False
+    """Whether fitting finds every pair, so that a search at any threshold is only a look-up."""
     weighting: Callable[[Settings], DocumentWeights] | None = None
     """If a score is a query's counts times a document's weights: what gives those weights, for an index to keep."""
 
@@ -59,7 +60,13 @@ SCORERS: dict[str, ScorerEntry] = {
     **{name: _vector_entry(metric) for name, metric in METRICS.items()},
     **{name: _string_entry(metric) for name, metric in STRING_METRICS.items()},
     AUTO: ScorerEntry(
-        judge.fit_judge, ("tokenizer", "model", "blend"), judge.THRESHOLD, linkage="average", takes_rows=True
+        judge.fit_judge,
+        ("tokenizer", "model", "blend"),
+        judge.THRESHOLD,
+        linkage="average",
+        takes_rows=True,
+        gives_probability=True,
+        holds_its_pairs=True,
     ),
     "bm25": ScorerEntry(fit_bm25, ("tokenizer", "k1", "b"), weighting=Bm25.of),
 }
@@ -74,12 +81,6 @@ def scorer_name(metric: object) -> str:
     if name not in SCORERS:
         raise InputError(f"Unknown metric {metric!r}. Choose from: {', '.join(SCORERS)}.")
     return name
-
-
-def threshold_for(metric: str, given: Threshold) -> Threshold | float:
-    """The user's threshold, or else the scorer's own, or else the call's default."""
-    own = SCORERS[metric].threshold
-    return own if own is not None and isinstance(given, UsualThreshold) else given
 
 
 def ranking_floor(metric: object, threshold: float | None) -> float:

@@ -31,6 +31,16 @@ def is_blank(cell: object) -> bool:
     return not cell.strip() if isinstance(cell, str) else cell is None or cell is ABSENT or cell != cell
 
 
+def is_empty(cell: object) -> bool:
+    """Whether a cell is blank, or a list of nothing."""
+    return not cell if isinstance(cell, list) else is_blank(cell)
+
+
+def is_vector(cell: object) -> bool:
+    """Whether a cell is a list of numbers."""
+    return isinstance(cell, list) and set(map(type, cell)) <= {int, float}
+
+
 def cell_text(cell: object) -> str:
     """A cell of any type as text.
 

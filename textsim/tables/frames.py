@@ -1,18 +1,22 @@
 """Takes a data frame of any library, or a list of dicts, as a ``Table``."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
 
-from textsim.errors import InputError, InputTypeError
-from textsim.tables.cells import Columns
-from textsim.tables.names import find_column, require_column, unique_names
+from textsim.errors import InputError, InputTypeError, import_extra
+from textsim.runtime.arrays import Floats
+from textsim.tables.names import find_column, unique_names
 from textsim.tables.table import Table, all_but_the_id, are_ids
 from textsim.text.tokenizer import is_missing
+
+if TYPE_CHECKING:
+    from narwhals import DataFrame
 
 
 class _OnDemand(Mapping[str, Sequence[Any]]):
@@ -28,6 +32,9 @@ class _OnDemand(Mapping[str, Sequence[Any]]):
             self._cells[name] = cells if set(map(type, cells)) <= {str} else list(map(_plain_cell, cells))
         return self._cells[name]
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._readers
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._readers)
 
@@ -35,25 +42,54 @@ class _OnDemand(Mapping[str, Sequence[Any]]):
         return len(self._readers)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
+class FrameTable(Table):
+    """A table that came as a data frame."""
+
+    frame: "DataFrame[Any]"
+
+    def numbers(self, names: Sequence[str], *, parse: bool) -> Floats | None:
+        """Columns that are typed as numbers never become Python objects."""
+        wanted = set(names)
+        chosen = self.frame[:, [at for at, name in enumerate(self.stored) if name in wanted]]
+        if self.size and all(dtype.is_numeric() for dtype in chosen.schema.values()):
+            with suppress(TypeError):  # pandas marks a blank among integers by an object of its own
+                return np.asarray(chosen.to_numpy(), float)
+        return super().numbers(names, parse=parse)
+
+
 def as_table(given: object, name: str) -> Table | None:
     """The table that ``given`` is, if it is one. An iterator would lose its first item here, so list it first."""
     if isinstance(given, Table):
         return given
+    given = _collected(given, name)
     if hasattr(type(given), "columns"):
         return _from_frame(given, name)
-    if isinstance(given, Iterable) and not sparse.issparse(given) and not isinstance(given, np.ndarray | Mapping):
-        records: list[Any] = list(given) if isinstance(next(iter(given), None), Mapping) else []
-        return _from_records(records, name) if records else None
+    if not isinstance(given, Iterable) or sparse.issparse(given) or isinstance(given, np.ndarray | Mapping | str):
+        return None
+    first = _plain_cell(_first_item(given))
+    if isinstance(first, Mapping):
+        return _from_records(as_list(given) or [], name, index_labels(given))
+    if isinstance(first, list) and first and isinstance(first[0], Mapping):
+        return _from_records([{"messages": chat} for chat in as_list(given) or []], name, index_labels(given))
     return None
+
+
+def as_list(items: Any) -> list[Any] | None:
+    """The items of a column or any other iterable as Python objects; None for what is one value."""
+    for method in ("to_pylist", "to_list", "tolist"):  # Arrow, pandas and Polars, NumPy
+        if hasattr(items, method):
+            items = getattr(items, method)()
+            break
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping) else None
 
 
 def with_columns(table: Table, wanted: object, keyword: str) -> Table:
     """The table, comparing the columns that the user named with ``keyword``."""
-    names = [require_column(table.name, table.columns, name) for name in read_names(wanted, keyword)]
+    names = list(map(table.require, read_names(wanted, keyword)))
     if not names:
         raise InputError(f"{keyword} names no column. Name at least one, or leave it out.")
-    chosen = list(dict.fromkeys(names))
-    return replace(table, compared=chosen, fields=chosen)
+    return replace(table, compared=list(dict.fromkeys(table.flatten(names))), is_chosen=True)
 
 
 def read_names(wanted: object, keyword: str) -> list[str]:
@@ -62,32 +98,6 @@ def read_names(wanted: object, keyword: str) -> list[str]:
     if not all(isinstance(name, str | int | np.integer) for name in names):
         raise InputTypeError(f"{keyword} must be the name of a column, or a list of names, not {wanted!r:.60}.")
     return list(map(str, names))
-
-
-def may_be_numbers(given: Any) -> bool:
-    """Whether something is a frame, and the types of its columns leave it open that all its cells are numbers."""
-    if not hasattr(type(given), "columns"):
-        return False
-    import narwhals
-
-    try:
-        frame = narwhals.from_native(given, eager_only=True, pass_through=True)
-    except narwhals.exceptions.DuplicateError:
-        return True
-    if not isinstance(frame, narwhals.DataFrame):
-        return True
-    open_types = narwhals.Boolean, narwhals.Object, narwhals.Unknown, narwhals.Categorical
-    return all(dtype.is_numeric() or dtype in open_types for dtype in frame.schema.values())
-
-
-def has_only_integers(frame: Any) -> bool:
-    """Whether every column of a frame of numbers has a type of integer."""
-    import narwhals
-
-    try:
-        return all(dtype.is_integer() for dtype in narwhals.from_native(frame).collect_schema().values())
-    except (TypeError, narwhals.exceptions.DuplicateError):
-        return False
 
 
 def index_labels(given: Any) -> Sequence[Any] | None:
@@ -99,6 +109,21 @@ def index_labels(given: Any) -> Sequence[Any] | None:
         return None
     labels: list[Any] = index.to_list()
     return labels
+
+
+def _collected(given: Any, name: str) -> object:
+    """A frame in memory, for a query, a stream of Arrow batches or a Hugging Face ``Dataset``."""
+    kind = type(given)
+    if hasattr(kind, "to_delayed"):
+        raise InputTypeError(f"{name} is a Dask collection. Compute it first, or use textsim.distributed.")
+    if hasattr(kind, "collect_schema") and hasattr(kind, "collect"):
+        return given.collect()
+    if hasattr(kind, "with_format") and hasattr(kind, "column_names") and hasattr(kind, "__len__"):
+        return given.with_format("arrow")[:]
+    is_frame = hasattr(kind, "iloc") or hasattr(kind, "get_column")  # pandas and Polars, which need no Arrow
+    if hasattr(kind, "__arrow_c_stream__") and (hasattr(kind, "columns") or hasattr(kind, "schema")) and not is_frame:
+        return import_extra("pyarrow", "files").table(given)
+    return given
 
 
 def _from_frame(native: Any, name: str) -> Table | None:
@@ -113,10 +138,20 @@ def _from_frame(native: Any, name: str) -> Table | None:
     if not isinstance(frame, narwhals.DataFrame):
         return None
     columns = _OnDemand(frame.columns, (column.to_list for column in frame.iter_columns()))
-    return _table(name, columns, len(frame), index_labels(native))
+    table = FrameTable(name=name, stored=columns, size=len(frame), labels=index_labels(native), frame=frame)
+    if hasattr(native, "iloc"):
+        table.has_index = any(native.index.names) and native.index.is_unique
+    elif pandas_metadata := getattr(getattr(native, "schema", None), "pandas_metadata", None):
+        table.index_columns = [index for index in pandas_metadata["index_columns"] if isinstance(index, str)]
+    return _with_id(table)
 
 
-def _from_records(records: list[Any], name: str) -> Table:
+def _first_item(items: Any) -> object:
+    """The series of Arrow and Polars wrap the items that they are asked for one by one."""
+    return next(iter(as_list(items.slice(0, 1)) or () if hasattr(items, "slice") else items), None)
+
+
+def _from_records(records: list[Any], name: str, labels: Sequence[Any] | None) -> Table:
     for row, record in enumerate(records):
         if not isinstance(record, Mapping):
             raise InputTypeError(f"{name}[{row}] is of type {type(record).__name__}, but the first row is a dict.")
@@ -125,15 +160,17 @@ def _from_records(records: list[Any], name: str) -> Table:
         return [record.get(key) for record in records]
 
     keys = dict.fromkeys(key for record in records for key in record)
-    return _table(name, _OnDemand(keys, (partial(cells, key) for key in keys)), len(records), None)
+    columns = _OnDemand(keys, (partial(cells, key) for key in keys))
+    return _with_id(Table(name=name, stored=columns, size=len(records), labels=labels))
 
 
-def _table(name: str, columns: Columns, size: int, labels: Sequence[Any] | None) -> Table:
-    if not columns:
-        columns = {"text": [None] * size}
-    id_column = find_column(columns, "id")
-    fields = all_but_the_id(columns, id_column if id_column and are_ids(columns[id_column]) else None)
-    return Table(name=name, columns=columns, size=size, compared=fields, fields=fields, labels=labels)
+def _with_id(table: Table) -> Table:
+    if not table.stored:
+        return Table(name=table.name, stored={"text": [None] * len(table)}, size=len(table), compared=["text"])
+    if (name := find_column(table.stored, "id")) and are_ids(table.stored[name]):
+        table.id_column = name
+    table.compared = all_but_the_id(table.stored, table.id_column)
+    return table
 
 
 def _plain_cell(cell: Any) -> Any:

@@ -1,11 +1,24 @@
 """Column names, as people type them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import chain, count
 
 from textsim.errors import InputError
 from textsim.tables.cells import cell_text
+
+TEXT_NAMES = ("text", "content", "body", "document", "sentence", "review", "message", "텍스트", "본문", "내용", "리뷰")
+_HEADER_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_A-Za-z]+")
+
+
+def header_words(name: str) -> list[str]:
+    """The words of a column's name, in lower case.
+
+    >>> header_words("orderID"), header_words("Created_At")
+    (['order', 'id'], ['created', 'at'])
+    """
+    return [word.casefold() for word in _HEADER_WORD.findall(unicodedata.normalize("NFKC", name))]
 
 
 def plain_name(name: object) -> str:
@@ -31,14 +44,16 @@ def require_column(source: str, names: Iterable[str], wanted: str) -> str:
 
 
 def unique_names(names: Iterable[object]) -> list[str]:
-    """Column names, trimmed, with blank and repeated ones numbered by their place.
+    """Column names, trimmed unless only spaces tell them apart, with blank and repeated ones numbered by their place.
 
     >>> unique_names(["id ", "", "text", "text"])
     ['id', 'column 2', 'text', 'text (4)']
     """
     unique: dict[str, None] = {}
-    for number, cell in enumerate(names, 1):
-        name = cell_text(cell).strip() or f"column {number}"
+    given = list(map(cell_text, names))
+    exact = set(given)
+    for number, text in enumerate(given, 1):
+        name = (text if text.strip() and text.strip() in exact else text.strip()) or f"column {number}"
         while name in unique:
             name = f"{name} ({number})"
         unique[name] = None

@@ -1,16 +1,20 @@
 """A table, whether it came from a file or from a data frame."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from numbers import Real
+from typing import Any, cast
 
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.tables.cells import Columns, cell_text, is_blank
-from textsim.tables.names import plain_name
+from textsim.runtime.arrays import Floats
+from textsim.tables.cells import Columns, cell_text, is_empty, is_vector
+from textsim.tables.names import find_column, plain_name, require_column
+from textsim.tables.nested import at_path, paths_in
 from textsim.tables.spooled import SpooledCells, stored_like, types_in
 
 TAG_NAMES = ("tags", "keywords", "태그", "키워드")
@@ -23,16 +27,30 @@ class Table:
 
     name: str
     """What messages call the table."""
-    columns: Columns
+    stored: Columns
+    """The columns that it came with."""
     size: int
-    compared: Sequence[str]
-    """The columns that a plain metric compares."""
-    fields: Sequence[str]
-    """The columns that the judge compares: those that the user named, or else all but the id."""
+    compared: Sequence[str] = ()
+    """The columns that ``texts`` joins. Unless they are chosen, a dedup or a match makes its own choice."""
+    is_chosen: bool = False
+    """Whether the user named the compared columns, or the format has only those."""
     labels: Sequence[Any] | None = None
     """What the user calls each row: a frame's index, or a file's ids."""
-    is_text: bool = False
-    """Whether the compared columns are known to be the text, so that the default metric is a plain one."""
+    id_column: str | None = None
+    """The column that names the rows."""
+    index_columns: Sequence[str] = ()
+    """The columns in which pandas has stored an index."""
+    describing: Sequence[str] = ()
+    """The columns that describe the thing, where the format says which do, as one for citations does."""
+    has_index: bool = False
+    """Whether a frame's index tells its rows apart, as an id would."""
+    reached: dict[str, Sequence[Any]] = field(default_factory=dict)
+    """The values at the dotted paths that have been asked for."""
+
+    @property
+    def columns(self) -> Columns:
+        """The stored columns, and the paths that have been reached inside them."""
+        return ChainMap(self.reached, cast(dict[str, Sequence[Any]], self.stored)) if self.reached else self.stored
 
     def __len__(self) -> int:
         return self.size
@@ -44,6 +62,38 @@ class Table:
         """A row's place, for a message."""
         return f"{self.name}[{row}]"
 
+    def reach(self, wanted: str) -> str | None:
+        """The real name of a column, or of a dotted path, whose values then join the columns."""
+        if (own := find_column(self.columns, wanted)) is not None:
+            return own
+        if (found := at_path(self.stored, wanted)) is None:
+            return None
+        path, self.reached[path] = found
+        return path
+
+    def require(self, wanted: str) -> str:
+        """As ``reach``, where a missing column is an error that lists the real ones."""
+        if (name := self.reach(wanted)) is not None:
+            return name
+        names = [path for name, cells in self.stored.items() for path in paths_in(name, cells) or [name]]
+        return require_column(self.name, names, wanted)
+
+    def flatten(self, names: Iterable[str]) -> list[str]:
+        """Some columns, with the paths inside a column of nested records in its place."""
+        paths = (path for name in names for path in paths_in(name, self.columns[name]) or [name])
+        return list(filter(None, map(self.reach, paths)))
+
+    def numbers(self, names: Sequence[str], *, parse: bool) -> Floats | None:
+        """Some columns as a matrix, if they hold only numbers and blanks; with ``parse``, also written as text."""
+        allowed = (Real, np.bool_, type(None), *([str] if parse else []))
+        if not (self.size and all(issubclass(kind, allowed) for name in names for kind in types_in(self.stored[name]))):
+            return None
+        try:
+            matrix = np.column_stack([np.array(list(self.stored[name]), float) for name in names])
+        except (ValueError, OverflowError):
+            return None
+        return None if np.isnan(matrix).all() else matrix
+
     @cached_property
     def holds_tags(self) -> bool:
         """Whether every compared column has lists of text, or is named like tags and has separators."""
@@ -53,7 +103,7 @@ class Table:
     def holds_vectors(self) -> bool:
         """Whether every compared column has lists of numbers."""
         firsts = [self._first_filled(name) for name in self.compared]
-        return all(isinstance(first, list) and _is_vector(first) for first in firsts)
+        return all(map(is_vector, firsts))
 
     def documents(self, *, tags: bool = False) -> list[Sequence[Any]]:
         """One list of documents for each compared column. Lists of numbers are vectors, unless they are ``tags``."""
@@ -75,13 +125,13 @@ class Table:
         return [" | ".join(filter(None, (cell_text(cells[row]) for cells in columns))) for row in rows]
 
     def _first_filled(self, name: str) -> Any:
-        return next((cell for cell in self.columns[name] if not is_blank(cell) and cell != []), None)
+        return next((cell for cell in self.columns.get(name, ()) if not is_empty(cell)), None)
 
     def _has_tags(self, name: str) -> bool:
-        cells, named_so = self.columns[name], plain_name(name) in TAG_NAMES
+        cells, named_so = self.columns.get(name, ()), plain_name(name) in TAG_NAMES
         first = self._first_filled(name)
         if isinstance(first, list):
-            return named_so or not _is_vector(first)
+            return named_so or not is_vector(first)
         return named_so and any(_TAG_SEPARATOR.search(cell_text(cell)) for cell in cells)
 
     def _documents(self, name: str, tags: bool) -> Sequence[Any]:
@@ -104,7 +154,7 @@ class Table:
             return cell_text(cell) or None
         if tags:
             return list(map(cell_text, cell))
-        return np.array(cell, float) if _is_vector(cell) else "\n".join(map(cell_text, cell))
+        return np.array(cell, float) if is_vector(cell) else "\n".join(map(cell_text, cell))
 
     def _check_vectors(self, documents: Sequence[Any], name: str, width: int) -> None:
         for row, vector in enumerate(documents):
@@ -123,7 +173,3 @@ def all_but_the_id(columns: Columns, id_column: str | None) -> list[str]:
 def are_ids(cells: Sequence[Any]) -> bool:
     """Whether cells are all filled and distinct."""
     return len(set(map(cell_text, cells)) - {""}) == len(cells)
-
-
-def _is_vector(cell: list[Any]) -> bool:
-    return set(map(type, cell)) <= {int, float}

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from textsim.errors import InputTypeError
 from textsim.settings import CollectionLike
-from textsim.tables.frames import index_labels
+from textsim.tables.frames import as_list, index_labels
 from textsim.tables.table import Table
 from textsim.text.tokenizer import is_missing
 from textsim.tuning import tuning
-from textsim.vectors.collection import as_list
 
 
 class NamedTexts(NamedTuple):

@@ -1,6 +1,6 @@
 """Reads whatever the user passed as documents into one of two forms: a list of texts and tokens, or a matrix."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, TypeAlias, TypeGuard, cast
@@ -11,6 +11,7 @@ from scipy import sparse
 
 from textsim.errors import InputError, InputTypeError, warn
 from textsim.runtime.arrays import Floats, Mask
+from textsim.tables.frames import as_list
 from textsim.tables.spooled import SpooledCells, in_memory, stored_like
 from textsim.tables.table import Table
 from textsim.text.tokenizer import Splitter, Tokenizer, is_missing
@@ -127,15 +128,6 @@ def _frame_numbers(frame: object, name: str) -> NDArray[Any]:
     if (numbers := numbers_of_frame(frame)) is None:
         raise InputTypeError(f"{name} is a data frame that is not all numbers. Pass one column, as in df['text'].")
     return numbers
-
-
-def as_list(items: Any) -> list[Any] | None:
-    """The items of a column or any other iterable as Python objects; None for what is one value."""
-    for method in ("to_pylist", "to_list", "tolist"):  # Arrow, pandas and Polars, NumPy
-        if hasattr(items, method):
-            items = getattr(items, method)()
-            break
-    return list(items) if isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping) else None
 
 
 def _read_items(items: list[Any], place: str) -> Collection:

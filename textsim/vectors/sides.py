@@ -23,6 +23,12 @@ class Side:
     """The parameter that it came by, which is what errors call it."""
     columns: Mapping[str, Collection]
     labels: Sequence[Any] | None = None
+    has_ids: bool = False
+    """Whether the rows have ids that are not compared, so that two equal rows may yet be two things."""
+    earlier_groups: Positions | None = None
+    """For each row that an earlier run has grouped, a number for its group; -1 for a new row."""
+    sources: Positions | None = None
+    """For each row, a number for the table that it came from, if there were several."""
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -54,6 +60,14 @@ class Sides:
     def partners(self) -> Side:
         """The collection that the right row of a pair comes from."""
         return self.docs if self.others is None else self.others
+
+    @property
+    def earlier_groups(self) -> Positions | None:
+        return self.docs.earlier_groups
+
+    @property
+    def sources(self) -> Positions | None:
+        return self.docs.sources
 
     def in_memory(self, what: str) -> "Sides":
         """These sides, with any texts that lie in a scratch file read back, if they fit."""

@@ -16,7 +16,8 @@ from textsim.runtime.runs import pairs_within_runs, run_bounds
 from textsim.runtime.work import even_slices, weighed_slices
 from textsim.scorers.scorer import Scorer
 from textsim.search.floors import floor_or_positive
-from textsim.search.found import Found, at_most, in_order
+from textsim.search.found import Found, Search, at_most, in_order
+from textsim.search.graph import components
 from textsim.tuning import tuning
 
 
@@ -37,8 +38,9 @@ class AverageLinkage:
     constraints: Constraints
     weights: Positions
 
-    def labels(self, rows: Positions, component: Positions) -> Positions:
-        """For every row, one that names its group, given the component of each. Only ``rows`` are compared."""
+    def labels(self, edges: Search, rows: Positions) -> Positions:
+        """For every row, one that names its group. Only ``rows`` are compared."""
+        component = components(_unless_too_many(edges.pairs(rows), len(self.weights)), self.constraints.leader)
         labels = self.constraints.leader.copy()
         rows = rows[np.bincount(component[rows], minlength=len(component))[component[rows]] > 1]
         rows = rows[np.argsort(component[rows], kind="stable")]
@@ -99,3 +101,14 @@ class AverageLinkage:
         if found is None:
             raise too_many_pairs()
         return [in_order(found if self.scorer.symmetric else found._replace(score=found.score / 2))]
+
+
+def _unless_too_many(batches: Iterable[Found], n_rows: int) -> Iterator[Found]:
+    """Stop a search as soon as its rows have so many partners that their component cannot be weighed."""
+    partners = np.zeros(n_rows, np.int64)
+    for found in batches:
+        np.add.at(partners, found.left, 1)
+        crowded = found.left[partners[found.left] > tuning.linkage_grid_rows]
+        if len(crowded) and partners[partners > tuning.linkage_grid_rows].sum() > tuning.max_linkage_pairs:
+            raise too_many_pairs()
+        yield found

@@ -7,12 +7,11 @@ from statistics import median_high
 
 from textsim.files.source.options import Reading
 from textsim.tables.cells import Unknown, cell_text, is_blank
-from textsim.tables.names import plain_name
+from textsim.tables.names import TEXT_NAMES, plain_name
 
 NumberedRow = tuple[int, Sequence[object]]
 """A row's number in its file, and its cells."""
 
-TEXT_NAMES = ("text", "content", "body", "document", "sentence", "review", "message", "텍스트", "본문", "내용", "리뷰")
 SAMPLE_ROWS = 60
 _DATE = re.compile(r"\d{1,4}([-/. ])\w{1,9}\1\d{1,4}\.?( [\d:]+)?")
 _NUMBER = re.compile(r"[-+$€£₩]?\d[\d\s.,:/-]*%?")

@@ -61,6 +61,8 @@ class Reader(ABC):
     name: str
     id_column: str | None = None
     """The column that names rows by the format's own rules, if any."""
+    index_columns: Sequence[str] = ()
+    """The columns in which pandas has stored an index."""
     text_column: str | None = None
     """The column to compare by the format's own rules, if any."""
     compared: Sequence[str] = ()

@@ -80,6 +80,7 @@ class ParquetReader(Reader):
         """pandas stores an index that counts evenly as its two ends alone."""
         self.range: range | None = None
         [index] = indexes if len(indexes := self._pandas.get("index_columns", ())) == 1 else [None]
+        self.index_columns = [name for name in indexes if isinstance(name, str)]
         if isinstance(index, str):
             self.id_column = index
         elif index and len(numbers := range(index["start"], index["stop"], index["step"])) == self._metadata.num_rows:

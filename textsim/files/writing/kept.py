@@ -109,7 +109,7 @@ def _with_changed_cells(records: FileTable, changed: Columns) -> FileTable:
     stored = dict(records.stored)
     for name, cells in changed.items():
         stored[name] = [old if new is None else new for old, new in zip(stored[name], cells, strict=True)]
-    edited = replace(records, stored=stored, columns=stored)
+    edited = replace(records, stored=stored, reached={})
     for name in edited.compared:
         edited.reach(name)
     return edited

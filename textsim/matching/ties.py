@@ -1,15 +1,12 @@
-"""Rows that hold the very same text, which a score cannot tell from rows with the same terms in another order."""
+"""Breaks ties between partners that score alike, as texts with the same words in another order do."""
 
 import re
 from functools import cached_property
 
 import numpy as np
 
-from textsim.runtime.arrays import Mask, Positions
+from textsim.runtime.arrays import Positions
 from textsim.runtime.runs import numbered_rows, spread
-from textsim.scorers.fitting import Fitted
-from textsim.search.floors import check_threshold
-from textsim.search.graph import earliest_with_label
 from textsim.search.keyed import Keys
 from textsim.text.characters import normalize
 from textsim.vectors.identical import identical_rows
@@ -18,23 +15,8 @@ from textsim.vectors.sides import Sides
 _WORD = re.compile(r"\w+")
 
 
-def originals(fitted: Fitted, keys: Keys | None, stands_alone: Mask) -> Positions:
-    """For each row, the first of its collection with the same cells and keys, which can be searched in its place."""
-    scorer, rows = fitted.scorer, np.arange(len(fitted.scorer.layout))
-    identities = scorer.identities()
-    cells = identical_rows(fitted.sides) if identities is None else identities
-    side, own_number = rows >= scorer.layout.n_docs, np.where(scorer.layout.empty | stands_alone, rows, -1)
-    kinds = numbered_rows(np.column_stack([cells, side, own_number, *([] if keys is None else keys.T)]))
-    original = earliest_with_label(kinds, rows)
-    if identities is None:  # a scorer may hold that equal cells do not make rows the same
-        copies = np.flatnonzero(original != rows)
-        in_doubt = copies[scorer.score(copies, original[copies]) < check_threshold(1.0)]
-        original[in_doubt] = in_doubt
-    return original
-
-
-class Twins:
-    """Breaks ties between partners: an identical text comes first, then one with the same words in the same order."""
+class TieBreaker:
+    """An identical text comes first, then one with the same words in the same order."""
 
     def __init__(self, sides: Sides) -> None:
         self.sides = sides
@@ -49,7 +31,7 @@ class Twins:
         return np.select([exact[left] == exact[right], loose[left] == loose[right]], [2, 1], 0)
 
     def pairs(self, left: Positions, right: Positions, k: int, keys: Keys | None) -> tuple[Positions, Positions]:
-        """Each left row with its first ``k`` twins of either kind, and of those with its keys. Pairs may repeat."""
+        """Each left row with its first ``k`` partners of either kind, and of those with its keys. Pairs may repeat."""
         lefts, rights = [], []
         keyed = [] if keys is None else [numbered_rows(np.column_stack([each, keys])) for each in self._spellings]
         for spelling in [*self._spellings, *keyed]:

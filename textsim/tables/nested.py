@@ -1,20 +1,28 @@
-"""Values inside nested records, by dotted path, as in ``doc.text`` or ``messages.content``."""
+"""Values inside nested records, by dotted path, as in ``doc.text`` or ``messages.content``.
+
+In a chat, a role's name reaches the turns of that role, as in ``messages.user``.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import TypeVar
 
-from textsim.tables.cells import ABSENT, Columns, cell_text, is_blank
+from textsim.tables.cells import ABSENT, Columns, cell_text, is_empty
 from textsim.tables.names import find_column
 from textsim.tables.spooled import stored_like
 
+Cell = TypeVar("Cell")
+
+ROLE_KEYS = ("role", "from", "speaker")
+_TURN_KEYS = ("content", "value", "text")
 _SAMPLE_CELLS = 200
 _MAX_PATHS = 100
 """How many paths of one column are looked at unasked. Some records use ids as keys, and have no end of paths."""
 _MAX_DEPTH = 30
 
 
-def sampled(cells: Sequence[object]) -> Sequence[object]:
+def sampled(cells: Sequence[Cell]) -> Sequence[Cell]:
     """Some cells from all over a column."""
     return cells[:: len(cells) // _SAMPLE_CELLS + 1]
 
@@ -60,7 +68,7 @@ def _paths(value: object, path: str, depth: int) -> Iterator[str]:
             yield from _paths(inner, f"{path}.{key}", depth - 1)
     elif isinstance(value, list) and depth and not {dict, list}.isdisjoint(map(type, value)):
         yield from dict.fromkeys(chain.from_iterable(_paths(item, path, depth - 1) for item in value))
-    elif not is_blank(value) and value != []:
+    elif not is_empty(value):
         yield path
 
 
@@ -75,16 +83,24 @@ def _reach_all(cells: Sequence[object], path: str) -> Sequence[object]:
 
 def _reach(value: object, path: str, depth: int) -> object:
     """The value at a path. Those reached through a list are joined as one text."""
-    if value is None or value == []:
+    if value is None or (isinstance(value, list) and not value):
         return None
     if isinstance(value, list) and depth:
         found = [inner for item in value if (inner := _reach(item, path, depth - 1)) is not ABSENT]
-        return "\n".join(filter(None, map(_item_text, found))) if found else ABSENT
+        if found:
+            return "\n".join(filter(None, map(_item_text, found)))
+        return None if all(map(_role_of, value)) else ABSENT  # a chat may have no turn of some role
     if not isinstance(value, dict):
         return ABSENT
     if path in value:
         return value[path]
+    if _role_of(value) == path:
+        return next((value[key] for key in _TURN_KEYS if key in value), None)
     return next((_reach(value[key], rest, depth - 1) for key, rest in _splits(path) if key in value), ABSENT)
+
+
+def _role_of(turn: object) -> object:
+    return next((turn[key] for key in ROLE_KEYS if key in turn), None) if isinstance(turn, dict) else None
 
 
 def _item_text(value: object) -> str:

@@ -1,1 +1,0 @@
-"""Whole tasks built on the searches: dedup, match and cluster."""
