@@ -1,8 +1,13 @@
+import subprocess
+import sys
+
+import joblib
 import pytest
 
 import textsim
 from textsim.errors import LimitError
-from textsim.runtime import memory
+from textsim.runtime import memory, work
+from textsim.runtime.work import Work
 from textsim.vectors import counting
 
 MB = 10**6
@@ -54,3 +59,29 @@ def test_counting_that_cannot_fit_stops_near_its_start(monkeypatch, tune):
     with pytest.raises(LimitError, match=r"Counting the terms of 1,000 documents still needs 1\.\d GB.*Split"):
         textsim.dedup(["plum jam"] * 1000, tokenizer=lambda text: seen.append(text) or text.split())
     assert len(seen) < 100
+
+
+def test_the_threads_follow_a_cpu_quota_and_a_cap_on_address_space(monkeypatch):
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 3)
+    assert Work.of().threads == 3
+    monkeypatch.setattr(work, "address_space_left", lambda: 400 * MB)
+    assert (Work.of().threads, Work.of(2).threads) == (1, 2)
+
+
+CAPPED_COMMAND = """
+import psutil, sys, textsim.cli, textsim.tuning
+textsim.tuning.tuning.compile_delay = 0
+process = psutil.Process()
+process.rlimit(psutil.RLIMIT_CPU, (30, 30))
+process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + int(sys.argv[1]),) * 2)
+textsim.cli.main(["compare", "plum jam", "plum tart"])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+@pytest.mark.parametrize("room", [60 * MB, 250 * MB])
+def test_a_cap_too_low_for_the_libraries_gets_one_message(room):
+    run = subprocess.run([sys.executable, "-c", CAPPED_COMMAND, str(room)], capture_output=True, text=True)
+    assert run.returncode == 2
+    assert " ".join(run.stderr.split()).startswith("Error: There is not enough memory to load")
+    assert "ulimit" in run.stderr

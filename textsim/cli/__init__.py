@@ -25,8 +25,10 @@ from textsim.cli.pairs import pairs
 from textsim.cli.passages import PassagesCommand, passages
 from textsim.cli.screen import tell
 from textsim.errors import TextsimError
+from textsim.runtime.address_space import address_limit, cap_advice, load_blas_under_cap
 
 COMMANDS = (compare, dedup, pairs, match, matrix, cluster, keywords, aliases)
+_SMALLER_RUN = "Split it, or raise --threshold."
 
 app = typer.Typer(
     add_completion=False,
@@ -70,6 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the locale may lack the text's script
     try:
+        load_blas_under_cap()
         with _unwinding_on_signals(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: tell(f"Warning: {' '.join(str(message).split())}")
             # On Windows, Typer would take a text such as "note?" for a pattern of file names.
@@ -77,7 +80,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (TextsimError, OSError) as error:
         _fail(str(error))
     except MemoryError:
-        _fail("there is not enough memory for this input. Split it, or raise --threshold.")
+        _fail(f"there is not enough memory for this input. {cap_advice() if address_limit() else _SMALLER_RUN}")
+    except (ImportError, RuntimeError, SystemError) as error:  # how a library or a thread says that it found no room
+        if address_limit() is None:
+            raise
+        _fail(f"{error}. Most likely there is not enough memory: {cap_advice()}")
     except _HangUp:
         _fail("the terminal hung up before the run was over. Run again under nohup.")
 

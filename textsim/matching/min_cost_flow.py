@@ -9,14 +9,12 @@ Worths are whole numbers, so that rounding cannot make a path seem shorter.
 """
 
 import heapq
-from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from textsim.runtime.arrays import Positions
-from textsim.tuning import tuning
+from textsim.runtime.twins import compiled_if_large
 
 NONE = -1
 FAR = 1 << 60
@@ -53,17 +51,10 @@ def transport(graph: Graph, supply: Positions, room: Positions) -> tuple[Positio
     profit = np.maximum.reduceat(graph.worth, graph.starts[:-1])
     flow, unlisted = np.zeros(n_edges, np.int64), np.full(n_edges, FAR)
     state = _State(supply.copy(), room.copy(), profit, np.zeros_like(room), flow, np.full_like(room, NONE), unlisted)
-    send, row = _compiled() if n_edges >= tuning.compile_delay * COMPILE_FROM_EDGES else _send, 0
+    send, row = compiled_if_large(_send, n_edges, COMPILE_FROM_EDGES), 0
     while row < len(supply):
         row = send(graph, state, row)
     return flow, profit, state.price
-
-
-@cache
-def _compiled() -> Callable[..., int]:
-    from textsim.runtime.jit import kernel
-
-    return kernel(_send)
 
 
 def _send(graph: Graph, state: _State, source: int) -> int:

@@ -1,8 +1,12 @@
 """The kinds of array that every layer passes on, and a few steps that NumPy has no name for."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+Array = NDArray[Any]
+"""For kernels, which take arrays of several types."""
 Positions = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

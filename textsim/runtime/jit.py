@@ -1,15 +1,21 @@
 """The one way that textsim compiles a function. Importing this module imports Numba."""
 
 import logging
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
+
+from textsim.runtime.address_space import COMPILER_BYTES, require_address_space
+from textsim.runtime.arrays import Array as Array
+
+if "numba" not in sys.modules:
+    require_address_space(COMPILER_BYTES)
+
 from numba import njit
 from numba.core import event
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
 SparseRows = tuple[Array, Array, Array]
 """Where each row starts, then the columns and the values of all rows."""
 Result = TypeVar("Result")

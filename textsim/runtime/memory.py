@@ -1,6 +1,5 @@
 """How much memory this process may still take, and the early refusal of work that needs more."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import psutil
 
 from textsim.errors import LimitError
+from textsim.runtime.address_space import address_space_left, cap_advice
 
 SMALLER_JOB = "Split the input, give it more memory, or share it among machines (--scheduler, or textsim.distributed)."
 OWN_GROUPS, GROUPS_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
@@ -34,12 +34,14 @@ _BY_CONTROLLER = {
 
 def free_memory() -> int:
     """The bytes left under the lowest of the machine's memory, a container's cap and ``ulimit -v``."""
-    return max(0, min([psutil.virtual_memory().available, *_left_in_groups(), *_left_of_address_space()]))
+    return int(max(0, min(psutil.virtual_memory().available, *_left_in_groups(), address_space_left())))
 
 
 def require_memory(size: float, what: str, way_out: str) -> None:
     """Raise unless ``size`` bytes are free."""
     if size > 1 << 24 and size > (free := free_memory()):  # asking takes longer than a small job does
+        if address_space_left() < size:
+            way_out = f"{way_out} {cap_advice()}"
         raise LimitError(f"{what} needs {_amount(size)}, and {_amount(free)} of memory is free. {way_out}")
 
 
@@ -80,11 +82,3 @@ def _left_in_groups() -> Iterator[int]:
                     limit, usage = (int((group / name).read_text()) for name in (files.limit, files.usage))
                     counts = dict(map(str.split, (group / "memory.stat").read_text().splitlines()))
                     yield limit - usage + sum(int(counts.get(name, 0)) for name in files.cached)
-
-
-def _left_of_address_space() -> Iterator[int]:
-    if sys.platform == "linux":
-        process = psutil.Process()
-        limit, _ = process.rlimit(psutil.RLIMIT_AS)
-        if limit != psutil.RLIM_INFINITY:
-            yield limit - process.memory_info().vms

@@ -1,11 +1,9 @@
 """Short steps on a pool of threads, so that Ctrl-C, progress and limits act between them."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any, Self, TypeVar
 
@@ -13,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textsim.errors import InputTypeError, whole_number
+from textsim.runtime.address_space import COMPILER_BYTES, THREAD_BYTES, address_space_left
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -21,12 +20,20 @@ Progress = Callable[[str, int, int], object]
 """Called with the name of a stage, its finished steps and all its steps."""
 
 
-@dataclass(eq=False)
 class Work:
     """How one call spends its time: the number of threads, and who is told of progress."""
 
-    threads: int = 1
-    progress: Progress | bool = False
+    def __init__(self, threads: int | None = 1, progress: Progress | bool = False) -> None:
+        self._threads, self.progress = threads, progress
+
+    @property
+    def threads(self) -> int:
+        """As many as were named, or else the usable cores. Counting those takes longer than a small job does."""
+        if self._threads is None:
+            from joblib import cpu_count  # it heeds affinity and a container's CPU quota
+
+            self._threads = int(max(1, min(cpu_count(), (address_space_left() - COMPILER_BYTES) / THREAD_BYTES)))
+        return self._threads
 
     @classmethod
     def of(cls, n_jobs: int | None = None, progress: Progress | bool | None = None) -> Self:
@@ -34,16 +41,15 @@ class Work:
         progress = bool(progress) if isinstance(progress, np.bool_) else progress
         if not (progress is None or isinstance(progress, bool) or callable(progress)):
             raise InputTypeError("progress must be True, False or a function of (stage, done, total).")
-        if n_jobs is None or n_jobs == -1:
-            n_jobs = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return cls(whole_number("n_jobs", n_jobs), False if progress is None else progress)
+        threads = None if n_jobs is None or n_jobs == -1 else whole_number("n_jobs", n_jobs)
+        return cls(threads, False if progress is None else progress)
 
     def stop_reporting(self) -> None:
         """End the call's progress. Its result may go on working, to explain a pair or to make a report."""
         self.progress = False
 
-    def __reduce__(self) -> tuple[type[Self], tuple[int]]:
-        return type(self), (self.threads,)  # a callback seldom survives pickling, and has no use after it
+    def __reduce__(self) -> tuple[type[Self], tuple[int | None]]:
+        return type(self), (self._threads,)  # a callback seldom survives pickling, and has no use after it
 
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task], stage: str = "") -> Iterator[Result]:
         """Yield ``function(task)`` in order, running only a few tasks ahead of the reader."""
@@ -64,7 +70,7 @@ class Work:
         """As ``map``, where a step may stop early and hand back the rest of its task for later."""
         with self._reporting(stage if len(tasks) > 1 else "", len(tasks)) as report:
             done = 0
-            for result, rest in (_threaded if self.threads > 1 and len(tasks) > 1 else _serial)(self, step, tasks):
+            for result, rest in (_threaded if len(tasks) > 1 and self.threads > 1 else _serial)(self, step, tasks):
                 done += rest is None
                 report(done)
                 yield result

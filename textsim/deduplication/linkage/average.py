@@ -10,15 +10,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from textsim.constraints.cannot_link import Constraints
+from textsim.deduplication.linkage.average_kernel import merge_by_average
 from textsim.errors import LimitError
 from textsim.runtime.arrays import Positions
 from textsim.runtime.runs import pairs_within_runs, run_bounds
+from textsim.runtime.twins import compiled_if_large
 from textsim.runtime.work import even_slices, weighed_slices
 from textsim.scorers.scorer import Scorer
 from textsim.search.floors import floor_or_positive
 from textsim.search.found import Found, Search, at_most, in_order
 from textsim.search.graph import components
 from textsim.tuning import tuning
+
+COMPILE_FROM_PAIRS = 30_000
+"""Below this, plain Python is done before Numba has loaded."""
 
 
 def too_many_pairs() -> LimitError:
@@ -56,8 +61,6 @@ class AverageLinkage:
 
     def _merge(self, rows: Positions, component: Positions) -> Positions:
         """The labels of the rows of some whole components."""
-        from textsim.deduplication.linkage.average_kernel import merge_by_average
-
         leader, keys, apart = self.constraints.leader, self.constraints.keys, self.constraints.apart
         leaders, nodes = np.unique(leader[rows], return_inverse=True)
         node_of = np.full(len(leader), -1, np.int32)
@@ -73,7 +76,8 @@ class AverageLinkage:
         left, right, totals = map(np.concatenate, zip(*edges, strict=True))
         del edges
         sizes = np.bincount(nodes, self.weights[rows])
-        return np.asarray(leaders[merge_by_average(left, right, totals, sizes, keys[leaders], self.floor)][nodes])
+        merge = compiled_if_large(merge_by_average, len(left), COMPILE_FROM_PAIRS)
+        return np.asarray(leaders[merge(left, right, totals, sizes, keys[leaders], self.floor)][nodes])
 
     def _pairs(self, rows: Positions, component: Positions) -> Iterator[Found]:
         """The pairs inside each component, whose scores add up to the mean of both directions."""

@@ -1,4 +1,4 @@
-"""Average linkage on a sparse graph, by the nearest-neighbour chain.
+"""Average linkage on a sparse graph, by the nearest-neighbour chain (Murtagh, 1983). It runs plain or compiled.
 
 The mean score of a merged group with any third lies between the means of its two parts. So two groups that are each
 other's best partner stay so whatever else merges, and merging them at once gives the groups that always merging the
@@ -9,14 +9,13 @@ A forbidden merge counts as minus infinity, which keeps that property: what is f
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
 
 END = -1
 TIE = 1 + 1e-12
 """Sums differ in their last digits with the order of their terms. Means as close as this are equal."""
 
 
-@kernel
 def merge_by_average(left: Array, right: Array, totals: Array, sizes: Array, keys: Array, floor: float) -> Array:
     """For each node, the one that names its group.
 
@@ -64,7 +63,6 @@ def merge_by_average(left: Array, right: Array, totals: Array, sizes: Array, key
     return parent
 
 
-@kernel
 def _linked_edges(n_nodes: int, left: Array, right: Array, totals: Array) -> tuple[Array, Array, Array, Array, Array]:
     """Each node's edges as a linked list, so that a merge joins two lists in one step. A list starts out contiguous."""
     ends = np.zeros(n_nodes + 1, np.int64)
@@ -88,7 +86,6 @@ def _linked_edges(n_nodes: int, left: Array, right: Array, totals: Array) -> tup
     return first, last, following, neighbour, total
 
 
-@kernel
 def _add_up_edges(
     group: int,
     first: Array,
@@ -123,7 +120,6 @@ def _add_up_edges(
         entry = following[entry]
 
 
-@kernel
 def _root(parent: Array, node: int) -> int:
     while parent[node] != node:
         parent[node] = parent[parent[node]]
@@ -131,7 +127,6 @@ def _root(parent: Array, node: int) -> int:
     return node
 
 
-@kernel
 def _agree(keys: Array, one: int, other: int) -> bool:
     for column in range(keys.shape[1]):
         ours, theirs = keys[one, column], keys[other, column]
