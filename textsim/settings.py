@@ -19,6 +19,13 @@ from textsim.runtime.work import Work
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
 
+
+class HasTokenize(Protocol):
+    """A tokenizer as NLTK has them."""
+
+    def tokenize(self, text: str, /) -> Iterable[str]: ...
+
+
 MetricName: TypeAlias = Literal[
     "cosine", "jaccard", "euclidean", "manhattan", "minkowski", "chebyshev", "seuclidean", "canberra", "mahalanobis",
     "pearson", "dice", "overlap", "containment", "weighted_jaccard", "angular",
@@ -34,7 +41,7 @@ class FittedMetric:
 MetricChoice: TypeAlias = MetricName | str | FittedMetric
 """Editors offer the listed names. An alias, or a name in another letter case, is any other string."""
 TokenizerChoice: TypeAlias = (
-    Literal["auto", "words", "chars", "shingles", "tags", "kiwi"] | str | Callable[[str], Iterable[str]]
+    Literal["auto", "words", "chars", "shingles", "tags", "kiwi"] | str | Callable[[str], Iterable[str]] | HasTokenize
 )
 OnEmpty: TypeAlias = Literal["zero", "nan", "raise"]
 Linkage: TypeAlias = Literal["keeper", "average", "connected"]

@@ -32,6 +32,7 @@ def test_small_calls_load_nothing_heavy():
     code = """
 import sys, textsim
 textsim.explain("plum jam", "자두 잼"), textsim.dedup(["plum jam"] * 500), textsim.match(["plum"], ["plums"])
+textsim.dedup(["plum jam", "plum jam tart", "jam tart"], metric="jaccard", threshold=0.5, linkage="average")
 print(sorted({"numba", "sklearn", "nltk", "pandas", "dask", "narwhals", "rapidfuzz"} & set(sys.modules)))
 """
     assert run_python(code.encode("ascii", "backslashreplace").decode()).stdout == "[]\n"

@@ -65,7 +65,7 @@ def _tokenizing(tokenizer: Tokenizer) -> dict[str, str]:
     settings = {
         "ngram": "-".join(map(str, sorted(set(tokenizer.ngram)))) if tokenizer.ngram != usual.ngram else "",
         "stop words": f"{len(tokenizer.stop_words):,}" if tokenizer.stop_words else "",
-        "stem": tokenizer.stem or "",
+        "stem": str(tokenizer.stem or ""),
         "aliases": f"{len(tokenizer.aliases):,}" if tokenizer.aliases else "",
         "fold": "yes" if tokenizer.fold else "",
         "ignore": ", ".join(tokenizer.ignore),

@@ -1,6 +1,6 @@
 """Takes a data frame of any library, or a list of dicts, as a ``Table``."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -81,7 +81,8 @@ def as_list(items: Any) -> list[Any] | None:
         if hasattr(items, method):
             items = getattr(items, method)()
             break
-    return list(items) if isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping) else None
+    is_iterable = isinstance(items, Iterable) or (isinstance(items, Sized) and hasattr(items, "__getitem__"))
+    return list(items) if is_iterable and not isinstance(items, str | bytes | Mapping) else None
 
 
 def with_columns(table: Table, wanted: object, keyword: str) -> Table:

@@ -1,10 +1,13 @@
 """Snowball stemmers, from PyStemmer."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from textsim.errors import InputError
 from textsim.text import earlier_rules
+
+Stem = str | Callable[[str], str]
+"""A Snowball language, or a function from a word to its stem."""
 
 _CACHED_WORDS = 1 << 20
 
@@ -18,15 +21,20 @@ def check_language(language: object, rules: int) -> None:
         raise InputError(f"No stemmer for {language!r}. Choose from: {', '.join(languages)}.")
 
 
-def stem_all(words: list[str], language: str, rules: int) -> list[str]:
-    """The stem of each word, or the word itself if nothing would be left. No stemmer is shared between threads."""
+def stem_all(words: list[str], language: Stem, rules: int) -> list[str]:
+    """The stem of each word, or the word itself if nothing would be left."""
     import Stemmer
 
-    stems = Stemmer.Stemmer(language, 0).stemWords(words) if rules > 1 else earlier_rules.stems(words, language)
+    if callable(language):
+        stems = list(map(language, words))
+    elif rules > 1:
+        stems = Stemmer.Stemmer(language, 0).stemWords(words)
+    else:
+        stems = earlier_rules.stems(words, language)
     return [stem or word for stem, word in zip(stems, words, strict=True)]
 
 
-@cache
-def stemmer(language: str, rules: int) -> Callable[[str], str]:
+@lru_cache
+def stemmer(language: Stem, rules: int) -> Callable[[str], str]:
     """``stem_all`` for one word at a time, remembering its answers."""
     return lru_cache(_CACHED_WORDS)(lambda word: stem_all([word], language, rules)[0])

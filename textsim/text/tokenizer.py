@@ -5,9 +5,10 @@ from copy import copy, deepcopy
 from dataclasses import dataclass, fields
 from functools import partial
 from numbers import Integral, Real
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Protocol, Self, get_args
 
 from textsim.errors import InputError, InputTypeError, whole_number
+from textsim.settings import HasTokenize
 from textsim.text import earlier_rules, splitting, stemming, tags
 from textsim.text.ignoring import IGNORING, Ignorable
 from textsim.text.morphemes import content_morphemes
@@ -17,6 +18,13 @@ from textsim.text.rewriting import rewritten
 Kind = Literal["auto", "words", "chars", "shingles", "tags", "kiwi"]
 Rules = Literal[1, 2, 3]
 Splitter = Callable[[str], Iterable[str]]
+
+
+class HasStem(Protocol):
+    """A stemmer as NLTK has them."""
+
+    def stem(self, word: str, /) -> str: ...
+
 
 DEFAULT_NGRAMS = {"auto": 1, "words": 1, "chars": 3, "shingles": 3, "tags": 1, "kiwi": 1}
 DEFAULT_RULES: Rules = 2
@@ -33,7 +41,7 @@ class Tokenizer:
             ``kiwi`` Korean morphemes.
         ngram: A size or a ``(smallest, largest)`` range: of characters for ``chars``, and otherwise of words.
         stop_words: ``"english"``, or the words to leave out.
-        stem: A Snowball language, such as ``"english"``.
+        stem: A Snowball language such as ``"english"``, one of NLTK's stemmers, or a function from a word to its stem.
         aliases: For ``tags``, each alias and the tag that it stands for.
         fold: Whether to make the spellings of one name equal, as ``Muñoz`` and ``Munoz``, or ``K.L.T.`` and ``KLT``.
         ignore: The parts of a text to leave out: any of ``"markup"``, ``"links"`` and ``"quotes"``.
@@ -51,7 +59,7 @@ class Tokenizer:
     kind: Kind
     ngram: tuple[int, int]
     stop_words: frozenset[str]
-    stem: str | None
+    stem: stemming.Stem | None
     aliases: dict[str, str]
     fold: bool
     ignore: tuple[Ignorable, ...]
@@ -63,7 +71,7 @@ class Tokenizer:
         *,
         ngram: int | tuple[int, int] | None = None,
         stop_words: Literal["english"] | Iterable[str] | None = None,
-        stem: str | bool | None = None,
+        stem: stemming.Stem | HasStem | bool | None = None,
         aliases: Mapping[str, str] | None = None,
         fold: bool = False,
         ignore: Ignorable | Iterable[Ignorable] | None = (),
@@ -76,7 +84,7 @@ class Tokenizer:
         vars(self).update(
             kind=kind,
             ngram=_ngram_range(DEFAULT_NGRAMS[kind] if ngram is None else ngram),
-            stem="english" if stem is True else stem or None,
+            stem="english" if stem is True else getattr(stem, "stem", stem) or None,
             fold=bool(fold),
             ignore=_ignored_kinds(ignore),
             rules=_checked_rules(rules, kind),
@@ -92,7 +100,7 @@ class Tokenizer:
             raise InputError("Each tag is one whole token, so 'tags' takes neither ngram nor stem.")
         if kind != "tags" and self.aliases:
             raise InputError("aliases apply to tags. Use Tokenizer('tags', aliases=...).")
-        if self.stem:
+        if self.stem and not callable(self.stem):
             stemming.check_language(self.stem, self.rules)
 
     def __call__(self, text: str | Iterable[str]) -> list[str]:
@@ -178,17 +186,19 @@ def named_tags(given: Iterable[object], tokenizer: Tokenizer) -> list[str]:
     return [name for name in names if name not in tokenizer.stop_words]
 
 
-def as_tokenizer(tokenizer: str | Splitter) -> Splitter:
+def as_tokenizer(tokenizer: str | Splitter | HasTokenize) -> Splitter:
     """The callable that a ``tokenizer=`` option stands for. A ``Tokenizer`` is copied, as its owner may change it."""
     if isinstance(tokenizer, Tokenizer):
         return copy(tokenizer)
+    if hasattr(tokenizer, "tokenize"):
+        return tokenizer.tokenize
     return tokenizer if callable(tokenizer) else Tokenizer(tokenizer)
 
 
 def settings_of(tokenizer: Splitter) -> dict[str, Any]:
     """JSON-ready keywords, rules included, with which ``stored_tokenizer`` builds the same tokenizer again."""
-    if type(tokenizer) is not Tokenizer:
-        raise InputError("A function cannot be stored in a file. Use a Tokenizer, or pass ready tokens.")
+    if type(tokenizer) is not Tokenizer or callable(tokenizer.stem):
+        raise InputError("A function cannot be stored in a file. Use a Tokenizer with named settings, or pass tokens.")
     return _settings(tokenizer)
 
 

@@ -173,6 +173,8 @@ def _read_item(item: Any, place: str) -> Any:
     if parts is None:
         advice = "Decode it first." if isinstance(item, bytes) else "Pass text, tokens or a vector; str() makes text."
         raise InputTypeError(f"{place} is of type {type(item).__name__}, which is not a document. {advice}")
+    if parts and all(isinstance(part, tuple) and {*map(type, part)} == {str} for part in parts):
+        parts = list(map(" ".join, parts))  # n-grams or tagged words, as NLTK gives them
     if all(isinstance(part, str) for part in parts):
         return sorted(parts) if isinstance(item, Set) else parts
     if isinstance(item, Set):

@@ -14,6 +14,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from textsim.errors import InputError, InputTypeError
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
+from textsim.settings import HasTokenize
 from textsim.text.tokenizer import Splitter, Tokenizer, as_tokenizer
 from textsim.vectors.collection import Document, Term, Vectors, read_collection, warn_of_ready_tokens
 from textsim.vectors.counting import count_terms
@@ -35,7 +36,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     For plain counts pass ``use_idf=False, norm=None``; for token sets add ``binary=True``.
 
     Args:
-        tokenizer: A kind, a ``Tokenizer``, or any function from a text to tokens.
+        tokenizer: A kind, a ``Tokenizer``, one of NLTK's tokenizers, or any function from a text to tokens.
         use_idf: Whether to weigh each term by its inverse document frequency.
         sublinear_tf: Whether a count ``n`` becomes ``1 + log(n)``.
         binary: Whether a term counts once in a document, however often it occurs.
@@ -54,7 +55,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
 
     def __init__(
         self,
-        tokenizer: str | Splitter = "auto",
+        tokenizer: str | Splitter | HasTokenize = "auto",
         *,
         use_idf: bool = True,
         sublinear_tf: bool = False,
