@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,8 +7,11 @@ from hypothesis import strategies as st
 from samples import brute_nearest, random_rows
 from scipy.optimize import linear_sum_assignment
 
-from textsim import InputError, match, similarity_matrix
+import textsim
+from textsim import InputError, similarity_matrix
 from textsim.matching import min_cost_flow as transport
+
+match = partial(textsim.match, metric="cosine")
 
 
 @pytest.mark.parametrize("k", [1, 3, 99])

@@ -10,6 +10,7 @@ other, and the cost does not follow the number of pairs.
 
 from collections.abc import Iterable
 from itertools import chain
+from math import inf
 
 import numpy as np
 
@@ -109,7 +110,8 @@ class GreedyGrouping:
         if not len(undecided):
             return NOTHING
         batches = chain(self.edges.pairs(undecided), self.edges.pairs(going, undecided) if len(going) else ())
-        found = at_most(batches, tuning.pairs_a_row * (len(going) + len(undecided)) + max(1, tuning.spare_pairs))
+        budget = tuning.pairs_a_row * (len(going) + len(undecided)) + tuning.spare_pairs
+        found = at_most(batches, budget if len(undecided) > 1 else inf)  # one row cannot be split
         if found is None:
             return None
         return self.keepers.backward(joined([found, found.swapped()]) if self.symmetric else found)
