@@ -56,10 +56,10 @@ def read_shard(path):
 
 
 def warm_up(path):
-    """Compile or load the kernels of the search and of the screen, which neither side is timed on."""
-    from textsim.scorers import screened
+    """Compile or load the kernels of the search and of the prefilter, which neither side is timed on."""
+    from textsim.scorers import prefiltered
 
-    with patch.object(screened, "COUNT_FROM_CHARACTERS", 0):
+    with patch.object(prefiltered, "COUNT_FROM_CHARACTERS", 0):
         textsim.dedup(read_shard(path))
     textsim.dedup(read_shard(path))
 
@@ -130,7 +130,7 @@ def compare(paths, memory):
         "Same removals and keepers": "yes" if same else "NO",
         "One process, two threads": f"{local['seconds']:.1f} s",
         "Two one-thread workers": f"{cluster['seconds']:.1f} s",
-        "... of which screening and searching": f"{cluster['searching']:.1f} s",
+        "... of which prefiltering and searching": f"{cluster['searching']:.1f} s",
         "Ratio": f"{cluster['seconds'] / local['seconds']:.2f}",
         "Starting the cluster, not counted": f"{cluster['start-up']:.1f} s",
         "Peak memory, one process": gigabytes(local["peak"]),

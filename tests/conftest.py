@@ -23,7 +23,7 @@ def tune(monkeypatch):
     return set_sizes
 
 
-@pytest.fixture(params=["plain", "prefix_filter", "sweep"])
+@pytest.fixture(params=["plain", "prefix_filter", "scan"])
 def engine(request, tune):
     """Sends small input down each of the paths that large input takes, in small steps."""
     if request.param != "plain":

@@ -27,7 +27,7 @@ class Tuning:
     compile_delay: float = 1.0
     """Scales the work from which a compiled kernel is worth loading: 0 is always, and infinity never."""
     engine: str | None = None
-    """Forces a compiled search where it applies, whatever the estimates: "prefix_filter", "sweep" or "leaders"."""
+    """Forces a compiled search where it applies, whatever the estimates: "prefix_filter", "scan" or "top_k"."""
     prefilter_always: bool = False
     """Looks for groups of possible partners before searching, however small the input or few its pairs."""
     prefilter_steps_a_term: float = 100

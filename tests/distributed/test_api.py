@@ -48,7 +48,7 @@ def test_results_equal_those_of_one_machine(client, small_steps, metric):
 
 @pytest.fixture
 def corpora(monkeypatch):
-    """Collects each corpus that is searched, as the screens left it."""
+    """Collects each corpus that is searched, as the prefilters left it."""
     searched, all_tiles = [], TileSearch._all_tiles
     monkeypatch.setattr(
         TileSearch, "_all_tiles", lambda self, sides: searched.append(self.corpus) or all_tiles(self, sides)
@@ -57,7 +57,7 @@ def corpora(monkeypatch):
 
 
 @pytest.mark.parametrize("metric", ["cosine", "jaccard", "weighted_jaccard"])
-def test_the_screen_by_shares_of_terms_parts_no_pair(client, corpora, tune, metric):
+def test_the_prefilter_by_shares_of_terms_parts_no_pair(client, corpora, tune, metric):
     """The first lot has one list that is too long for a share, and is one group that is too large for a block."""
     tune(prefilter_always=True, block_values=500, crowded_shares=1)
     docs, options = [*(f"a b c d e f g h i j n{n}" for n in range(120)), *DOCS], {"metric": metric, "threshold": 0.7}
@@ -68,7 +68,7 @@ def test_the_screen_by_shares_of_terms_parts_no_pair(client, corpora, tune, metr
     assert -1 in corpora[-1].groups
 
 
-def test_the_screen_before_the_compiled_search(client, corpora, tune):
+def test_the_prefilter_before_the_compiled_search(client, corpora, tune):
     tune(prefilter_always=True, step_size=32_768)
     docs = near_copies(8000, vocabulary=3000)
     assert_same(distributed.dedup(bag(docs, 3000), client=client, keep="last"), textsim.dedup(docs, keep="last"))
@@ -87,7 +87,7 @@ def test_documents_with_few_repeated_shingles_are_never_counted(client, corpora,
         assert np.count_nonzero(corpora[-1].sizes[:40] == 0) > 10
 
 
-def test_ready_tokens_among_texts_are_not_screened_out(client):
+def test_ready_tokens_among_texts_are_not_prefiltered_out(client):
     docs, options = (
         ["plum jam on toast", ["plum jam on", "jam on toast"]],
         {"metric": "jaccard", "tokenizer": "shingles"},

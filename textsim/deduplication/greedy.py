@@ -16,7 +16,7 @@ import numpy as np
 
 from textsim.constraints.cannot_link import Constraints, Groups
 from textsim.runtime.arrays import Mask, Positions
-from textsim.search.barred import BarredSearch
+from textsim.search.excluding import ExcludingSearch
 from textsim.search.found import NOTHING, Found, Search, at_most, joined, rank
 from textsim.search.keyed import BLANK
 from textsim.tuning import tuning
@@ -90,7 +90,7 @@ class GreedyGrouping:
 
     def against(self, rows: Positions, others: Positions) -> None:
         """Settle rows whose only possible keepers are ``others``."""
-        edges = BarredSearch(self.edges, *self.constraints.apart.T)
+        edges = ExcludingSearch(self.edges, *self.constraints.apart.T)
         best = edges.nearest(rows, others, 1)
         if self.any_keeper_will_do:
             self.keepers.take(best)

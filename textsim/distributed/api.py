@@ -17,7 +17,7 @@ from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
 from textsim.distributed.keys import Agreement
 from textsim.distributed.partitions import kind_on_cluster
-from textsim.distributed.tiles import ClusterRows, screened
+from textsim.distributed.tiles import ClusterRows, prefiltered
 from textsim.errors import whole_number
 from textsim.planning.defaults import make_plan, with_plan
 from textsim.planning.plan import Plan
@@ -82,7 +82,7 @@ def pairs(
     with running_on(client, progress) as cluster:
         plan = make_plan(settings, kind_on_cluster(cluster, docs, settings))
         settings, floor = with_plan(settings, plan), check_threshold(plan.threshold)
-        rows = screened(build_corpus(cluster, {"docs": docs, "others": others}, settings, floor))
+        rows = prefiltered(build_corpus(cluster, {"docs": docs, "others": others}, settings, floor))
         found = find_pairs(ClusterRows(rows), floor, max_pairs)
     return pairs_from_afar(plan, found, rows.layout, rows.model)
 
@@ -150,7 +150,7 @@ def dedup_partitions(
     settings, floor = with_plan(settings, plan), check_threshold(plan.threshold)
     if isinstance(keep, str):
         keep_turns(keep, np.zeros(0, np.int64))  # refuses a wrong rule before the long work
-    corpus = screened(build_corpus(cluster, named, settings, floor))
+    corpus = prefiltered(build_corpus(cluster, named, settings, floor))
     layout = corpus.layout
     sizes = {"docs": layout.n_docs} | ({"against": len(layout) - layout.n_docs} if layout.crossed else {})
     keys = agreement.keys(cluster, named, sizes, Spelling.of(settings))

@@ -59,7 +59,7 @@ def places_by_bucket(hashes: NDArray[Any], n_buckets: int) -> list[Positions]:
 def take_census(cluster: Cluster, partitions: Sequence[Future], n_bytes: int) -> list[Future]:
     """From each partition's ``KeyCounts``, of that size in all, two rows: every key's number, and its total count.
 
-    Numbers run from the rarest key to the commonest, which is the order of terms that the screen wants.
+    Numbers run from the rarest key to the commonest, which is the order of terms that the prefilter wants.
     """
     n_buckets = buckets_for(n_bytes)
     shares = [cluster.split(cluster.submit(_deal, keys, n_buckets=n_buckets), n_buckets) for keys in partitions]

@@ -27,7 +27,7 @@ from textsim.metrics.sets import SetFormula
 from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Work
-from textsim.scorers.screened import shingler_of
+from textsim.scorers.prefiltered import shingler_of
 from textsim.scorers.strings import STRING_METRICS, normaliser
 from textsim.scorers.table import checked_name
 from textsim.scorers.vectors import check_one_source_of_idf
@@ -39,7 +39,7 @@ from textsim.vectors.vectorising import Recipe, check_corpus_size, recipe_for
 from textsim.vectors.weights import NO_TERM_LEFT, PRUNED
 
 if TYPE_CHECKING:
-    from textsim.distributed.repeats import Sifted
+    from textsim.distributed.repeats import Prefiltered
 
 _FORMULAS = {name: formula_of(metric) for name, metric in METRICS.items()}
 OFFERED = (
@@ -63,7 +63,7 @@ class Corpus:
     lengths: Positions
     """The length of each of ``docs``, as it came."""
     sizes: Positions
-    """The number of values in each row; 0 if it has been screened out."""
+    """The number of values in each row; 0 if it has been filtered out."""
     groups: Positions
     """Rows are a pair only if they have the same number here, and it is not negative."""
     identities: Positions | None
@@ -102,8 +102,8 @@ def build_corpus(cluster: Cluster, named: Mapping[str, CollectionLike], settings
     """Count, reduce and weight. ``named`` has the call's collections; the second may be None."""
     metric, keyed = _checked_metric(settings), settings.purpose == "dedup"
     sides = {name: list(partitions(docs, name)) for name, docs in named.items() if docs is not None or name == "docs"}
-    sifted = _sifted(cluster, list(sides.values()), metric, settings, floor)
-    searched = sifted.partitions if sifted else [partition for side in sides.values() for partition in side]
+    prefiltered = _prefiltered(cluster, list(sides.values()), metric, settings, floor)
+    searched = prefiltered.partitions if prefiltered else [partition for side in sides.values() for partition in side]
     if metric in STRING_METRICS:
         speller = Speller(metric, normaliser(metric, settings), keyed)
         parts, weights = _count(cluster, [(speller, name, partition) for name, partition in searched]), _Weights()
@@ -112,11 +112,13 @@ def build_corpus(cluster: Cluster, named: Mapping[str, CollectionLike], settings
         parts, weights = _count_and_weigh(cluster, searched, metric, settings)
 
     sizes = np.concatenate(parts.sizes)
-    # Documents that were screened out are all blank by now, yet no copies of each other.
+    # Documents that were filtered out are all blank by now, yet no copies of each other.
     identities = np.where(sizes > 0, _identities(cluster, parts), ~np.arange(len(sizes))) if keyed else None
     starts = np.cumsum([0, *(len(outline.lengths) for outline in parts.outlines)])
-    lengths = sifted.lengths if sifted else np.concatenate([outline.lengths for outline in parts.outlines])
-    layout = Layout(sifted.empty if sifted else sizes == 0, int(starts[len(sides["docs"])]), crossed=len(sides) > 1)
+    lengths = prefiltered.lengths if prefiltered else np.concatenate([outline.lengths for outline in parts.outlines])
+    layout = Layout(
+        prefiltered.empty if prefiltered else sizes == 0, int(starts[len(sides["docs"])]), crossed=len(sides) > 1
+    )
     if settings.on_empty == "raise":
         layout.refuse_empty(list(sides))
     return Corpus(
@@ -125,10 +127,10 @@ def build_corpus(cluster: Cluster, named: Mapping[str, CollectionLike], settings
     )  # fmt: skip
 
 
-def _sifted(
+def _prefiltered(
     cluster: Cluster, sides: list[list[tuple[str, object]]], metric: str, settings: Settings, floor: float
-) -> "Sifted | None":
-    """Screen by repeated shingles, if the call compares plain sets of them."""
+) -> "Prefiltered | None":
+    """Prefilter by repeated shingles, if the call compares plain sets of them."""
     formula = _FORMULAS.get(metric)
     if not isinstance(formula, SetFormula) or settings.corpus is not None or settings.vectorizer is not None:
         return None
@@ -136,10 +138,10 @@ def _sifted(
     if shingler is None:
         return None
 
-    from textsim.distributed.repeats import sift
-    from textsim.search.prefilter import Bar
+    from textsim.distributed.repeats import blank_unrepeated
+    from textsim.search.prefilter import OverlapBounds
 
-    return sift(cluster, sides, shingler, Bar.of(floor, formula.ratio), settings.work)
+    return blank_unrepeated(cluster, sides, shingler, OverlapBounds.of(floor, formula.ratio), settings.work)
 
 
 def _checked_metric(settings: Settings) -> str:

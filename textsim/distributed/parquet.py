@@ -12,7 +12,7 @@ from textsim.distributed.cluster import cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
 from textsim.distributed.counting import NumberedRows
 from textsim.distributed.join import Join
-from textsim.distributed.tiles import TileSearch, screened
+from textsim.distributed.tiles import TileSearch, prefiltered
 from textsim.errors import InputError
 from textsim.runtime.atomic import Drafts, remove_folder
 from textsim.runtime.work import Progress
@@ -79,7 +79,7 @@ def pairs_to_parquet(
         folder = drafts.start(Path(path), folder=True)
         attempts = folder / "attempts"
         attempts.mkdir()
-        rows = screened(build_corpus(cluster, {"docs": docs, "others": others}, settings, floor))
+        rows = prefiltered(build_corpus(cluster, {"docs": docs, "others": others}, settings, floor))
         layout = rows.layout
         sides = layout.left_rows, layout.right_rows if layout.crossed else None
         written = TileSearch(rows, floor).run(_write_tile, *sides, folder=attempts, offset=layout.others.start)

@@ -1,4 +1,4 @@
-"""The screen for sets of shingles, which runs before a shingle or a row leaves its partition.
+"""The prefilter for sets of shingles, which runs before a shingle or a row leaves its partition.
 
 Only four-byte hashes travel, to find out which of them occur twice. A document with too few of those has no partner,
 and is never counted. A collision only makes a shingle look repeated.
@@ -16,7 +16,7 @@ from textsim.distributed.counting import read_texts
 from textsim.runtime.arrays import Mask, Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.work import Work
-from textsim.search.prefilter import Bar
+from textsim.search.prefilter import OverlapBounds
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Document
 from textsim.vectors.counting import text_blocks
@@ -27,7 +27,7 @@ Named = tuple[str, object]
 """What errors call a partition, and the partition: delayed, or on a worker."""
 
 
-class Sifted(NamedTuple):
+class Prefiltered(NamedTuple):
     """Partitions in which every document without a partner is blank, and what each document was before."""
 
     partitions: list[Named]
@@ -40,8 +40,10 @@ class _Hashed(NamedTuple):
     lengths: Positions
 
 
-def sift(cluster: Cluster, sides: Sequence[list[Named]], tokenizer: Tokenizer, bar: Bar, work: Work) -> Sifted | None:
-    """Screen the partitions of one collection or two. None if some document is a list of ready tokens."""
+def blank_unrepeated(
+    cluster: Cluster, sides: Sequence[list[Named]], tokenizer: Tokenizer, bounds: OverlapBounds, work: Work
+) -> Prefiltered | None:
+    """Prefilter the partitions of one collection or two. None if some document is a list of ready tokens."""
     from dask.delayed import delayed
 
     named = [each for side in sides for each in side]
@@ -56,9 +58,11 @@ def sift(cluster: Cluster, sides: Sequence[list[Named]], tokenizer: Tokenizer, b
     dealt = [cluster.split(cluster.submit(_deal, each, n_buckets=n_buckets), n_buckets) for each in hashed]
     find = partial(_find_repeated, n_of_docs=len(sides[0]))
     answers = [cluster.split(cluster.submit(find, *bucket), len(named)) for bucket in zip(*dealt, strict=True)]
-    hopeful = [cluster.submit(_hopeful, *inputs, bar=bar) for inputs in zip(hashed, *answers, strict=True)]
-    remaining = [cluster.submit(_only, *both) for both in zip(texts, hopeful, strict=True)]
-    return Sifted([(name, each) for (name, _), each in zip(named, remaining, strict=True)], lengths, sizes == 0)
+    is_candidate = [
+        cluster.submit(_candidates, *inputs, bounds=bounds) for inputs in zip(hashed, *answers, strict=True)
+    ]
+    remaining = [cluster.submit(_only, *both) for both in zip(texts, is_candidate, strict=True)]
+    return Prefiltered([(name, each) for (name, _), each in zip(named, remaining, strict=True)], lengths, sizes == 0)
 
 
 def _hash(docs: list[Document], *, tokenizer: Tokenizer, work: Work) -> _Hashed | None:
@@ -87,13 +91,13 @@ def _find_repeated(*pieces: Array, n_of_docs: int) -> list[Array]:
     return [np.packbits(repeats.levels(hashes, crossed=n_of_docs < len(pieces)) > 0) for hashes in pieces]
 
 
-def _hopeful(hashed: _Hashed, *answers: Array, bar: Bar) -> Mask:
+def _candidates(hashed: _Hashed, *answers: Array, bounds: OverlapBounds) -> Mask:
     sets = hashed.sets
     is_repeated = np.empty(len(sets.hashes), bool)
     for places, bits in zip(places_by_bucket(sets.hashes, len(answers)), answers, strict=True):
         is_repeated[places] = np.unpackbits(bits, count=len(places))
     n_repeated = sets.totals(is_repeated)
-    return np.asarray((n_repeated > 0) & (n_repeated >= bar.weak * sets.sizes))
+    return np.asarray((n_repeated > 0) & (n_repeated >= bounds.weak * sets.sizes))
 
 
 def _only(texts: list[str], chosen: Mask) -> list[str]:

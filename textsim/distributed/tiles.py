@@ -1,6 +1,6 @@
 """The search on a cluster: each task runs the one-machine search on a tile of one or two blocks of rows.
 
-Every two blocks are a tile, unless the screen has sorted the rows into groups: then a block holds whole groups and
+Every two blocks are a tile, unless the prefilter has sorted the rows into groups: then a block holds whole groups and
 meets only itself, and just a group larger than a block needs more tiles. A task's memory is set by the size of a block,
 and a task that finds too many pairs is cut up.
 """
@@ -21,8 +21,8 @@ from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.arrays import Positions
 from textsim.runtime.runs import numbered_rows
 from textsim.runtime.work import weighed_slices
+from textsim.scorers.prefiltered import proxy_of
 from textsim.scorers.scorer import Searchable
-from textsim.scorers.screened import proxy_of
 from textsim.search.found import Found, Search, at_most, best_of
 from textsim.search.grouped import rows_with_pairs, whole_groups
 from textsim.search.keyed import BLANK, Keys
@@ -32,10 +32,10 @@ MEMORY_A_VALUE = 300
 """Bytes of a thread's memory for each value in a block: a task needs under half, and Dask's cache wants the rest."""
 VALUES_A_ROW = 6
 """What a row costs beside its values, chiefly for its sketch."""
-SCREEN_FROM_READS = 4
-"""How many tiles must read the average value for the screen to cost less."""
+PREFILTER_FROM_READS = 4
+"""How many tiles must read the average value for the prefilter to cost less."""
 DEALING_COST = 1.5
-"""The time for a value that is dealt out for the screen, over that for one which a tile reads in place."""
+"""The time for a value that is dealt out for the prefilter, over that for one which a tile reads in place."""
 
 Result = TypeVar("Result")
 
@@ -69,7 +69,7 @@ class ClusterRows(Searchable):
         return self.corpus.symmetric
 
     def search(self, floor: float) -> Search:
-        assert floor >= self.corpus.floor  # rows that reach only a lower one may have been screened out
+        assert floor >= self.corpus.floor  # rows that reach only a lower one may have been filtered out
         return TileSearch(self.corpus, floor)
 
     def keyed_search(self, floor: float, keys: Keys) -> Search:
@@ -82,7 +82,7 @@ class ClusterRows(Searchable):
         return self.corpus.identities
 
 
-def screened(corpus: Corpus) -> Corpus:
+def prefiltered(corpus: Corpus) -> Corpus:
     """The corpus sorted into groups, if its metric allows that and tiles of all its rows would cost more."""
     if corpus.metric not in METRICS:
         return corpus
@@ -92,17 +92,17 @@ def screened(corpus: Corpus) -> Corpus:
     n_reads = left * ceil(right / size) + (right * ceil(left / size) if layout.crossed else 0)
     proxy = proxy_of(formula)
     dealing_cost = 1e-9 if tuning.prefilter_always else DEALING_COST
-    if proxy is None or n_reads <= SCREEN_FROM_READS * dealing_cost * n_values:
+    if proxy is None or n_reads <= PREFILTER_FROM_READS * dealing_cost * n_values:
         return corpus
 
-    from textsim.distributed.groups import grouped
-    from textsim.scorers.stored_rows import LOWEST_BAR
-    from textsim.search.prefilter import Bar
+    from textsim.distributed.prefilter import grouped
+    from textsim.scorers.stored_rows import LOWEST_BOUND
+    from textsim.search.prefilter import OverlapBounds
 
-    bar = Bar.of(float(proxy.floor(corpus.floor)), proxy.ratio)
-    if bar.product < LOWEST_BAR:
+    bounds = OverlapBounds.of(float(proxy.floor(corpus.floor)), proxy.ratio)
+    if bounds.product < LOWEST_BOUND:
         return corpus
-    return grouped(corpus, formula, bar, share_size=2 * size, most_values=n_reads / dealing_cost)
+    return grouped(corpus, formula, bounds, share_size=2 * size, most_values=n_reads / dealing_cost)
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,7 +36,7 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self.name = "The index" if path is None else str(path)
-        self._turn = RLock()
+        self._lock = RLock()
         if path is not None:
             path = path.absolute()  # so that no name has a special meaning to SQLite
             self._look_at(path)
@@ -46,7 +46,7 @@ class Database:
             self._close = weakref.finalize(self, self._sql.close)
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             self._close()
 
     def configure(self) -> None:
@@ -59,7 +59,7 @@ class Database:
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
         """One view of the file, whose changes all happen or all do not. Writers go one at a time."""
-        with self._turn, self._explaining():
+        with self._lock, self._explaining():
             if not self._close.alive:
                 raise InputError(f"{self.name} is closed. Open it again with Index(path), or close it later.")
             if self._sql.in_transaction:

@@ -5,7 +5,7 @@ from os import PathLike
 from sqlite3 import Connection
 
 from textsim.index import tables
-from textsim.index.searches import Lineup, Request, StoredCounts, StoredTexts
+from textsim.index.searches import BatchComparison, Request, StoredCounts, StoredTexts
 from textsim.index.snapshot import Snapshot
 from textsim.scorers.blend import blended
 from textsim.settings import Settings
@@ -34,17 +34,17 @@ class StoredMeanings:
     stored: list[Document]
     settings: Settings
 
-    def for_queries(self, floor: float, k: int | None) -> Lineup:
+    def for_queries(self, floor: float, k: int | None) -> BatchComparison:
         """All the stored rows, since one that shares no word with a query may still be its best."""
         return self._blended(self.wording.for_all_queries(), remembered=self.stored)
 
-    def for_dedup(self) -> Lineup:
+    def for_dedup(self) -> BatchComparison:
         return self._blended(self.wording.for_dedup(), remembered=[*self.stored, *self.batch])
 
-    def _blended(self, lineup: Lineup, remembered: list[Document]) -> Lineup:
-        scorer = blended(lineup.scorer, [*self.batch, *self.stored], self.settings)
+    def _blended(self, compared: BatchComparison, remembered: list[Document]) -> BatchComparison:
+        scorer = blended(compared.scorer, [*self.batch, *self.stored], self.settings)
         SentenceModel.of(self.settings.model).keep_only(remembered)
-        return replace(lineup, scorer=scorer)
+        return replace(compared, scorer=scorer)
 
 
 def read_comparison(sql: Connection, batch: Request, stored: Snapshot) -> StoredCounts | StoredTexts | StoredMeanings:

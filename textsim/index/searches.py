@@ -31,7 +31,7 @@ ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
-class Lineup:
+class BatchComparison:
     """A batch as the ``docs`` of a scorer, and some stored rows as its ``others``."""
 
     scorer: Scorer
@@ -75,14 +75,14 @@ class StoredTexts:
     sides: Sides
     settings: Settings
 
-    def for_queries(self, floor: float, k: int | None) -> Lineup:
+    def for_queries(self, floor: float, k: int | None) -> BatchComparison:
         return self.for_dedup()
 
-    def for_all_queries(self) -> Lineup:
+    def for_all_queries(self) -> BatchComparison:
         return self.for_dedup()
 
-    def for_dedup(self) -> Lineup:
-        return Lineup(fit_scorer(self.sides, self.settings).scorer, np.arange(len(self.sides.partners)))
+    def for_dedup(self) -> BatchComparison:
+        return BatchComparison(fit_scorer(self.sides, self.settings).scorer, np.arange(len(self.sides.partners)))
 
 
 @dataclass(frozen=True)
@@ -94,28 +94,28 @@ class StoredCounts:
     metric: Metric
     settings: Settings
 
-    def for_queries(self, floor: float, k: int | None) -> Lineup:
+    def for_queries(self, floor: float, k: int | None) -> BatchComparison:
         """The stored rows that may be among a query's ``k`` best, with the IDF of the stored documents alone."""
         idf = self.stored.idf(self.batch.shape[1])
         return self._queried(idf, self._shortlist(idf, floor, k) if self.batch.shape[0] <= tuning.few_queries else None)
 
-    def for_all_queries(self) -> Lineup:
+    def for_all_queries(self) -> BatchComparison:
         """As ``for_queries``, with every stored row."""
         return self._queried(self.stored.idf(self.batch.shape[1]), None)
 
-    def _queried(self, idf: Floats, chosen: Positions | None) -> Lineup:
+    def _queried(self, idf: Floats, chosen: Positions | None) -> BatchComparison:
         counts = self.stored.counts if chosen is None else self.stored.counts[chosen]
         space = self._space(counts, idf, self.stored.frequencies, first_fitted=self.batch.shape[0])
-        return Lineup(VectorScorer(space), np.arange(len(self.stored.ids)) if chosen is None else chosen)
+        return BatchComparison(VectorScorer(space), np.arange(len(self.stored.ids)) if chosen is None else chosen)
 
-    def for_dedup(self) -> Lineup:
+    def for_dedup(self) -> BatchComparison:
         """All the stored rows, with the IDF of those and the batch together."""
         n_new, n_stored = self.batch.shape[0], len(self.stored.ids)
         frequencies = rows.document_frequencies(self.batch)
         frequencies[: len(self.stored.frequencies)] += self.stored.frequencies
         idf = inverse_frequencies(frequencies, n_new + n_stored)
         space = self._space(self.stored.counts, idf, frequencies, first_fitted=0)
-        return Lineup(VectorScorer(replace(space, n_pairs=n_new * max(n_new, n_stored))), np.arange(n_stored))
+        return BatchComparison(VectorScorer(replace(space, n_pairs=n_new * max(n_new, n_stored))), np.arange(n_stored))
 
     def _shortlist(self, idf: Floats, floor: float, k: int | None) -> Positions | None:
         """Rows that include every query's hits, if the metric ranks as the cosine or a ratio of sets does."""
@@ -130,15 +130,15 @@ class StoredCounts:
         lowest = float(proxy.floor(floor)) - ROUNDING
         chosen = np.zeros(len(self.stored.ids), bool)
         for query in np.flatnonzero(rows.row_sizes(self.batch)):
-            scores = self.stored.screen(rows.take_rows(proxy.matrix, slice(query, query + 1)), proxy.ratio)
-            hopeful = np.flatnonzero(scores > max(lowest, 0))
-            if k is not None and len(hopeful) >= k:
-                kth_best = np.partition(scores[hopeful], -k)[-k]
-                hopeful = hopeful[scores[hopeful] >= kth_best - ROUNDING]
+            scores = self.stored.scores(rows.take_rows(proxy.matrix, slice(query, query + 1)), proxy.ratio)
+            candidates = np.flatnonzero(scores > max(lowest, 0))
+            if k is not None and len(candidates) >= k:
+                kth_best = np.partition(scores[candidates], -k)[-k]
+                candidates = candidates[scores[candidates] >= kth_best - ROUNDING]
             elif lowest <= 0 and not proxy.exact:
                 # Rows that share nothing have a score too, all the same one, so the first of them fill the places.
                 chosen[np.flatnonzero((scores == 0) & (self.stored.sizes > 0))[:k]] = True
-            chosen[hopeful] = True
+            chosen[candidates] = True
         return np.flatnonzero(chosen)
 
     def _space(self, stored: Sparse, idf: Floats, frequencies: Positions, first_fitted: int) -> Space:

@@ -69,7 +69,7 @@ class Snapshot:
             [self._idf, inverse_frequencies(np.zeros(width - len(self._idf), np.int64), len(self.ids))]
         )
 
-    def screen(self, query: Sparse, ratio: SetRatio | None) -> Floats:
+    def scores(self, query: Sparse, ratio: SetRatio | None) -> Floats:
         """Every document's cosine with one unit row of weights, or its ``ratio`` with one set of terms."""
         known = query.indices < self.counts.shape[1]
         terms = query.indices[known]

@@ -15,7 +15,7 @@ from textsim.matching.ties import TieBreaker
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.runs import places_in_runs
 from textsim.scorers.fitting import Fitted
-from textsim.search.barred import BarredSearch, pair_numbers
+from textsim.search.excluding import ExcludingSearch, pair_numbers
 from textsim.search.floors import floor_or_positive
 from textsim.search.found import NOTHING, Found, in_order, joined, rank, top
 from textsim.search.keyed import Keys, agree
@@ -74,9 +74,9 @@ class Partners:
         left, right = _distinct_pairs(self.rule.decisions, same)
         return left, right + self.fitted.scorer.layout.n_docs
 
-    def _search(self, floor: float) -> BarredSearch:
+    def _search(self, floor: float) -> ExcludingSearch:
         """Finds no pair whose keys disagree or that was decided to differ."""
-        return BarredSearch(keyed_search(self.fitted.scorer, floor, self.rule.keys), *self._answered(same=False))
+        return ExcludingSearch(keyed_search(self.fitted.scorer, floor, self.rule.keys), *self._answered(same=False))
 
     @cached_property
     def _candidates(self) -> Found:
@@ -91,7 +91,7 @@ class Partners:
     def _alike(self, left: Positions, right: Positions, floor: float) -> Found:
         """The pairs that would win a tie, which a search for each row's best few may leave out."""
         keys, search = self.rule.keys, self._search(floor)
-        left, right = self._ties.pairs(left, right, self.rule.k + search.most_bars, keys)
+        left, right = self._ties.pairs(left, right, self.rule.k + search.most_excluded, keys)
         found = search.allowed(Found(left, right, self.fitted.score(left, right)).at_least(floor))
         return found if keys is None else found.where(agree(keys, found.left, found.right))
 
@@ -112,7 +112,7 @@ class Partners:
         alike = self._alike(np.unique(original[left]), np.unique(original[right]), floor)
         assignment = Assignment(search, scorer.score, original, self._ties.likeness)
         if len(left) > len(right) and scorer.symmetric:  # the shorter side leaves fewer rows to look further
-            from_the_right = replace(assignment, search=BarredSearch(search.search, search.right, search.left))
+            from_the_right = replace(assignment, search=ExcludingSearch(search.search, search.right, search.left))
             return from_the_right.best(right, left, alike.swapped()).swapped()
         return assignment.best(left, right, alike)
 

@@ -12,7 +12,7 @@ from textsim.planning.defaults import kind_of, make_plan, takes_tags, with_plan
 from textsim.planning.documents import are_paragraphs
 from textsim.planning.plan import Kind, Plan
 from textsim.planning.tables import ColumnNames, Same, in_order_of, key_columns, read_tables, reusable
-from textsim.scorers.screened import SCREENED_PURPOSES
+from textsim.scorers.prefiltered import PREFILTERED_PURPOSES
 from textsim.scorers.table import SCORERS
 from textsim.settings import CollectionLike, Settings
 from textsim.tables.cells import cell_text
@@ -113,7 +113,7 @@ def _with_columns(plan: Plan, sources: Sequence[Selection | Side]) -> Plan:
 
 def _side(name: str, source: Selection | Side, plan: Plan, settings: Settings) -> Side:
     """The judge takes every cell. Under a plain metric ``dedup`` checks each column, and other calls join them."""
-    may_stream = plan.metric in METRICS and settings.model is None and settings.purpose in SCREENED_PURPOSES
+    may_stream = plan.metric in METRICS and settings.model is None and settings.purpose in PREFILTERED_PURPOSES
     if isinstance(source, Side):
         if may_stream or isinstance(source.documents, list | Vectors):
             return source

@@ -11,7 +11,7 @@ from textsim.review.replay import reaching
 from textsim.review.threshold_analysis import Outcome, ladder, sample_of
 from textsim.review.undecided import Undecided
 from textsim.runtime.arrays import Floats
-from textsim.search.barred import pair_numbers
+from textsim.search.excluding import pair_numbers
 from textsim.search.floors import floor_or_positive
 from textsim.search.found import Found, top
 from textsim.tuning import tuning

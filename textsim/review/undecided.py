@@ -11,7 +11,7 @@ from textsim.constraints.decisions import Decisions
 from textsim.matching.selection import MatchRule
 from textsim.runtime.arrays import Mask, Positions
 from textsim.scorers.fitting import Fitted
-from textsim.search.barred import pair_numbers
+from textsim.search.excluding import pair_numbers
 from textsim.search.found import NOTHING, Found, top
 from textsim.search.keyed import Keys
 

@@ -27,7 +27,7 @@ class Scratch:
     def __init__(self, on_disk: bool = True) -> None:
         with _explaining():
             self._file: IO[bytes] = tempfile.TemporaryFile(buffering=0) if on_disk else io.BytesIO()  # noqa: SIM115
-        self._turn = Lock()
+        self._lock = Lock()
         self._reads_in_place = on_disk and hasattr(os, "pread")
         self.size = 0
         weakref.finalize(self, self._file.close)
@@ -35,7 +35,7 @@ class Scratch:
     def append(self, content: bytes | memoryview) -> None:
         """Add bytes at the end."""
         unwritten = memoryview(content)
-        with _explaining(), self._turn:
+        with _explaining(), self._lock:
             self._file.seek(self.size)
             while unwritten:
                 written = self._file.write(unwritten)
@@ -52,7 +52,7 @@ class Scratch:
     def _read_some(self, start: int, size: int) -> bytes:
         if self._reads_in_place:  # which forked processes can do too, where they would move each other's seek
             return os.pread(self._file.fileno(), size, start)
-        with self._turn:
+        with self._lock:
             self._file.seek(start)
             return self._file.read(size)
 

@@ -1,4 +1,7 @@
-"""BM25 by Lucene's formula. The left row of a pair is a query, and the right one a document that it may find."""
+"""BM25 (Robertson and Zaragoza, "The Probabilistic Relevance Framework", 2009), with Lucene's IDF.
+
+The left row of a pair is a query, and the right one a document that it may find.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Two compact forms of a large collection, from which the screen is fed and any rows can be loaded again."""
+"""Two compact forms of a large collection, from which the prefilter is fed and any rows can be loaded again."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
@@ -12,7 +12,7 @@ from textsim.runtime.jit import Array
 from textsim.runtime.memory import SMALLER_JOB, require_memory
 from textsim.runtime.scratch import ScratchRows
 from textsim.runtime.work import Work, weighed_slices
-from textsim.search.prefilter import Bar, Prefixes
+from textsim.search.prefilter import OverlapBounds, Prefixes
 from textsim.text.spans import Spans
 from textsim.text.tokenizer import Tokenizer
 from textsim.tuning import tuning
@@ -28,10 +28,10 @@ from textsim.vectors.token_finder import TokenFinder
 from textsim.vectors.vectorising import Recipe, Vocabulary
 from textsim.vectors.weights import columns_for, weigh
 
-LOWEST_BAR = 0.3
-"""Under this, the screen would hold nearly all of every row, and link most of them."""
+LOWEST_BOUND = 0.3
+"""Under this, the prefilter would hold nearly all of every row, and link most of them."""
 PAIRS_A_ROW = 2000
-"""With fewer, as for a few queries of a large collection, loading the counts costs less than screening them."""
+"""With fewer, as for a few queries of a large collection, loading the counts costs less than prefiltering them."""
 _COUNT = np.dtype([("term", np.int32), ("count", np.int32)])
 
 
@@ -59,17 +59,17 @@ class StoredRows(ABC):
         return self.load(rows, work), self.vocabulary
 
     @abstractmethod
-    def screens(self, bar: Bar, n_pairs: int) -> bool:
-        """Whether screening for so many pairs is likely to cost less than loading and searching every row."""
+    def is_worth_prefiltering(self, bounds: OverlapBounds, n_pairs: int) -> bool:
+        """Whether prefiltering for so many pairs is likely to cost less than loading and searching every row."""
 
     @abstractmethod
-    def _cut(self, rows: Positions, formula: Formula, bar: Bar, crossed: bool) -> Prefixes: ...
+    def _cut(self, rows: Positions, formula: Formula, bounds: OverlapBounds, crossed: bool) -> Prefixes: ...
 
-    def prefixes(self, formula: Formula, bar: Bar, crossed: bool) -> Prefixes:
-        """What the screen needs of every row. If ``crossed``, partners are in the other collection."""
+    def prefixes(self, formula: Formula, bounds: OverlapBounds, crossed: bool) -> Prefixes:
+        """What the prefilter needs of every row. If ``crossed``, partners are in the other collection."""
 
         def cut(block: slice) -> Prefixes:
-            return self._cut(np.arange(block.start, block.stop), formula, bar, crossed)
+            return self._cut(np.arange(block.start, block.stop), formula, bounds, crossed)
 
         return Prefixes.joined(self._work.map(cut, self._blocks, "Ranking terms"), len(self._blocks))
 
@@ -133,22 +133,22 @@ class HashedRows(StoredRows):
         model, matrix = fit_model(self._texts.take(rows), self._recipe.tokenizer, self._recipe.weighting, work)
         return matrix, Vocabulary(model)
 
-    def screens(self, bar: Bar, n_pairs: int) -> bool:
-        return bar.strong >= LOWEST_BAR
+    def is_worth_prefiltering(self, bounds: OverlapBounds, n_pairs: int) -> bool:
+        return bounds.strong >= LOWEST_BOUND
 
-    def _cut(self, rows: Positions, formula: Formula, bar: Bar, crossed: bool) -> Prefixes:
+    def _cut(self, rows: Positions, formula: Formula, bounds: OverlapBounds, crossed: bool) -> Prefixes:
         sets = HashedSets(self.sizes[rows], self._rows.take(rows)[1])
         levels = self._repeats.levels(sets.hashes, crossed=crossed)
         n_shared, sizes = sets.totals(levels > 0), np.maximum(sets.sizes, 1)
-        hopeful = n_shared / sizes >= bar.weak
-        rows, n_shared, sizes = rows[hopeful], n_shared[hopeful], sizes[hopeful]
+        is_candidate = n_shared / sizes >= bounds.weak
+        rows, n_shared, sizes = rows[is_candidate], n_shared[is_candidate], sizes[is_candidate]
 
-        chosen = np.flatnonzero((levels > 0) & np.repeat(hopeful, sets.sizes))
+        chosen = np.flatnonzero((levels > 0) & np.repeat(is_candidate, sets.sizes))
         keys = rarity_keys(sets.hashes[chosen], levels[chosen])
         row_then_key = np.repeat(np.arange(len(rows)) << 32, n_shared) | keys
         row_then_key.sort()
         offsets, shares = np.concatenate([[0], np.cumsum(n_shared)]), np.repeat(np.float32(1) / sizes, n_shared)
-        return Prefixes.cut(rows, offsets, row_then_key.astype(np.uint32), shares, n_shared / sizes, 0, bar)
+        return Prefixes.cut(rows, offsets, row_then_key.astype(np.uint32), shares, n_shared / sizes, 0, bounds)
 
 
 class CountedRows(StoredRows):
@@ -188,14 +188,14 @@ class CountedRows(StoredRows):
         )
         return weigh(counts, self._columns, self._idf, self._model.weighting, work)
 
-    def screens(self, bar: Bar, n_pairs: int) -> bool:
-        return bar.product >= LOWEST_BAR and (n_pairs > PAIRS_A_ROW * len(self.sizes) or tuning.prefilter_always)
+    def is_worth_prefiltering(self, bounds: OverlapBounds, n_pairs: int) -> bool:
+        return bounds.product >= LOWEST_BOUND and (n_pairs > PAIRS_A_ROW * len(self.sizes) or tuning.prefilter_always)
 
-    def _cut(self, rows: Positions, formula: Formula, bar: Bar, crossed: bool) -> Prefixes:
+    def _cut(self, rows: Positions, formula: Formula, bounds: OverlapBounds, crossed: bool) -> Prefixes:
         work = Work()
         proxy = formula.proxy(formula.prepare_unit_rows(self.load(rows, work), work))
         assert proxy is not None
-        return Prefixes.of(rows, proxy, self._first_shared, bar)
+        return Prefixes.of(rows, proxy, self._first_shared, bounds)
 
 
 def _narrowed(offsets: Positions) -> Array:

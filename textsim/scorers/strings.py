@@ -109,13 +109,13 @@ class StringScorer(Scorer):
         """The pairs of a grid that score ``floor`` or more. Told the floor, RapidFuzz gives up on the others early."""
         if self.metric.most_edits is None:
             measured = self._measure("cdist", left, right, cutoff=max(0, floor - SLACK))
-            hopeful = measured >= floor
+            is_candidate = measured >= floor
         else:
             most_edits = self.metric.most_edits(self.lengths[left].max(), self.lengths[right].max())
             cutoff = int((1 - floor) * most_edits + SLACK)
             measured = self._measure("cdist", left, right, cutoff)
-            hopeful = measured <= cutoff
-        cells = np.flatnonzero(hopeful)
+            is_candidate = measured <= cutoff
+        cells = np.flatnonzero(is_candidate)
         rows, columns = np.divmod(cells, len(right))
         left, right = left[rows], right[columns]
         return Found(left, right, self._similarities(measured.take(cells), left, right)).at_least(floor)
@@ -144,7 +144,7 @@ class StringScorer(Scorer):
 
 @dataclass(frozen=True, eq=False)
 class LengthSearch(BlockSearch[StringScorer]):
-    """Takes the texts in order of length, and compares each only with those whose length allows the floor."""
+    """The length filter: texts go in order of length, and each meets only those whose length allows the floor."""
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         within, lengths = right is None, self.rows.lengths

@@ -9,8 +9,8 @@ from textsim.metrics.table import METRICS, Metric, formula_of
 from textsim.scorers.blend import fit_blend
 from textsim.scorers.bm25 import Bm25, fit_bm25
 from textsim.scorers.judge import entry as judge
+from textsim.scorers.prefiltered import fit_prefiltered
 from textsim.scorers.scorer import Scorer
-from textsim.scorers.screened import fit_screened
 from textsim.scorers.strings import STRING_METRICS, StringMetric, fit_strings
 from textsim.search.floors import any_positive_floor, floor_or_positive
 from textsim.search.maxscore import DocumentWeights
@@ -44,7 +44,7 @@ class ScorerEntry(NamedTuple):
 
 def _vector_entry(metric: Metric) -> ScorerEntry:
     own_keyword = filter(None, [formula_of(metric).keyword])
-    entry = ScorerEntry(partial(fit_screened, metric), ("corpus", "tokenizer", "vectorizer", *own_keyword))
+    entry = ScorerEntry(partial(fit_prefiltered, metric), ("corpus", "tokenizer", "vectorizer", *own_keyword))
     return entry if formula_of(metric).geometric else _with_model(entry)  # a distance has no shares to blend
 
 

@@ -99,7 +99,7 @@ class BlockSearch(Generic[Scored]):
 
 @dataclass(frozen=True, eq=False)
 class DenseSearch(BlockSearch[Space]):
-    """Screens dense unit rows with a float32 product, and scores only the survivors in float64."""
+    """Prefilters dense unit rows with a float32 product, and scores only the survivors in float64."""
 
     proxy: Proxy
 
@@ -112,14 +112,14 @@ class DenseSearch(BlockSearch[Space]):
 
     def _tile(self, left: Positions, right: Positions, floors: Floats) -> Found:
         # A float32 dot product of unit rows errs by less than (dimensions + 2) · 2⁻²⁴.
-        bars = self.proxy.floor(floors) - (self._narrow.shape[1] + 8) * 2.0**-23
+        least = self.proxy.floor(floors) - (self._narrow.shape[1] + 8) * 2.0**-23
         products = self._narrow[_span(left)] @ self._narrow[_span(right)].T
-        hopeful = np.flatnonzero(products.max(axis=1) >= bars)
-        passed = products[hopeful] >= bars[hopeful, None].astype(np.float32)
+        candidates = np.flatnonzero(products.max(axis=1) >= least)
+        passed = products[candidates] >= least[candidates, None].astype(np.float32)
         if np.count_nonzero(passed) > products.size // 64:  # then one more product is quicker than single pairs
             return super()._tile(left, right, floors)
         rows, columns = np.divmod(np.flatnonzero(passed), len(right))
-        rows = hopeful[rows]
+        rows = candidates[rows]
         found = Found(left[rows], right[columns], self.rows.score(left[rows], right[columns]))
         return found.where(found.score >= floors[rows])
 

@@ -1,4 +1,4 @@
-"""The search for large sparse input: the pruned join, the sweep or the leaders, by their estimated cost."""
+"""The search for large sparse input: the prefix filter, the scan or the top-k search, by their estimated cost."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,10 +15,10 @@ from textsim.runtime.arrays import Positions
 from textsim.search.blocks import BlockSearch
 from textsim.search.floors import SMALLEST_POSITIVE
 from textsim.search.found import Found, best_of, joined, top
-from textsim.search.leaders import Leaders
-from textsim.search.prefix_filter import JoinSide, Plan, plan_lists
+from textsim.search.prefix_filter import JoinSide, Plan, plan_join
 from textsim.search.ranked import RankedRows, rank_columns
-from textsim.search.sweep import Sweep
+from textsim.search.scan import Scan
+from textsim.search.top_k import TopKSearch
 from textsim.tuning import tuning
 
 LOWEST_PRUNED_FLOOR = 0.2
@@ -27,12 +27,12 @@ BLOCK_NANOSECONDS_A_ROW = 20_000
 """What it adds to search the blocks of a key one at a time."""
 SLACK = 1 - 1e-9
 """Keeps a proxy's rounding from losing a pair that the metric itself accepts."""
-LEADERS_WORTH_TRYING = 2.0
-"""How many times the cost of listing the leaders another engine must take, before they are listed."""
+TOP_K_WORTH_TRYING = 2.0
+"""How many times the cost of building the top-k index another engine must take, before it is built."""
 
 
 class Route(NamedTuple):
-    """The pruned joins that find some pairs, or none if the sweep is quicker; and roughly the nanoseconds it takes."""
+    """The prefix-filter joins that find some pairs, or none if the scan is quicker; and roughly their nanoseconds."""
 
     plans: list[Plan]
     cost: float
@@ -53,12 +53,12 @@ class CompiledSearch(BlockSearch[Space]):
         if not (len(left) and len(right)):
             return joined([])
         route = self._route(left, right)
-        if leaders := self._leaders_within(route.cost, left, right, k):
-            found = self._scored(leaders.nearest(left))
+        if top_k := self._top_k_within(route.cost, left, right, k):
+            found = self._scored(top_k.nearest(left))
         elif route.plans:
             return best_of(self._pairs(left, right, route.plans), k)
         elif self.proxy.ranks:
-            found = self._scored(self._sweep.nearest(left, right, k))
+            found = self._scored(self._scan.nearest(left, right, k))
         else:
             return super().nearest(left, right, k)
         if self.proxy.exact:
@@ -72,11 +72,11 @@ class CompiledSearch(BlockSearch[Space]):
     def pairs_in_blocks(
         self, left: Positions, right: Positions | None, block: Positions, n_pairs: int
     ) -> Iterator[Found] | None:
-        """As ``ListsByBlock`` describes it."""
+        """As ``JoinsByBlock`` describes it."""
         if not self._can_prune:
             return None
         plans = self._plans(left, right, block)
-        one_block_at_a_time = n_pairs * self._sweep.pair_cost + BLOCK_NANOSECONDS_A_ROW * len(left)
+        one_block_at_a_time = n_pairs * self._scan.pair_cost + BLOCK_NANOSECONDS_A_ROW * len(left)
         is_quicker = sum(plan.cost() for plan in plans) < one_block_at_a_time
         return self._pairs(left, right, plans) if is_quicker or tuning.engine else None
 
@@ -91,12 +91,12 @@ class CompiledSearch(BlockSearch[Space]):
     @property
     def _can_prune(self) -> bool:
         if tuning.engine:
-            return tuning.engine != "sweep" and self._proxy_floor > 1e-3
+            return tuning.engine != "scan" and self._proxy_floor > 1e-3
         return self._proxy_floor >= LOWEST_PRUNED_FLOOR
 
     @cached_property
-    def _sweep(self) -> Sweep:
-        return Sweep(self._ranked, self.proxy.ratio, max(self._proxy_floor, SMALLEST_POSITIVE), self.rows.work)
+    def _scan(self) -> Scan:
+        return Scan(self._ranked, self.proxy.ratio, max(self._proxy_floor, SMALLEST_POSITIVE), self.rows.work)
 
     @cached_property
     def _joins(self) -> tuple[float, list[tuple[JoinSide, JoinSide]]]:
@@ -119,42 +119,42 @@ class CompiledSearch(BlockSearch[Space]):
 
     def _route(self, left: Positions, right: Positions | None) -> Route:
         if not self._can_prune:
-            return Route([], self._sweep_cost(left, right))
+            return Route([], self._scan_cost(left, right))
         plans = self._plans(left, right)
-        pruned, swept = sum(plan.cost() for plan in plans), self._sweep_cost(left, self._partners(left, right))
-        return Route(plans, pruned) if pruned < swept or tuning.engine else Route([], swept)
+        pruned, scanned = sum(plan.cost() for plan in plans), self._scan_cost(left, self._partners(left, right))
+        return Route(plans, pruned) if pruned < scanned or tuning.engine else Route([], scanned)
 
     def _plans(self, left: Positions, right: Positions | None, block: Positions | None = None) -> list[Plan]:
         floor, sides = self._joins
-        return [plan_lists(*pair, left, self._partners(left, right), floor, block) for pair in sides]
+        return [plan_join(*pair, left, self._partners(left, right), floor, block) for pair in sides]
 
     def _partners(self, left: Positions, right: Positions | None) -> Positions | None:
         """Rows meet each other only once if both sides of the join see them alike."""
         inner, outer = self._joins[1][0]
         return left if right is None and inner is not outer else right
 
-    def _sweep_cost(self, left: Positions, right: Positions | None) -> float:
+    def _scan_cost(self, left: Positions, right: Positions | None) -> float:
         n_pairs = len(left) ** 2 / 2 if right is None else len(left) * len(right)
-        return float(n_pairs * self._sweep.pair_cost + 20 * self._ranked.matrix.shape[1])
+        return float(n_pairs * self._scan.pair_cost + 20 * self._ranked.matrix.shape[1])
 
-    def _leaders_within(self, cost: float, left: Positions, right: Positions, k: int) -> Leaders | None:
+    def _top_k_within(self, cost: float, left: Positions, right: Positions, k: int) -> TopKSearch | None:
         """The search that lists no pairs, if it applies here and costs less."""
         if not self.proxy.ranks or not self._can_prune:
             return None
-        leaders = Leaders(self._ranked, self.proxy.ratio, self._proxy_floor, right, k, self.rows.work)
-        if tuning.engine == "leaders":
+        top_k = TopKSearch(self._ranked, self.proxy.ratio, self._proxy_floor, right, k, self.rows.work)
+        if tuning.engine == "top_k":
             cost = np.inf
-        if cost < LEADERS_WORTH_TRYING * leaders.listing_cost or self._ranked.matrix.data.min() <= 0:
+        if cost < TOP_K_WORTH_TRYING * top_k.listing_cost or self._ranked.matrix.data.min() <= 0:
             return None
-        return leaders if leaders.cost(left) < cost else None
+        return top_k if top_k.cost(left) < cost else None
 
     def _pairs(self, left: Positions, right: Positions | None, plans: list[Plan]) -> Iterator[Found]:
         if self._proxy_floor <= 0:
             yield from super().pairs(left, right)
             return
         halved = right is None and self.rows.symmetric
-        swept = self._sweep.pairs(left, left if right is None else right, halved)
-        for found in self._joined(plans, halved) if plans else swept:
+        scanned = self._scan.pairs(left, left if right is None else right, halved)
+        for found in self._joined(plans, halved) if plans else scanned:
             yield self._scored(found.once_each() if halved else found.without_self())
 
     def _joined(self, plans: list[Plan], halved: bool) -> Iterator[Found]:

@@ -31,12 +31,12 @@ def connect(labels: Positions, left: Positions, right: Positions) -> Positions:
     return np.asarray(connected_components(edges, directed=False)[1][labels], np.int64)
 
 
-def earliest_with_label(labels: Positions, turns: Positions) -> Positions:
-    """For each row, the one with the earliest turn among those with its label.
+def earliest_with_label(labels: Positions, ranks: Positions) -> Positions:
+    """For each row, the one with the lowest rank among those with its label.
 
-    >>> earliest_with_label(np.array([7, 7, 2]), turns=np.array([1, 0, 2])).tolist()
+    >>> earliest_with_label(np.array([7, 7, 2]), ranks=np.array([1, 0, 2])).tolist()
     [1, 1, 2]
     """
-    in_turn = np.argsort(turns, kind="stable")
-    distinct, first_turns = np.unique(labels[in_turn], return_index=True)
-    return np.asarray(in_turn[first_turns][np.searchsorted(distinct, labels)])
+    by_rank = np.argsort(ranks, kind="stable")
+    distinct, firsts = np.unique(labels[by_rank], return_index=True)
+    return np.asarray(by_rank[firsts][np.searchsorted(distinct, labels)])

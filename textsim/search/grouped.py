@@ -1,4 +1,4 @@
-"""The search of rows that are too many to hold at once: the screen finds groups, and each is loaded and searched."""
+"""The search of rows that are too many to hold at once: the prefilter finds groups, and each is loaded and searched."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
@@ -18,7 +18,7 @@ SMALL_GROUP = 12
 
 
 class Stored(Protocol):
-    """Rows that can be screened, and loaded some at a time."""
+    """Rows that can be prefiltered, and loaded some at a time."""
 
     layout: Layout
     work: Work
@@ -91,7 +91,7 @@ class GroupSearch(Search):
         small, large = self._ask(left, right)
         return best_of(offers(), k)
 
-    def hopeful(self, left: Positions, right: Positions) -> tuple[Positions, Positions]:
+    def candidates(self, left: Positions, right: Positions) -> tuple[Positions, Positions]:
         """Those of each side that may have a partner on the other."""
         rows = np.concatenate([asked.rows for asked in self._ask(left, right)])
         return np.intersect1d(left, rows, assume_unique=True), np.intersect1d(right, rows, assume_unique=True)
@@ -167,18 +167,18 @@ class GroupSearch(Search):
 
 
 class NarrowedSearch(Search):
-    """Any search at the same floor, asked only about the rows that the screen lets through."""
+    """Any search at the same floor, asked only about the rows that the prefilter lets through."""
 
-    def __init__(self, screen: GroupSearch, search: Search) -> None:
-        self.screen, self.search = screen, search
+    def __init__(self, prefilter: GroupSearch, search: Search) -> None:
+        self.prefilter, self.search = prefilter, search
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
-        some_left, some_right = self.screen.hopeful(left, left if right is None else right)
+        some_left, some_right = self.prefilter.candidates(left, left if right is None else right)
         if len(some_left):
             yield from self.search.pairs(some_left, None if right is None else some_right)
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
-        some_left, some_right = self.screen.hopeful(left, right)
+        some_left, some_right = self.prefilter.candidates(left, right)
         return self.search.nearest(some_left, some_right, k) if len(some_left) else NOTHING
 
 

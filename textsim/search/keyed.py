@@ -36,7 +36,7 @@ class Scored(Tiled, Protocol):
 
 
 @runtime_checkable
-class ListsByBlock(Protocol):
+class JoinsByBlock(Protocol):
     """A search by lists of terms, which can keep a list for each block and so take all blocks in one pass."""
 
     def pairs_in_blocks(
@@ -143,7 +143,7 @@ class KeyedSearch(Search):
             yield from search(ours, None if blocks.within else theirs)
 
     def _by_lists(self, blocks: _Blocks, n_pairs: int) -> Iterator[Found] | None:
-        if not isinstance(self.search, ListsByBlock):
+        if not isinstance(self.search, JoinsByBlock):
             return None
         block = np.zeros(len(self.keys), np.int64)
         block[blocks.left.rows], block[blocks.right.rows] = blocks.left.block, blocks.right.block

@@ -1,4 +1,8 @@
-"""An inverted index: ranks documents by the dot product of their weights with a query's. All weights are positive."""
+"""An inverted index: ranks documents by the dot product of their weights with a query's. All weights are positive.
+
+It skips documents by upper bounds on what common terms can add, as MaxScore does (Turtle and Flood, "Query
+Evaluation: Strategies and Optimizations", 1995), but a block of documents at a time.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property

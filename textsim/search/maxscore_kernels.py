@@ -1,12 +1,12 @@
 """The kernel of a top-k search by dot product, for weights that are all positive.
 
-It sums an upper bound of every document's score, and scores in full only those whose bound reaches the bar, which is
-the k-th best full score so far. A rare term adds its list of documents into the bounds. A common term has a byte for
+It sums an upper bound of every document's score, and scores in full only those whose bound reaches the threshold, which
+is the k-th best full score so far. A rare term adds its list of documents into the bounds. A common term has a byte for
 every document instead, its weight rounded up to a level, so that vector instructions add many documents at once. A
-block of documents is passed over if none would reach the bar even with the highest weight of each common term.
+block of documents is passed over if none would reach the threshold even with the highest weight of each common term.
 
-Bounds are float32. A sum of n positive products falls short by less than (n + 4) * 2 ** -23 of itself, and the bar is
-lowered by that share. Full scores are float64, and come from the document's own row.
+Bounds are float32. A sum of n positive products falls short by less than (n + 4) * 2 ** -23 of itself, and the
+threshold is lowered by that share. Full scores are float64, and come from the document's own row.
 """
 
 import heapq
@@ -65,10 +65,10 @@ def rank_documents(
         if left_out[query] >= 0:
             bounds[left_out[query]] = -np.inf
 
-        leaders = [(0, 0, floor) for _ in range(found[0].shape[1])]
+        best = [(0, 0, floor) for _ in range(found[0].shape[1])]
         leeway = 1 - (stop - first + 4) * FLOAT32_ERROR
-        effort += _sweep(bounds, common, rows_of_levels, leeway, documents, query_weights, floor, leaders)
-        _write_best_first(leaders, found[0][query], found[1][query])
+        effort += _scan_blocks(bounds, common, rows_of_levels, leeway, documents, query_weights, floor, best)
+        _write_best_first(best, found[0][query], found[1][query])
         for at in range(first, stop):
             query_weights[terms[at]] = 0
     return part[1]
@@ -85,7 +85,7 @@ def _add_list(lists: SparseRows, term: int, weight: float, bounds: Array) -> int
 
 
 @kernel
-def _sweep(
+def _scan_blocks(
     bounds: Array,
     common: list[tuple[int, float]],
     rows_of_levels: Array,
@@ -93,32 +93,32 @@ def _sweep(
     documents: SparseRows,
     query_weights: Array,
     floor: float,
-    leaders: Heap,
+    best: Heap,
 ) -> int:
-    """Add the ``common`` levels, score the documents that reach the bar and clear the bounds. Return the effort."""
+    """Add the ``common`` levels, score what reaches the threshold and clear the bounds. Return the effort."""
     starts, terms, values = documents
     most_to_come = 0.0
     for _, weight in common:
         most_to_come += TOP_LEVEL * weight
-    bar = max(floor * leeway, LEAST_BOUND)
+    threshold = max(floor * leeway, LEAST_BOUND)
     effort = len(bounds) * (1 + len(common)) // LEVELS_AN_ENTRY
 
     for block in range(0, len(bounds), BLOCK):
         first = np.uint64(block)
-        if _reaches(bounds, first, bar - most_to_come):
+        if _reaches(bounds, first, threshold - most_to_come):
             for row, weight in common:
                 _add_levels(rows_of_levels, np.uint64(row), np.float32(weight), bounds, first)
-            if _reaches(bounds, first, bar):
+            if _reaches(bounds, first, threshold):
                 for document in range(first, np.uint64(block + BLOCK)):
-                    if bounds[document] >= bar:
+                    if bounds[document] >= threshold:
                         start, stop = np.uint64(starts[document]), np.uint64(starts[document + np.uint64(1)])
                         score = 0.0
                         for entry in range(start, stop):
                             score += query_weights[terms[entry]] * values[entry]
                         effort += int(starts[document + np.uint64(1)] - starts[document])
-                        if score >= leaders[0][2] * leeway and score >= floor:
-                            _enter(np.int64(document), score, leaders)
-                            bar = max(leaders[0][2] * leeway, LEAST_BOUND)
+                        if score >= best[0][2] * leeway and score >= floor:
+                            _enter(np.int64(document), score, best)
+                            threshold = max(best[0][2] * leeway, LEAST_BOUND)
         for at in range(np.uint64(BLOCK)):
             bounds[first + at] = 0
     return effort
@@ -140,20 +140,20 @@ def _add_levels(rows_of_levels: Array, row: int, weight: float, bounds: Array, f
 
 
 @kernel
-def _enter(document: int, score: float, leaders: Heap) -> None:
-    """Let a document join the leaders if it beats the worst. Of equal ones the earlier stays."""
+def _enter(document: int, score: float, best: Heap) -> None:
+    """Let a document join the best if it beats the worst. Of equal ones the earlier stays."""
     rounded = (np.float64(score).view(np.int64) + (1 << 11)) >> 12  # as ``found.rank`` rounds
     entrant = (int(rounded), -document, score)
-    if entrant > leaders[0]:
-        heapq.heapreplace(leaders, entrant)
+    if entrant > best[0]:
+        heapq.heapreplace(best, entrant)
 
 
 @kernel
-def _write_best_first(leaders: Heap, documents: Array, scores: Array) -> None:
+def _write_best_first(best: Heap, documents: Array, scores: Array) -> None:
     """Empty the heap. A place that no document took scores 0, and tied documents get the first one's score."""
     ranks = np.empty(len(scores), np.int64)
     for place in range(len(scores) - 1, -1, -1):
-        ranks[place], minus_document, score = heapq.heappop(leaders)
+        ranks[place], minus_document, score = heapq.heappop(best)
         documents[place], scores[place] = -minus_document, score if ranks[place] else 0.0
     for place in range(1, len(scores)):
         if ranks[place] == ranks[place - 1]:

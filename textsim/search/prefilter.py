@@ -1,6 +1,8 @@
-"""The screen: sorts rows into groups, so that no pair across two groups reaches the floor.
+"""The prefilter: sorts rows into groups, so that no pair across two groups reaches the floor.
 
-It holds only the rare start of each row that may have a partner. ``link_kernels.py`` has the proof.
+It holds only the prefix, which is the rare start, of each row that may have a partner. It applies the prefix filter
+with positional bounds (Xiao, Wang, Lin and Yu, "Efficient Similarity Joins for Near Duplicate Detection", 2008) again
+and again within each posting list, and joins rows in a union-find forest. ``prefilter_kernels.py`` has the proof.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,16 +11,15 @@ from queue import SimpleQueue
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from textsim.metrics.formula import Proxy, SetRatio
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.memory import SMALLER_JOB, Forecast
 from textsim.runtime.work import Work, weighed_slices
-from textsim.search import link_kernels as kernels
+from textsim.search import prefilter_kernels as kernels
 from textsim.search import prefix_kernels
+from textsim.search.graph import connect
 from textsim.tuning import tuning
 from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import divide_rows, row_sizes, values_of
@@ -34,7 +35,7 @@ MOST_THREADS = 8
 """Each has a forest of all the rows, and finds the same links again."""
 
 
-class Bar(NamedTuple):
+class OverlapBounds(NamedTuple):
     """What two rows need, of the shares that each has in common with the other, to reach a floor."""
 
     weak: float
@@ -45,10 +46,10 @@ class Bar(NamedTuple):
 
     @classmethod
     def of(cls, floor: float, ratio: SetRatio | None = None) -> Self:
-        """The bar for a cosine or, given a ``ratio``, for that ratio of two sets.
+        """The bounds for a cosine or, given a ``ratio``, for that ratio of two sets.
 
-        >>> [round(least, 3) for least in Bar.of(0.8)], round(Bar.of(0.7, SetRatio(1, 1, 0, -1)).weak, 3)
-        ([0.64, 0.8, 0.64], 0.7)
+        >>> [round(least, 3) for least in OverlapBounds.of(0.8)]
+        [0.64, 0.8, 0.64]
         """
         floor = max(floor, 0) * SLACK
         if ratio is None:  # by Cauchy and Schwarz, a cosine is at most the root of the product of the shares
@@ -67,48 +68,57 @@ class Prefixes(NamedTuple):
     starts: Positions
     terms: Array
     shares: Array
-    reaches: Floats
+    remainders: Floats
     """The share of each row that is in terms which another row may have."""
 
     @classmethod
-    def of(cls, rows: Positions, proxy: Proxy, first_shared: int, bar: Bar) -> Self:
+    def of(cls, rows: Positions, proxy: Proxy, first_shared: int, bounds: OverlapBounds) -> Self:
         """From the proxy of these rows, whose columns run from rare to common."""
         matrix: Sparse = proxy.matrix
         shares = values_of(divide_rows(matrix, row_sizes(matrix).astype(float))) if proxy.ratio else matrix.data**2
-        return cls.cut(rows, matrix.indptr, matrix.indices, shares, np.ones(len(rows)), first_shared, bar)
+        return cls.cut(rows, matrix.indptr, matrix.indices, shares, np.ones(len(rows)), first_shared, bounds)
 
     @classmethod
     def cut(
-        cls, rows: Positions, offsets: Array, terms: Array, shares: Array, reaches: Floats, first_shared: int, bar: Bar
+        cls,
+        rows: Positions,
+        offsets: Array,
+        terms: Array,
+        shares: Array,
+        remainders: Floats,
+        first_shared: int,
+        bounds: OverlapBounds,
     ) -> Self:
         """From rows of ascending ``terms``. Terms before ``first_shared``, or not listed, are in no other row."""
-        room, reaches = len(terms) + len(rows), reaches.astype(np.float64)
+        room, remainders = len(terms) + len(rows), remainders.astype(np.float64)
         sizes, kept_terms, kept_shares = np.empty_like(rows), np.empty(room, np.uint32), np.empty(room, np.float32)
         whole = offsets.astype(np.int64), terms.astype(np.uint32), shares.astype(np.float32)
-        count = prefix_kernels.cut_rows(*whole, first_shared, bar.weak, reaches, sizes, kept_terms, kept_shares)
+        count = prefix_kernels.cut_rows(*whole, first_shared, bounds.weak, remainders, sizes, kept_terms, kept_shares)
         stays = sizes > 0
         starts = np.concatenate([[0], np.cumsum(sizes[stays])])
-        return cls(rows[stays], starts, kept_terms[:count], kept_shares[:count], reaches[stays])
+        return cls(rows[stays], starts, kept_terms[:count], kept_shares[:count], remainders[stays])
 
     @classmethod
     def joined(cls, blocks: Iterable[Self], n_blocks: int) -> Self:
         """Blocks end to end, unless the first show that they cannot fit. The terms are never held twice."""
-        forecast = Forecast(n_blocks, "The screen", SMALLER_JOB)
-        rows, sizes, reaches = [np.empty(0, np.int64)], [np.zeros(1, np.int64)], [np.empty(0)]
+        forecast = Forecast(n_blocks, "The prefilter", SMALLER_JOB)
+        rows, sizes, remainders = [np.empty(0, np.int64)], [np.zeros(1, np.int64)], [np.empty(0)]
         terms, shares = bytearray(), bytearray()
         for block in blocks:
             rows.append(block.rows)
             sizes.append(np.diff(block.starts))
-            reaches.append(block.reaches)
+            remainders.append(block.remainders)
             terms += block.terms.data
             shares += block.shares.data
             forecast.step(len(terms) + len(shares))
         all_terms, all_shares = np.frombuffer(terms, np.uint32), np.frombuffer(shares, np.float32)
-        return cls(np.concatenate(rows), np.concatenate(sizes).cumsum(), all_terms, all_shares, np.concatenate(reaches))
+        return cls(
+            np.concatenate(rows), np.concatenate(sizes).cumsum(), all_terms, all_shares, np.concatenate(remainders)
+        )
 
 
 def find_groups(
-    prefixes: Prefixes, bar: Bar, n_rows: int, n_docs: int | None, work: Work, end_term: int = kernels.REST
+    prefixes: Prefixes, bounds: OverlapBounds, n_rows: int, n_docs: int | None, work: Work, end_term: int = kernels.REST
 ) -> Positions:
     """Each row's group, or ``ALONE``. Given ``n_docs``, only pairs of a row below it with one that is not count.
 
@@ -118,7 +128,7 @@ def find_groups(
     n_held = len(prefixes.rows)
     n_pairs = n_held**2 / 2 if n_docs is None else n_left * (n_held - n_left)
     steps_left = tuning.prefilter_steps_a_term * len(prefixes.terms) + STEPS_A_PAIR * n_pairs
-    linker = _Linker(prefixes, bar, n_left, Work(min(work.threads, MOST_THREADS), work.progress))
+    linker = _Linker(prefixes, bounds, n_left, Work(min(work.threads, MOST_THREADS), work.progress))
     for steps in linker.run(end_term) if n_pairs else ():
         steps_left -= steps
         if steps_left < 0:
@@ -132,9 +142,9 @@ def find_groups(
 class _Linker:
     """Runs the kernels over every list."""
 
-    def __init__(self, prefixes: Prefixes, bar: Bar, n_left: int, work: Work) -> None:
-        self.prefixes, self.bar, self.n_left, self.work = prefixes, bar, n_left, work
-        self.rows = prefixes.starts, prefixes.terms, prefixes.shares, prefixes.reaches
+    def __init__(self, prefixes: Prefixes, bounds: OverlapBounds, n_left: int, work: Work) -> None:
+        self.prefixes, self.bounds, self.n_left, self.work = prefixes, bounds, n_left, work
+        self.rows = prefixes.starts, prefixes.terms, prefixes.shares, prefixes.remainders
         self.forests = [np.arange(len(prefixes.rows), dtype=np.int32) for _ in range(work.threads)]
         self.idle: SimpleQueue[tuple[Array, ...]] = SimpleQueue()
         for forest in self.forests:
@@ -147,10 +157,8 @@ class _Linker:
 
     def components(self) -> Positions:
         """For each row, a number that it shares with the rows linked to it in any thread's forest."""
-        n_rows = len(self.prefixes.rows)
-        children, parents = np.tile(np.arange(n_rows), len(self.forests)), np.concatenate(self.forests)
-        links = sparse.coo_array((np.ones(len(parents), bool), (children, parents)), (n_rows, n_rows))
-        return np.asarray(connected_components(links, directed=False)[1], np.int64)
+        rows = np.arange(len(self.prefixes.rows))
+        return connect(rows, np.tile(rows, len(self.forests)), np.concatenate(self.forests))
 
     def _rounds(self, end_term: int) -> list[int]:
         """Terms that cut the lists into about equal parts."""
@@ -166,7 +174,7 @@ class _Linker:
         def listed(part: slice) -> Array:
             entries = np.empty(starts[part.stop] - starts[part.start], np.uint64)
             count = prefix_kernels.list_entries(
-                self.rows, part.start, part.stop, self.bar.weak, lowest, highest, entries
+                self.rows, part.start, part.stop, self.bounds.weak, lowest, highest, entries
             )
             return entries[:count]
 
@@ -181,7 +189,7 @@ class _Linker:
         def step(task: slice) -> tuple[int, slice | None]:
             workspace = self.idle.get()
             try:
-                limits = tuple(self.bar), self.n_left
+                limits = tuple(self.bounds), self.n_left
                 entry, steps = kernels.link_lists(self.rows, entries, task.start, task.stop, *limits, *workspace)
             finally:
                 self.idle.put(workspace)

@@ -1,4 +1,8 @@
-"""Plans and runs the pruned join. ``list_kernels.py`` explains its two bounds."""
+"""An exact threshold join by the prefix filter. ``prefix_filter_kernels.py`` derives its two bounds.
+
+The filter is that of Bayardo, Ma and Srikant, "Scaling Up All Pairs Similarity Search" (2007), with the bound on
+norms of Anastasiu and Karypis, "L2AP" (2014).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -101,16 +105,16 @@ class Plan(NamedTuple):
 
     def _step(self, entries: Positions, task: ListStep) -> tuple[Found, int, int, int]:
         left, right = self.left, self.right
-        bar = int(self.floor * kernels.LEVELS ** (2 if left.power == 2 else 1))
+        least_bound = int(self.floor * kernels.LEVELS ** (2 if left.power == 2 else 1))
         found, dots = np.empty((2, PAIRS_A_STEP), np.int64), np.empty(PAIRS_A_STEP)
         count, effort, entry, resume = kernels.join_lists(
-            *left.rows.parts, left.scales, right.scales, left.sketches, right.sketches, bar,
+            *left.rows.parts, left.scales, right.scales, left.sketches, right.sketches, least_bound,
             entries, self.partners, *task, self.floor, found, dots,
         )  # fmt: skip
         return Found(found[0], found[1], dots).where(np.arange(count)), effort, entry, resume
 
 
-def plan_lists(
+def plan_join(
     left: JoinSide,
     right: JoinSide,
     left_rows: Positions,

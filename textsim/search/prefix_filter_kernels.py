@@ -1,13 +1,13 @@
-"""The pruned join's kernels. Columns run from rare to common, and each row is sorted by column.
+"""The prefix filter's kernels. Columns run from rare to common, and each row is sorted by column.
 
-Reach: let R(x, f) be the norm of row x from term f onward. If f is the first term that x and y share, then
-x·y ≤ R(x, f)·R(y, f) by Hölder's inequality. So a row is listed only under the terms where its reach can still meet
-the floor, and two entries of a list are candidates only if the product of their reaches does.
+Suffix norm: let R(x, f) be the norm of row x from term f onward. If f is the first term that x and y share, then
+x·y ≤ R(x, f)·R(y, f) by Hölder's inequality. So a row enters only the posting lists of the terms where that norm can
+still meet the floor, and two entries of a list are candidates only if the product of their norms does.
 
 Sketch: fold the terms into buckets, and keep each bucket's norm. By the same inequality within each bucket, the dot
 product of two sketches is at least x·y.
 
-Reaches and sketches are bytes, rounded up, so both stay upper bounds.
+Suffix norms and sketches are bytes, rounded up, so both stay upper bounds.
 """
 
 import numpy as np
@@ -55,17 +55,17 @@ def list_entries(
     starts: Array, terms: Array, values: Array, scales: Array, power: int, first_shared: int,
     rows: Array, floor: float, row_bits: int, keys: Array,
 ) -> int:  # fmt: skip
-    """Write keys of (term, LEVELS − reach, row), which sort into lists with the longest reach first."""
+    """Write keys of (term, LEVELS − suffix norm, row), which sort into lists with the largest norm first."""
     count = 0
     for row in rows:
         total, scale = 0.0, 1 / scales[row]
-        bar = floor * floor if power == 2 else floor
+        least = floor * floor if power == 2 else floor
         for at in range(starts[row + 1] - 1, starts[row] - 1, -1):
             if terms[at] < first_shared:
                 break
             value = abs(values[at]) * scale
             total += value * value if power == 2 else value
-            if total >= bar:
+            if total >= least:
                 level = _level(np.sqrt(total) if power == 2 else total)
                 keys[count] = ((np.int64(terms[at]) << 8 | (LEVELS - level)) << row_bits) | row
                 count += 1
@@ -75,7 +75,7 @@ def list_entries(
 @kernel
 def join_lists(
     starts: Array, terms: Array, values: Array, left_scales: Array, right_scales: Array,
-    left_sketches: Array, right_sketches: Array, bar: int, entries: Array, partners: Array,
+    left_sketches: Array, right_sketches: Array, least_bound: int, entries: Array, partners: Array,
     entry: int, stop: int, resume: int, floor: float, found: Array, dots: Array,
 ) -> tuple[int, int, int, int]:  # fmt: skip
     """Check each entry (row, term, first, end) against the rows ``partners[first:end]``.
@@ -84,12 +84,12 @@ def join_lists(
     """
     buckets = left_sketches.shape[1]
     tile, own = np.empty((TILE, buckets), np.uint16), np.empty(buckets, np.uint16)
-    hopeful = np.empty(TILE, np.int64)
+    survivors = np.empty(TILE, np.int64)
     count = effort = 0
     while entry < stop:
         term, group_end = entries[entry, 1], entry + 1
         while group_end < min(stop, entry + GROUP) and entries[group_end, 1] == term:
-            if entries[group_end, 3] > entries[entry, 3]:  # a group's candidates must lie within its leader's
+            if entries[group_end, 3] > entries[entry, 3]:  # a group's candidates must lie within its first entry's
                 break
             group_end += 1
         for tile_start in range(max(resume, entries[entry, 2]), entries[entry, 3], TILE):
@@ -107,16 +107,16 @@ def join_lists(
                     continue
                 for bucket in range(buckets):
                     own[bucket] = left_sketches[x, bucket]
-                n_hopeful = 0
+                n_survivors = 0
                 for slot in range(np.uint64(first), np.uint64(end)):
                     bound = np.uint16(0)
                     for bucket in range(buckets):
                         bound = np.uint16(bound + own[bucket] * tile[slot, bucket])
-                    hopeful[np.uint64(n_hopeful)] = slot
-                    n_hopeful += int(bound >= bar)
+                    survivors[np.uint64(n_survivors)] = slot
+                    n_survivors += int(bound >= least_bound)
                 effort += (end - first) * (2 + buckets // 64)
-                for passed in range(n_hopeful):
-                    y = partners[tile_start + hopeful[passed]]
+                for passed in range(n_survivors):
+                    y = partners[tile_start + survivors[passed]]
                     dot, steps = _dot_from(starts, terms, values, x, y, term)
                     effort += 16 + steps
                     if dot >= floor * left_scales[x] * right_scales[y]:

@@ -33,7 +33,7 @@ def rank_columns(matrix: Sparse, work: Work, is_ranked: bool = False) -> RankedR
     frequencies = document_frequencies(matrix)
     if is_ranked:
         parts, first_shared = csr_parts(matrix), int(np.argmax(np.r_[frequencies, 2] > 1))
-        # The sweep reads frequencies only to count its dense columns and to estimate its cost.
+        # The scan reads frequencies only to count its dense columns and to estimate its cost.
         return RankedRows(matrix, parts, np.diff(parts[0]), np.sort(frequencies), first_shared)
     if (np.diff(frequencies) < 0).any():
         order = rarity_order(frequencies)

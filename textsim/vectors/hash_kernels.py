@@ -2,7 +2,8 @@
 
 A cell of the table of repeats is one byte: a level in its low four bits, and a bit for each side that has touched it.
 The level counts up to ``COUNTED_LEVELS``. After that, each step is taken half as often as the one before, by chance, so
-that four bits can tell a phrase in ten documents from a footer in thousands.
+that four bits can tell a phrase in ten documents from a footer in thousands. This is the approximate counter of Morris
+("Counting Large Numbers of Events in Small Registers", 1978).
 """
 
 import numpy as np
@@ -18,7 +19,7 @@ TABLED_POWERS = 256
 
 @kernel
 def hash_tokens(text: Array, spans: Array, hashes: Array) -> None:
-    """Hash each span as a polynomial in its characters. From the hashes of all prefixes, any span takes one step."""
+    """The Rabin-Karp hash of each span. From the hashes of all prefixes, any span takes one step."""
     prefixes = np.empty((spans[:, 1].max() if len(spans) else 0) + 1, np.uint64)
     prefixes[0] = state = np.uint64(0)
     for at in range(np.uint64(len(prefixes) - 1)):

@@ -1,8 +1,9 @@
 """Sets of shingles as hashes, and which of those occur in more than one document.
 
-Most shingles of a corpus occur once, and a table that tells them all apart is many times the size of the text. A screen
-needs no such table. A token whose cell of ``Repeats`` was touched once is surely in no other document, so a document
-with too many such tokens has no partner. A collision only makes a token look repeated, and so only lets more through.
+Most shingles of a corpus occur once, and a table that tells them all apart is many times the size of the text. A
+prefilter needs no such table. A token whose cell of ``Repeats`` was touched once is surely in no other document, so a
+document with too many such tokens has no partner. A collision only makes a token look repeated, and so only lets more
+through.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A compiled hash table that numbers spans of text.
+"""A compiled hash table, with linear probing, that numbers spans of text.
 
 A hash only picks the slot. A span gets a term's number only after all their characters compared equal, so a collision
 costs time and never merges two terms.

@@ -27,7 +27,7 @@ class TokenFinder:
         classes = character_classes()  # built once, before the threads all want it
         self._stops_unspaced = any(classes[ord(word[0])] == UNSPACED for word in tokenizer.stop_words if word)
         self._replaces = bool(tokenizer.stop_words or tokenizer.stem)
-        self._turn = Lock()
+        self._lock = Lock()
         self._words = TermTable()
         self._replacements = np.empty((1 << 12, 2), np.int64)
         """For each of ``_words``, the span of its stem in ``_stems``."""
@@ -76,7 +76,7 @@ class TokenFinder:
         """Each word's replacement as a span, and the array that those spans lie in."""
         spans = distinct.spans()
         hashes = hash_spans(distinct.store, spans)
-        with self._turn:
+        with self._lock:
             known = len(self._words)
             numbers = self._words.add(distinct.store, spans, hashes)
             self._learn(self._words.since(known), known)

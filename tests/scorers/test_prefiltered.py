@@ -1,4 +1,4 @@
-"""A screened search gives what the ordinary one gives."""
+"""A prefiltered search gives what the ordinary one gives."""
 
 import pickle
 import random
@@ -8,7 +8,7 @@ import pytest
 
 import textsim
 from textsim import Tokenizer
-from textsim.scorers import screened
+from textsim.scorers import prefiltered
 from textsim.tuning import tuning
 from textsim.vectors import hash_kernels
 
@@ -44,7 +44,7 @@ DOCS = documents()
 
 @pytest.fixture
 def both_ways(monkeypatch):
-    """Runs a job the ordinary way, and then screened in many small steps."""
+    """Runs a job the ordinary way, and then prefiltered in many small steps."""
 
     def run(job, *inputs, **options):
         ordinary = job(*inputs, **options)
@@ -52,7 +52,7 @@ def both_ways(monkeypatch):
             patch.setattr(tuning, "prefilter_always", True)
             patch.setattr(tuning, "step_size", 1000)
             result = job(*inputs, **options)
-        assert isinstance(result.run.fitted.scorer, screened.ScreenedScorer)
+        assert isinstance(result.run.fitted.scorer, prefiltered.PrefilteredScorer)
         assert len(ordinary) > 3
         assert [pair[:2] for pair in result] == [pair[:2] for pair in ordinary]
         assert result.score == pytest.approx(ordinary.score, abs=1e-12)
@@ -86,7 +86,7 @@ def test_all_that_a_result_offers_still_works(both_ways, options):
 
 @pytest.mark.parametrize("options", [CASES[0], CASES[1], CASES[4] | {"threshold": 0.3}])
 def test_a_group_that_does_not_fit_is_searched_in_tiles(both_ways, monkeypatch, options):
-    monkeypatch.setattr(screened, "free_memory", lambda: 0)
+    monkeypatch.setattr(prefiltered, "free_memory", lambda: 0)
     both_ways(textsim.pairs, DOCS[:200], **options)
 
 

@@ -1,18 +1,15 @@
-"""The screen of ``search/prefilter.py`` on a cluster: it sorts rows into groups, between which there is no pair.
+"""The prefilter of ``search/prefilter.py`` on a cluster: it sorts rows into groups, between which there is no pair.
 
 Each task links the lists of one share of the terms. It needs only the rows listed under those terms, and of each only
 the rare start, from its first such term on. Every partition is dealt out in one go, and every piece is read once. Dask
 writes a value to disk again each time that it has been read back, so what matters is how often data is read.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from textsim.distributed.census import places_by_bucket
 from textsim.distributed.cluster import Future
@@ -22,8 +19,10 @@ from textsim.errors import LimitError
 from textsim.metrics.formula import Formula
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import Work
-from textsim.search.link_kernels import REST
-from textsim.search.prefilter import ALONE, Bar, Prefixes, find_groups
+from textsim.search.found import Found
+from textsim.search.graph import components
+from textsim.search.prefilter import ALONE, OverlapBounds, Prefixes, find_groups
+from textsim.search.prefilter_kernels import REST
 from textsim.tuning import tuning
 
 SAMPLES_A_SHARE = 128
@@ -38,27 +37,29 @@ class _Shares(NamedTuple):
 
 
 class _Entries(NamedTuple):
-    """Wherever a row is listed under a term: the row, that term's place, and the row's reach from there."""
+    """Wherever a row is listed under a term: the row, that term's place, and the row's remainder from there."""
 
     rows: Positions
     places: Positions
-    reaches: Floats
+    remainders: Floats
 
 
-def grouped(corpus: Corpus, formula: Formula, bar: Bar, share_size: float, most_values: float) -> Corpus:
+def grouped(corpus: Corpus, formula: Formula, bounds: OverlapBounds, share_size: float, most_values: float) -> Corpus:
     """The corpus with its groups, and only the rows that are in one. Unchanged if over ``most_values`` would travel."""
     cluster, stride = corpus.cluster, ceil(share_size / SAMPLES_A_SHARE)
     prefixes = [
-        cluster.submit(_cut, partition, start=start, formula=formula, first_shared=corpus.first_shared, bar=bar)
+        cluster.submit(_cut, partition, start=start, formula=formula, first_shared=corpus.first_shared, bounds=bounds)
         for partition, start in zip(corpus.partitions, corpus.starts, strict=False)
     ]
-    sampling = [cluster.submit_first(_sample_terms, each, bar=bar, stride=stride) for each in prefixes]
+    sampling = [cluster.submit_first(_sample_terms, each, bounds=bounds, stride=stride) for each in prefixes]
     sample = np.sort(np.concatenate(cluster.gather(sampling, "Ranking terms")))
     if stride * len(sample) > most_values:
         return corpus
 
     shares = _shares_of(sample)
-    dealt = [cluster.split(cluster.submit(_deal, each, bar=bar, shares=shares), len(shares.ends)) for each in prefixes]
+    dealt = [
+        cluster.split(cluster.submit(_deal, each, bounds=bounds, shares=shares), len(shares.ends)) for each in prefixes
+    ]
     pieces = dict(enumerate(zip(*dealt, strict=True)))
     del prefixes, dealt  # so that each is freed as soon as it has been read
     n_docs = corpus.layout.n_docs if corpus.layout.crossed else None
@@ -67,10 +68,14 @@ def grouped(corpus: Corpus, formula: Formula, bar: Bar, share_size: float, most_
         if shares.are_crowded[share]:
             return cluster.submit(_link_all, *pieces.pop(share))
         end_term = int(shares.ends[share])
-        return cluster.submit(_link, *pieces.pop(share), bar=bar, n_docs=n_docs, end=end_term, work=corpus.task_work)
+        return cluster.submit(
+            _link, *pieces.pop(share), bounds=bounds, n_docs=n_docs, end=end_term, work=corpus.task_work
+        )
 
-    groups = _components(cluster.results(start, list(pieces), "Screening"), len(corpus.layout))
-    has_partner = groups != ALONE
+    links = cluster.results(start, list(pieces), "Screening")
+    labels = components((Found(*ends, np.ones(ends.shape[1])) for ends in links), np.arange(len(corpus.layout)))
+    has_partner = np.bincount(labels)[labels] > 1
+    groups = np.where(has_partner, labels, ALONE)
     partitions = [
         cluster.submit(_only, partition, chosen=chosen)
         for partition, chosen in zip(corpus.partitions, np.split(has_partner, corpus.starts[1:-1]), strict=True)
@@ -87,51 +92,35 @@ def _shares_of(sample: Positions) -> _Shares:
     return _Shares(ends, n_samples > tuning.crowded_shares * SAMPLES_A_SHARE)
 
 
-def _components(links: Iterable[Positions], n_rows: int) -> Positions:
-    """Each row's group, or ``ALONE``, from batches of linked pairs. It holds about one link a row at a time."""
-
-    def merged(labels: Positions, batches: list[Positions]) -> Positions:
-        ends = labels[np.hstack([np.empty((2, 0), np.int64), *batches])]
-        graph = sparse.coo_array((np.ones(ends.shape[1], bool), tuple(ends)), (n_rows, n_rows))
-        return np.asarray(connected_components(graph, directed=False)[1], np.int64)[labels]
-
-    labels, held, n_held = np.arange(n_rows), [], 0
-    for batch in links:
-        held.append(batch)
-        n_held += batch.shape[1]
-        if n_held > n_rows:
-            labels, held, n_held = merged(labels, held), [], 0
-    labels = merged(labels, held)
-    return np.where(np.bincount(labels)[labels] > 1, labels, ALONE)
-
-
-def _cut(partition: NumberedRows, *, start: int, formula: Formula, first_shared: int, bar: Bar) -> Prefixes:
+def _cut(
+    partition: NumberedRows, *, start: int, formula: Formula, first_shared: int, bounds: OverlapBounds
+) -> Prefixes:
     if partition.matrix.shape[1] >= REST:
-        raise LimitError(f"The screen takes up to {REST:,} distinct terms. Drop the rarest with min_df.")
+        raise LimitError(f"The prefilter takes up to {REST:,} distinct terms. Drop the rarest with min_df.")
     proxy = formula.proxy(partition.matrix[partition.numbers])
     assert proxy is not None
-    return Prefixes.of(start + np.arange(len(partition.numbers)), proxy, first_shared, bar)
+    return Prefixes.of(start + np.arange(len(partition.numbers)), proxy, first_shared, bounds)
 
 
-def _entries_of(prefixes: Prefixes, bar: Bar) -> _Entries:
+def _entries_of(prefixes: Prefixes, bounds: OverlapBounds) -> _Entries:
     sizes = np.diff(prefixes.starts)
     earlier_shares = np.cumsum(prefixes.shares, dtype=np.float64) - prefixes.shares
-    reaches = np.repeat(prefixes.reaches + earlier_shares[prefixes.starts[:-1]], sizes) - earlier_shares
-    places = np.flatnonzero((reaches >= bar.weak) & (prefixes.terms != REST))
-    return _Entries(np.repeat(np.arange(len(sizes)), sizes)[places], places, reaches[places])
+    remainders = np.repeat(prefixes.remainders + earlier_shares[prefixes.starts[:-1]], sizes) - earlier_shares
+    places = np.flatnonzero((remainders >= bounds.weak) & (prefixes.terms != REST))
+    return _Entries(np.repeat(np.arange(len(sizes)), sizes)[places], places, remainders[places])
 
 
-def _sample_terms(prefixes: Prefixes, *, bar: Bar, stride: int) -> Positions:
+def _sample_terms(prefixes: Prefixes, *, bounds: OverlapBounds, stride: int) -> Positions:
     """One listed term for every ``stride`` values that dealing out the rows may copy."""
-    entries = _entries_of(prefixes, bar)
+    entries = _entries_of(prefixes, bounds)
     copied = np.cumsum(prefixes.starts[entries.rows + 1] - entries.places)
     picks = np.arange(stride // 2, copied.max(initial=0), stride)
     return np.asarray(prefixes.terms[entries.places[np.searchsorted(copied, picks, "right")]], np.int64)
 
 
-def _deal(prefixes: Prefixes, *, bar: Bar, shares: _Shares) -> list[Prefixes | Positions]:
+def _deal(prefixes: Prefixes, *, bounds: OverlapBounds, shares: _Shares) -> list[Prefixes | Positions]:
     """What each share needs of a partition. A crowded one needs only to know its rows."""
-    rows, places, reaches = _entries_of(prefixes, bar)
+    rows, places, remainders = _entries_of(prefixes, bounds)
     share_of = np.searchsorted(shares.ends, prefixes.terms[places], "right")
     firsts = np.flatnonzero((np.diff(rows, prepend=-1) != 0) | (np.diff(share_of, prepend=-1) != 0))
 
@@ -140,7 +129,7 @@ def _deal(prefixes: Prefixes, *, bar: Bar, shares: _Shares) -> list[Prefixes | P
         starts = np.concatenate([[0], np.cumsum(sizes)])
         taken = np.repeat(places[entries] - starts[:-1], sizes) + np.arange(starts[-1])
         terms, their_shares = prefixes.terms.take(taken), prefixes.shares.take(taken)
-        return Prefixes(prefixes.rows[rows[entries]], starts, terms, their_shares, reaches[entries])
+        return Prefixes(prefixes.rows[rows[entries]], starts, terms, their_shares, remainders[entries])
 
     by_share = (firsts[chosen] for chosen in places_by_bucket(share_of[firsts], len(shares.ends)))
     return [
@@ -149,12 +138,12 @@ def _deal(prefixes: Prefixes, *, bar: Bar, shares: _Shares) -> list[Prefixes | P
     ]
 
 
-def _link(*pieces: Prefixes, bar: Bar, n_docs: int | None, end: int, work: Work) -> Positions:
+def _link(*pieces: Prefixes, bounds: OverlapBounds, n_docs: int | None, end: int, work: Work) -> Positions:
     """Two rows of numbers: each row that may have a partner under these terms, and the first row of its group."""
     prefixes = Prefixes.joined(pieces, len(pieces))
     rows = prefixes.rows
     n_left = None if n_docs is None else int(np.searchsorted(rows, n_docs))
-    groups = find_groups(prefixes._replace(rows=np.arange(len(rows))), bar, len(rows), n_left, work, end)
+    groups = find_groups(prefixes._replace(rows=np.arange(len(rows))), bounds, len(rows), n_left, work, end)
     linked = groups != ALONE
     _, firsts, group_of = np.unique(groups[linked], return_index=True, return_inverse=True)
     return np.stack([rows[linked], rows[linked][firsts][group_of]])

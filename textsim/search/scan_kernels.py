@@ -1,8 +1,8 @@
-"""The sweep's kernel: each left row is bounded against a whole tile of right rows, by adding up term after term.
+"""The scan's kernel: each left row is bounded against a whole tile of right rows, by adding up term after term.
 
 Weights are rounded up to small integers, so a sum in 16 bits is an upper bound on the dot product, and the processor
 adds many at a time. Rare terms come from the tile's postings, common ones from dense columns. Only the pairs whose
-bound reaches the bar are scored, in float64.
+bound reaches the threshold are scored, in float64.
 """
 
 import numpy as np
@@ -19,7 +19,7 @@ TIE = 1 - 1e-13
 
 
 @kernel
-def sweep(
+def scan(
     rows: SparseRows, left: Array, scales: Array, floor: float, tile: TilePostings, tile_scale: float, ratio: Array,
     dense_row: Array, best: Array, partners: Array, found: Array, scores: Array,
 ) -> tuple[int, int]:  # fmt: skip
@@ -40,16 +40,20 @@ def sweep(
         if top_k and not _worse(best[i, 0], partners[i, 0], 1.0, right[0]):
             continue
         x, size, unit = left[i], float(starts[left[i] + 1] - starts[left[i]]), scales[i] * tile_scale
-        bar = max(floor, best[i, 0] * TIE) if top_k else floor
+        threshold = max(floor, best[i, 0] * TIE) if top_k else floor
         _add_bounds(terms, values, starts[x], starts[x + 1], scales[i], tile, bounds)
         cut = _find_peaks(chunks, peaks) + 1
         while True:
-            # Any partner that reaches the bar has at least this dot product.
-            least = bar * (size * ratio[0] + ratio[2]) / (1 - bar * (ratio[1] + ratio[3])) if len(ratio) else bar
+            # Any partner that reaches the threshold has at least this dot product.
+            least = (
+                threshold * (size * ratio[0] + ratio[2]) / (1 - threshold * (ratio[1] + ratio[3]))
+                if len(ratio)
+                else threshold
+            )
             need = max(1, int(least * unit * (1 - 1e-9)))
             if cut <= need:
                 break
-            # A top-k search takes the highest bounds first, so that its bar rises before the rest are scored.
+            # A top-k search takes the highest bounds first, so that its threshold rises before the rest are scored.
             ceiling, cut = cut, max(need, cut * 3 // 4) if top_k else need
             for chunk in range(len(chunks)):
                 if peaks[chunk] < cut:
@@ -59,7 +63,7 @@ def sweep(
                         continue
                     y, score = right[slot], bounds[slot] / unit
                     if not (unit and len(ratio)):  # for sets, the bound is the exact count
-                        if score < bar or (top_k and not _worse(best[i, 0], partners[i, 0], 1.0, y)):
+                        if score < threshold or (top_k and not _worse(best[i, 0], partners[i, 0], 1.0, y)):
                             continue
                         if laid_out != x:
                             _lay_out(rows, laid_out, x, dense_row)
@@ -69,12 +73,12 @@ def sweep(
                     if len(ratio):
                         other = float(starts[y + 1] - starts[y])
                         score /= ratio[0] * size + ratio[1] * other + ratio[2] * min(size, other) + ratio[3] * score
-                    if score >= bar and not top_k:
+                    if score >= threshold and not top_k:
                         found[0, count], found[1, count], scores[count] = x, y, score
                         count += 1
-                    elif score >= bar and _worse(best[i, 0], partners[i, 0], score, y):
+                    elif score >= threshold and _worse(best[i, 0], partners[i, 0], score, y):
                         _replace_worst(best[i], partners[i], score, y)
-                        bar = max(floor, best[i, 0] * TIE)
+                        threshold = max(floor, best[i, 0] * TIE)
     return count, len(left)
 
 

@@ -32,13 +32,13 @@ from textsim.vectors.vectorising import Vocabulary, recipe_for
 if TYPE_CHECKING:
     from textsim.scorers.stored_rows import StoredRows
 
-SCREENED_PURPOSES = ("dedup", "search")
+PREFILTERED_PURPOSES = ("dedup", "search")
 HASH_FROM_CHARACTERS = 8_000_000
 COUNT_FROM_CHARACTERS = 64_000_000
 """Below these, the ordinary engines are as quick, and their memory is no concern."""
 
 
-class ScreenedScorer(Scorer):
+class PrefilteredScorer(Scorer):
     """Loads the rows that it is asked about, and scores them by the ordinary ``Space``."""
 
     def __init__(self, metric: Metric, formula: Formula, rows: "StoredRows", sides: Sides, work: Work) -> None:
@@ -88,15 +88,18 @@ class ScreenedScorer(Scorer):
 
     def groups(self, floor: float, crossed: bool, n_pairs: int) -> Positions:
         """As ``Stored`` describes it."""
-        from textsim.search.prefilter import ALONE, Bar, find_groups
+        from textsim.search.prefilter import ALONE, OverlapBounds, find_groups
 
         if (floor, crossed) not in self._groups:
             proxy = cast(Proxy, proxy_of(self.formula))
-            bar = Bar.of(float(proxy.floor(floor)), proxy.ratio)
-            if not self.rows.screens(bar, n_pairs):
+            bounds = OverlapBounds.of(float(proxy.floor(floor)), proxy.ratio)
+            if not self.rows.is_worth_prefiltering(bounds, n_pairs):
                 return np.where(self.layout.empty, ALONE, 0)
-            prefixes, n_docs = self.rows.prefixes(self.formula, bar, crossed), self.layout.n_docs if crossed else None
-            self._groups[floor, crossed] = find_groups(prefixes, bar, len(self.layout), n_docs, self.work)
+            prefixes, n_docs = (
+                self.rows.prefixes(self.formula, bounds, crossed),
+                self.layout.n_docs if crossed else None,
+            )
+            self._groups[floor, crossed] = find_groups(prefixes, bounds, len(self.layout), n_docs, self.work)
         return self._groups[floor, crossed]
 
     def load(self, rows: Positions, work: Work) -> Space:
@@ -118,16 +121,16 @@ def _distinct(left: Positions, right: Positions) -> tuple[Positions, tuple[Posit
     return rows, (np.searchsorted(rows, left), np.searchsorted(rows, right))
 
 
-def fit_screened(metric: Metric, sides: Sides, settings: Settings) -> Scorer:
-    """A ``ScreenedScorer`` for a large search of plain texts, and otherwise the ordinary one."""
-    return _screened(metric, sides, settings) or fit_vectors(metric, sides.in_memory(metric.name), settings)
+def fit_prefiltered(metric: Metric, sides: Sides, settings: Settings) -> Scorer:
+    """A ``PrefilteredScorer`` for a large search of plain texts, and otherwise the ordinary one."""
+    return _prefiltered(metric, sides, settings) or fit_vectors(metric, sides.in_memory(metric.name), settings)
 
 
-def _screened(metric: Metric, sides: Sides, settings: Settings) -> ScreenedScorer | None:
+def _prefiltered(metric: Metric, sides: Sides, settings: Settings) -> PrefilteredScorer | None:
     formula, columns = formula_of(metric), [side.documents for side in sides]
     is_plain = settings.corpus is None and settings.vectorizer is None and not formula.fitted_columns_only
     is_blended = settings.model is not None  # a blend scores whole tiles, which would load each row again and again
-    if settings.purpose not in SCREENED_PURPOSES or not is_plain or is_blended:
+    if settings.purpose not in PREFILTERED_PURPOSES or not is_plain or is_blended:
         return None
     if any(isinstance(docs, Vectors) or types_in(docs) - {str} for docs in columns):
         return None
@@ -146,8 +149,8 @@ def _screened(metric: Metric, sides: Sides, settings: Settings) -> ScreenedScore
 
     on_disk, work = any(isinstance(docs, SpooledCells) for docs in columns), settings.work
     if shingler is None:
-        return ScreenedScorer(metric, formula, CountedRows(texts, recipe, on_disk, work), sides, work)
-    return ScreenedScorer(metric, formula, HashedRows(texts, recipe, shingler, on_disk, work), sides, work)
+        return PrefilteredScorer(metric, formula, CountedRows(texts, recipe, on_disk, work), sides, work)
+    return PrefilteredScorer(metric, formula, HashedRows(texts, recipe, shingler, on_disk, work), sides, work)
 
 
 def shingler_of(tokenizer: Splitter) -> Tokenizer | None:

@@ -3,12 +3,12 @@
 A row's tail is its terms from some term onward, and a tail's mass is its sum of squares. Each right row is listed under
 the terms where its tail can still meet the floor, and a pair is scored in the list of the first term that it shares.
 
-Leaders: say that row z comes before row y, has the same tail from f, and weighs at least as much in each of its terms
+Dominance: say that row z comes before row y, has the same tail from f, and weighs at least as much in each of its terms
 (among sets: is no larger). A row that first meets y at f scores at least as well with z, and z wins a tie. So if k + 1
-rows lead y in this way, of which one may be the left row itself, y is nobody's top k under f, and leaves that list.
+rows dominate y in this way, of which one may be the left row itself, y is nobody's top k under f, and leaves that list.
 Lines from one template differ only in their rare terms, so the template's lists shrink to a few rows.
 
-Bar: once a left row has k partners, another must beat the last of them. A dot product is at most the root of the
+Threshold: once a left row has k partners, another must beat the last of them. A dot product is at most the root of the
 product of both masses (among sets: the smaller mass), less the terms of y that the left row turns out to lack.
 """
 
@@ -48,31 +48,31 @@ def list_tails(
 
 
 @kernel
-def drop_followers(
+def drop_dominated(
     rows: SparseRows, scales: Array, entries: Array, order: Array, cuts: Array, k: int, stays: Array
 ) -> None:
-    """Clear ``stays`` for each entry that k + 1 others lead. ``order``, between two cuts, has one hash, by row.
+    """Clear ``stays`` for each entry that k + 1 others dominate. ``order``, between two cuts, has one hash, by row.
 
     A hash only says which entries to compare, so a collision drops nothing.
     """
     values = rows[2]
-    leaders, weights = np.empty(k + 1, np.int64), np.empty(k + 1)
+    dominators, weights = np.empty(k + 1, np.int64), np.empty(k + 1)
     for group in range(len(cuts) - 1):
         weights[:] = 0
         for entry in order[cuts[group] : cuts[group + 1]]:
             weight, weakest = values[entries[entry, 1]] * scales[entries[entry, 0]], np.argmin(weights)
             if weight > weights[weakest]:
-                leaders[weakest], weights[weakest] = entry, weight
+                dominators[weakest], weights[weakest] = entry, weight
             elif weights[weakest] > 0:
-                stays[entry] = not _all_lead(rows, scales, entries, leaders, entry)
+                stays[entry] = not _all_dominate(rows, scales, entries, dominators, entry)
 
 
 @kernel
-def _all_lead(rows: SparseRows, scales: Array, entries: Array, leaders: Array, entry: int) -> bool:
+def _all_dominate(rows: SparseRows, scales: Array, entries: Array, dominators: Array, entry: int) -> bool:
     starts, terms, values = rows
     y, tail = entries[entry, 0], entries[entry, 1]
-    for leader in leaders:
-        z, shift = entries[leader, 0], entries[leader, 1] - tail
+    for dominator in dominators:
+        z, shift = entries[dominator, 0], entries[dominator, 1] - tail
         if starts[z + 1] - shift != starts[y + 1]:
             return False
         for at in range(tail, starts[y + 1]):
@@ -121,18 +121,18 @@ def best_partners(
             effort += 8 + offsets[term + 1] - offsets[term]
             for entry in range(np.uint64(offsets[term]), np.uint64(offsets[term + 1])):
                 y = listed_rows[entry]
-                bar = to_tie if y < last_partner else to_beat
+                threshold = to_tie if y < last_partner else to_beat
                 if are_sets:
-                    least = _least_shared(ratio, bar, size, starts[y + 1] - starts[y])
+                    least = _least_shared(ratio, threshold, size, starts[y + 1] - starts[y])
                     spare = masses[entry] - least if least <= mass else -1.0
                 else:
-                    spare = masses[entry] - bar * bar / mass
+                    spare = masses[entry] - threshold * threshold / mass
                 if spare < 0 or y == x:
                     continue
                 dot, steps = _dot_from(starts, terms, values, y, tails[entry], spare, dense_row)
                 effort += 8 + steps
                 score = _set_score(ratio, dot, size, starts[y + 1] - starts[y]) if are_sets else dot
-                if score >= bar:
+                if score >= threshold:
                     effort += _insert(best[i], partners[i], score, y)
                     if partners[i, -1] >= 0:
                         to_tie, to_beat = max(floor, best[i, -1] * (1 - TIE)), best[i, -1] * (1 + TIE)

@@ -3,7 +3,7 @@ import pytest
 from samples import brute_nearest, near_copies, random_rows
 
 import textsim
-from textsim.search import blocks, leader_kernels, leaders
+from textsim.search import blocks, top_k, top_k_kernels
 
 METRICS = ["cosine", "jaccard", "dice", "overlap", "containment", "euclidean"]
 
@@ -21,16 +21,16 @@ def log_lines(n, seed=0):
 
 @pytest.fixture
 def efforts(monkeypatch, tune):
-    """Sends small input to the leaders, in small steps, and collects the effort of each step."""
-    tune(compile_delay=0, engine="leaders", step_size=300)
-    spent, kernel = [], leader_kernels.best_partners
+    """Sends small input to the top-k search, in small steps, and collects the effort of each step."""
+    tune(compile_delay=0, engine="top_k", step_size=300)
+    spent, kernel = [], top_k_kernels.best_partners
 
     def counted(*arguments):
         done, effort = kernel(*arguments)
         spent.append(effort)
         return done, effort
 
-    monkeypatch.setattr(leader_kernels, "best_partners", counted)
+    monkeypatch.setattr(top_k_kernels, "best_partners", counted)
     return spent
 
 
@@ -43,7 +43,7 @@ def check(docs, others, metric, k, threshold):
 
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("make", [log_lines, near_copies])
-def test_the_leaders_equal_brute_force(metric, make, efforts):
+def test_the_top_k_search_equals_brute_force(metric, make, efforts):
     for seed, (k, threshold) in enumerate([(1, 0.5), (3, 0.6), (2, 1.0)]):
         docs = make(80, seed)
         check(docs, None, metric, k, threshold)
@@ -53,13 +53,13 @@ def test_the_leaders_equal_brute_force(metric, make, efforts):
 
 @pytest.mark.parametrize("metric", ["cosine", "jaccard"])
 def test_equal_hashes_drop_no_row(metric, efforts, monkeypatch):
-    tails = leaders.Leaders._tails
+    tails = top_k.TopKSearch._tails
 
     def colliding(self):
         entries, masses, hashes = tails(self)
         return entries, masses, hashes * 0
 
-    monkeypatch.setattr(leaders.Leaders, "_tails", colliding)
+    monkeypatch.setattr(top_k.TopKSearch, "_tails", colliding)
     check(log_lines(150), None, metric, 1, 0.5)
     assert efforts
 

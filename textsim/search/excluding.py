@@ -15,7 +15,7 @@ def pair_numbers(left: Positions, right: Positions) -> Positions:
 
 
 @dataclass(frozen=True, eq=False)
-class BarredSearch(Search):
+class ExcludingSearch(Search):
     """Finds what ``search`` does, but for ``left[i]`` with ``right[i]``."""
 
     search: Search
@@ -23,20 +23,20 @@ class BarredSearch(Search):
     right: Positions
 
     @property
-    def most_bars(self) -> int:
-        """The most partners that any one row is barred from."""
+    def most_excluded(self) -> int:
+        """The most partners that any one row must not find."""
         return int(np.bincount(self.left).max(initial=0))
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         return map(self.allowed, self.search.pairs(left, right))
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
-        has_bars = np.isin(left, self.left)
-        if not has_bars.any():
+        has_exclusions = np.isin(left, self.left)
+        if not has_exclusions.any():
             return self.search.nearest(left, right, k)
-        with_spares = self.allowed(self.search.nearest(left[has_bars], right, k + self.most_bars))
-        return top(joined([with_spares, self.search.nearest(left[~has_bars], right, k)]), k)
+        with_spares = self.allowed(self.search.nearest(left[has_exclusions], right, k + self.most_excluded))
+        return top(joined([with_spares, self.search.nearest(left[~has_exclusions], right, k)]), k)
 
     def allowed(self, found: Found) -> Found:
-        """Without the barred pairs."""
+        """Without the excluded pairs."""
         return found.where(~np.isin(pair_numbers(found.left, found.right), pair_numbers(self.left, self.right)))

@@ -1,4 +1,4 @@
-"""The screen against brute force. It may group too much, but never part a pair that reaches the floor."""
+"""The prefilter against brute force. It may group too much, but never part a pair that reaches the floor."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ from scipy import sparse
 
 from textsim.metrics.table import METRICS, formula_of
 from textsim.runtime.work import Work
-from textsim.search.prefilter import ALONE, Bar, Prefixes, find_groups
+from textsim.search.prefilter import ALONE, OverlapBounds, Prefixes, find_groups
 from textsim.vectors.rows import divide_rows, row_sizes, unit_rows
 
 
@@ -25,7 +25,7 @@ def corpus(seed, size, n_rows=300, n_terms=1500):
     return sparse.csr_array(rows[:, np.argsort((rows > 0).sum(axis=0), kind="stable")])
 
 
-def screened(matrix, metric, floor, n_docs=None, threads=1):
+def prefiltered(matrix, metric, floor, n_docs=None, threads=1):
     """Each row's group, and the pairs that reach the floor."""
     ratio, sizes = getattr(formula_of(METRICS[metric]), "ratio", None), row_sizes(matrix)
     if ratio is None:
@@ -37,9 +37,13 @@ def screened(matrix, metric, floor, n_docs=None, threads=1):
         scores = ratio.score((matrix @ matrix.T).toarray(), sizes[:, None], sizes)
     left, right = np.nonzero(scores >= floor - 1e-9)
     counts = left != right if n_docs is None else (left < n_docs) != (right < n_docs)
-    bar, rows, single = Bar.of(floor, ratio), np.arange(len(sizes)), int(((matrix > 0).sum(axis=0) < 2).sum())
-    prefixes = Prefixes.cut(rows, matrix.indptr, matrix.indices, shares, np.ones(len(rows)), single, bar)
-    return find_groups(prefixes, bar, len(rows), n_docs, Work(threads)), left[counts], right[counts]
+    bounds, rows, single = (
+        OverlapBounds.of(floor, ratio),
+        np.arange(len(sizes)),
+        int(((matrix > 0).sum(axis=0) < 2).sum()),
+    )
+    prefixes = Prefixes.cut(rows, matrix.indptr, matrix.indices, shares, np.ones(len(rows)), single, bounds)
+    return find_groups(prefixes, bounds, len(rows), n_docs, Work(threads)), left[counts], right[counts]
 
 
 def check(groups, left, right):
@@ -58,8 +62,8 @@ def never_giving_up(tune):
 def test_no_pair_is_parted(metric, size):
     matrix = corpus(size, size)
     for floor in (0.55, 0.8, 1.0):
-        check(*screened(matrix, metric, floor))
-        check(*screened(matrix, metric, floor, n_docs=150))
+        check(*prefiltered(matrix, metric, floor))
+        check(*prefiltered(matrix, metric, floor, n_docs=150))
 
 
 @pytest.mark.parametrize("metric", ["cosine", "jaccard"])
@@ -72,14 +76,14 @@ def test_no_pair_is_parted_among_many_rows_that_open_with_one_phrase(metric):
         row[own], partner[own[rng.integers(4, 22) :]] = 1, 1
     matrix = sparse.csr_array(rng.permutation(rows[:, rows.sum(axis=0) > 1]))
     for floor in (0.82, 0.85):
-        groups, left, right = screened(matrix, metric, floor)
+        groups, left, right = prefiltered(matrix, metric, floor)
         check(groups, left, right)
         assert np.bincount(groups[groups != ALONE]).max() < 20
 
 
 def test_long_rows():
     matrix = corpus(0, 2500, n_rows=60, n_terms=8000)
-    groups, left, right = screened(matrix, "jaccard", 0.6)
+    groups, left, right = prefiltered(matrix, "jaccard", 0.6)
     check(groups, left, right)
     assert (groups == ALONE).any()
 
@@ -87,8 +91,8 @@ def test_long_rows():
 @pytest.mark.parametrize("metric", ["cosine", "jaccard"])
 def test_few_rows_without_a_partner_pass(metric):
     matrix = corpus(1, 60).power(0.3)  # about as skewed as TF-IDF
-    groups, _, _ = screened(matrix, metric, 0.8)
-    _, related, _ = screened(matrix, metric, 0.35)
+    groups, _, _ = prefiltered(matrix, metric, 0.8)
+    _, related, _ = prefiltered(matrix, metric, 0.35)
     assert np.mean(np.delete(groups, related) == ALONE) > 0.9
     assert np.bincount(groups[groups != ALONE]).max() < 60
 
@@ -96,4 +100,4 @@ def test_few_rows_without_a_partner_pass(metric):
 @pytest.mark.parametrize("limits", [{"step_size": 2}, {"prefilter_steps_a_term": 0}, {"step_size": 100}])
 def test_running_out_of_room_or_patience_loses_nothing(tune, limits):
     tune(**limits)
-    check(*screened(corpus(2, 20), "cosine", 0.7, threads=3))
+    check(*prefiltered(corpus(2, 20), "cosine", 0.7, threads=3))

@@ -1,4 +1,8 @@
-"""Plans and runs the top-k search that lists no pairs. ``leader_kernels.py`` explains why it is exact."""
+"""A top-k search for many near-copies, which never lists all their pairs. ``top_k_kernels.py`` shows that it is exact.
+
+It is a prefix filter whose threshold rises with each row's k-th best score, over posting lists from which dominated
+entries are dropped.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +13,7 @@ from textsim.metrics.formula import SetRatio
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.jit import Array
 from textsim.runtime.work import Work, even_slices, weighed_slices
-from textsim.search import leader_kernels as kernels
+from textsim.search import top_k_kernels as kernels
 from textsim.search.found import Found, joined, top
 from textsim.search.ranked import RankedRows
 from textsim.tuning import tuning
@@ -22,7 +26,7 @@ LISTING_NANOSECONDS = 60.0
 
 
 @dataclass(frozen=True, eq=False)
-class Leaders:
+class TopKSearch:
     """Finds the ``k`` best of the ``right`` rows: unit rows by their dot product, or rows of ones by a ``ratio``."""
 
     rows: RankedRows
@@ -66,7 +70,7 @@ class Leaders:
     @cached_property
     def _lists(self) -> kernels.Lists:
         entries, masses, hashes = self._tails()
-        staying = np.flatnonzero(self._without_followers(entries, hashes))
+        staying = np.flatnonzero(self._undominated(entries, hashes))
         terms = self.rows.parts[1][entries[staying, 1]]
         by_term = staying[np.argsort(terms, kind="stable")]
         offsets = np.r_[0, np.cumsum(np.bincount(terms, minlength=self.rows.matrix.shape[1]))]
@@ -93,7 +97,7 @@ class Leaders:
         share = self.floor * b / (1 - self.floor * (a + smaller + shared))
         return np.asarray(share * self.rows.sizes[rows])
 
-    def _without_followers(self, entries: Positions, hashes: Array) -> Mask:
+    def _undominated(self, entries: Positions, hashes: Array) -> Mask:
         order = np.argsort(hashes, kind="stable")
         in_order = hashes[order]
         cuts = np.r_[0, 1 + np.flatnonzero(in_order[1:] != in_order[:-1]), len(order)]
@@ -102,7 +106,7 @@ class Leaders:
 
         def drop(groups: slice) -> None:
             their_cuts = cuts[groups.start : groups.stop + 1]
-            kernels.drop_followers(self.rows.parts, scales, entries, order, their_cuts, self.k, stays)
+            kernels.drop_dominated(self.rows.parts, scales, entries, order, their_cuts, self.k, stays)
 
         self.work.run(drop, weighed_slices(cuts, tuning.step_size / 8))
         return stays

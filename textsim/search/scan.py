@@ -1,4 +1,8 @@
-"""Plans and runs the sweep, which looks at every pair, cheaply, and wins where the lists would be long."""
+"""A term-at-a-time scan that bounds every pair cheaply. It beats the prefix filter where posting lists are long.
+
+For sets this is ScanCount, from Li, Lu and Lu, "Efficient Merging and Filtering Algorithms for Approximate String
+Searches" (2008).
+"""
 
 from collections import deque
 from collections.abc import Iterator
@@ -10,7 +14,7 @@ import numpy as np
 from textsim.metrics.formula import SetRatio
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work, even_slices
-from textsim.search import sweep_kernels as kernels
+from textsim.search import scan_kernels as kernels
 from textsim.search.found import Found, joined, top
 from textsim.search.ranked import RankedRows
 from textsim.tuning import tuning
@@ -26,7 +30,7 @@ PAIRS_A_STEP = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class Scan:
     """Scores unit rows by their dot product, or rows of ones by a ratio of it to their sizes."""
 
     rows: RankedRows
@@ -47,7 +51,7 @@ class Sweep:
 
     def pairs(self, left: Positions, right: Positions, halved: bool) -> Iterator[Found]:
         """The pairs that reach the floor. If ``halved``, those with the higher row on the left may be left out."""
-        # A tile meets its own rows both ways, so a halved sweep saves nothing unless it has several.
+        # A tile meets its own rows both ways, so a halved scan saves nothing unless it has several.
         most_rows = min(self.tile_rows, max(2048, len(right) // 3 + 1)) if halved else self.tile_rows
         for part, tile in self._tiles(right, most_rows):
             step = partial(self._step, left, tile, *_heaps(len(left), 0))
@@ -103,7 +107,7 @@ class Sweep:
             scales = 65_000 / (LEVELS + np.sqrt(self.rows.sizes[tile[-1]].max())) - np.sqrt(sizes)
             scales[scales < 1] = 0
         found, scores = np.empty((2, PAIRS_A_STEP), np.int64), np.empty(PAIRS_A_STEP)
-        count, done = kernels.sweep(
+        count, done = kernels.scan(
             self.rows.parts, left[rows], scales, self.floor, tile, self._tile_scale, np.array(self.ratio or (), float),
             np.zeros(self.rows.matrix.shape[1]), best[rows], partners[rows], found, scores,
         )  # fmt: skip
