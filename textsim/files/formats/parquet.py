@@ -95,14 +95,14 @@ class ParquetReader(Reader):
 
     def is_large(self) -> bool:
         # Repeated values are stored once, so only reading shows how much a small file holds.
-        sizes = accumulate(table.nbytes for table in self._stored_tables())
+        sizes = accumulate(table.get_total_buffer_size() for table in self._stored_tables())
         return self._source.content is None or any(size > 4 * limits.HELD_BYTES for size in sizes)
 
     def batches(self) -> Iterator[Batch]:
         check_shape(self.name, self._metadata.num_rows)
         first, size = 1, 0
         for table in self.tables(self.id_column, self.partition):
-            size += table.nbytes
+            size += table.get_total_buffer_size()
             if size > limits.MAX_BYTES:
                 check_growth(self.name, size, self._source.stored_size)
             yield self._batch(table, first)
@@ -113,7 +113,7 @@ class ParquetReader(Reader):
         tables, size = [], 0
         for table in self.tables(self.id_column, self.partition):
             tables.append(table)
-            size += table.nbytes
+            size += table.get_total_buffer_size()
             check_size(self.name, size)
         return self._batch(pa.concat_tables(tables), 1)
 
@@ -273,7 +273,7 @@ def _write_groups(
                 group, rows, size = [], 0, 0
             group.append(table)
             rows += len(table)
-            size += table.nbytes
+            size += table.get_total_buffer_size()
         writer.write_table(pa.concat_tables(group))
 
 
