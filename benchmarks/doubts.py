@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ import textsim
 from benchmarks.corpora import read_records
 from benchmarks.measuring import print_table
 from textsim.review.removals import tally_in
-from textsim.review.session import ROUND, Review
+from textsim.review.session import ROUND, Session
 
 DUPLICATE_SETS = ("bib-diabetes", "bib-respiratory", "bib-stroke", "cora")
 TABLES = ("cds", "patent-applicants")
@@ -52,10 +53,12 @@ def _rounds(data: Path) -> Iterator[list[str]]:
     folder = data / "tables" / "historical-people"
     table = pd.read_csv(folder / "records.csv.gz", dtype=str, keep_default_na=False)
     clusters = pd.read_csv(folder / "truth.csv.gz").sort_values("row").cluster.to_numpy()
+    holder = TemporaryDirectory()
+    scratch = Path(holder.name)
     rows = np.argsort(clusters, kind="stable")[:10_000]
     table, clusters = table.iloc[rows].reset_index(drop=True), clusters[rows]
     for metric, docs in (("cosine", list(map(" ".join, table.to_numpy()))), ("auto", table)):
-        review, waits = Review(textsim.dedup(docs, metric=metric)), []
+        review, waits = Session(textsim.dedup(docs, metric=metric).run, scratch / f"{metric}.csv"), []
         for _ in range(3 * ROUND + 1):
             question, wait = _timed(review.question)
             review.answer(bool(clusters[question.pair.left] == clusters[question.pair.right]))

@@ -67,13 +67,8 @@ class Tuning:
     exact_analysis_rows: int = 5000
     """Other thresholds are tried on every row up to this many, and on a sample above."""
     analysis_sample_rows: int = 3000
-    report_rows: int = 250_000
-    """The rows whose ids and marks a report holds."""
-    report_groups: int = 200
-    report_removals: int = 600
-    """A report shows fewer copies of each group until it shows at most this many in all."""
-    report_documents: int = 1000
-    """The documents that a report of passages shows."""
+    report_rows: int = 60_000
+    """The rows of each input that an offline page holds; fewer if they have more than ten columns."""
 
 
 tuning = Tuning()

@@ -46,11 +46,13 @@ def reviewed(capsysbinary, monkeypatch):
 
 
 def lines_of(name):
-    return Path(name).read_text("utf-8-sig").splitlines()
+    """Without the fingerprints."""
+    lines = Path(name).read_text("utf-8-sig").splitlines()
+    return [re.sub(r",(v2-[\w.-]+|\w+_fingerprint)", "", line) for line in lines]
 
 
 def test_answers_are_saved_applied_and_not_asked_again(reviewed):
-    shown = reviewed("dedup rows.csv -o clean.csv", "\x1b[Dxdq")  # an arrow and a stray key do nothing
+    shown = reviewed("dedup rows.csv -m cosine -o clean.csv", "\x1b[Dzdq")  # an arrow and a stray key do nothing
     assert "a number changed: 50 ml" in shown
     assert re.search(r"\[-50-\].*\{\+5\+\}", shown, re.S)
     assert "\\x1b" in shown
@@ -58,32 +60,47 @@ def test_answers_are_saved_applied_and_not_asked_again(reviewed):
     assert lines_of("rows-decisions.csv") == ["left,right,same", "b,a,no"]
     assert [line[0] for line in lines_of("clean.csv")[1:]] == [*"abcd"]
 
-    assert "syrup" not in reviewed("dedup rows.csv -o clean.csv", "s\x04").partition("1 answered")[0]
+    assert "syrup" not in reviewed("dedup rows.csv -m cosine -o clean.csv", "s\x04").partition("1 answered")[0]
     assert lines_of("rows-decisions.csv")[1:] == ["b,a,no", "d,c,yes"]
     assert [line[0] for line in lines_of("clean.csv")[1:]] == [*"abc"]
 
 
+def test_a_row_is_kept_and_the_summary_counts_the_answers(reviewed, textsim):
+    assert "Applied 1 answer: 0 same, 0 different, 1 to keep." in reviewed("dedup rows.csv -m cosine -o c.csv", "xq")
+    assert lines_of("rows-decisions.csv")[1:] == ["b,,keep,"]
+    facts = textsim("dedup rows.csv -m cosine --decisions rows-decisions.csv --json").json
+    assert (facts["answers"], facts["removed"]) == (1, 0)
+
+
+def test_each_input_has_its_own_file(reviewed):
+    Path("old").mkdir()
+    for name in ("log.2024.csv", "log.2025.csv", "old/log.2024.csv", "log.2024.txt"):
+        Path(name).write_text(f"text\nplum jam {name}\nPlum jam {name}!\n")
+        assert "Saved 1 answer" in reviewed(f"dedup {name} --json", "dq")
+    assert len(list(Path().glob("log.*-decisions.csv"))) == 4
+
+
 def test_skip_and_undo(reviewed):
-    reviewed("dedup rows.csv -o clean.csv --decisions d.csv", "suu dq")
+    reviewed("dedup rows.csv -m cosine -o clean.csv --decisions d.csv", "suu dq")
     assert lines_of("d.csv")[1:] == ["d,c,no"]
-    reviewed("dedup rows.csv -o clean.csv --decisions none.csv", "suq")
+    reviewed("dedup rows.csv -m cosine -o clean.csv --decisions none.csv", "suq")
     assert lines_of("none.csv") == ["left,right,same"]
-    reviewed("dedup rows.csv -o clean.csv --decisions none.csv", "dq")
+    reviewed("dedup rows.csv -m cosine -o clean.csv --decisions none.csv", "dq")
     assert lines_of("none.csv")[1:] == ["b,a,no"]
 
 
 def test_the_files_own_notes_and_blank_answers_stay(reviewed):
     Path("d.csv").write_text("Left;Right;Same;note\nb;a;FALSE;dose\nc;a;;later\n")
-    reviewed("dedup rows.csv -o clean.csv --decisions d.csv", "sq")
-    assert lines_of("d.csv") == ["Left,Right,Same,note", "b,a,FALSE,dose", "c,a,,later", "d,c,yes,"]
+    reviewed("dedup rows.csv -m cosine -o clean.csv --decisions d.csv", "sq")
+    assert lines_of("d.csv") == ["Left,Right,Same,note", "b,a,no,dose", "c,a,,later,,", "d,c,yes,"]
 
 
 def test_a_match_goes_on_to_the_next_candidate(reviewed):
     Path("left.csv").write_text("id,name\nx,Harbour Cafe\n")
     Path("right.csv").write_text("id,name\na,Harbour Cafe East\nb,Harbour Cafe North\n")
-    assert "No pair is left" in reviewed("match left.csv right.csv -o matched.csv --report r.html", "ds")
+    assert "No pair is left" in reviewed("match left.csv right.csv -m cosine -o matched.csv --report r.html", "ds")
     assert lines_of("matched.csv")[1].startswith("x,Harbour Cafe,b,")
-    assert "--decisions left-decisions.csv" in Path("r.html").read_text("utf-8")
+    assert "--decisions left-right-decisions.csv" in Path("r.html").read_text("utf-8")
 
 
 def test_a_table_is_shown_by_column(reviewed):
@@ -110,7 +127,7 @@ def test_without_a_terminal(textsim):
 
 def test_a_kill_loses_no_answer():
     ours, theirs = pty.openpty()
-    arguments = [sys.executable, "-m", "textsim", "dedup", "rows.csv", "-o", "clean.csv", "--review"]
+    arguments = [sys.executable, "-m", "textsim", "dedup", "rows.csv", "-mcosine", "-o", "clean.csv", "--review"]
     with (
         os.fdopen(ours, "r+b", buffering=0) as terminal,
         subprocess.Popen(arguments, stdin=theirs, stderr=theirs) as run,

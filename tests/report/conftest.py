@@ -4,8 +4,11 @@ import gc
 import shutil
 import socket
 import time
+from contextlib import contextmanager
 
 import pytest
+
+OWN = ("file:", "blob:", "http://127.0.0.1:")
 
 
 def installed(*names):
@@ -13,6 +16,18 @@ def installed(*names):
 
 
 class Browser:
+    def open(self, where):
+        """Load a file or an address afresh."""
+        self.go("about:blank")
+        self.go(where if isinstance(where, str) else where.as_uri())
+
+    def follow(self, selector):
+        """Click a link within the page, and wait until the page has changed its screen."""
+        self.run("addEventListener('hashchange', () => document.body.classList.add('moved'), {once: true})")
+        self.click(selector)
+        self.wait_for("body.moved")
+        self.run("document.body.classList.remove('moved')")
+
     def texts(self, selector):
         """The text of each visible element."""
         visible = "[...document.querySelectorAll(arguments[0])].filter((each) => each.checkVisibility())"
@@ -25,8 +40,8 @@ class Browser:
             assert time.monotonic() < deadline, (selector, self.texts(selector), self.events)
             time.sleep(0.02)
 
-    def search(self, query):
-        box = "document.querySelector('#search')"
+    def search(self, query, selector="#search"):
+        box = f"document.querySelector('{selector}')"
         self.run(f"{box}.value = arguments[0]; {box}.dispatchEvent(new Event('input'))", query)
 
 
@@ -34,13 +49,20 @@ class Chromium(Browser):
     def __init__(self, _folder):
         program = installed("chromium", "chromium-browser", "google-chrome")
         self.driver = pytest.importorskip("playwright.sync_api").sync_playwright().start()
-        self.page, self.events = self.driver.chromium.launch(executable_path=program).new_page(offline=True), []
-        self.page.on("request", lambda request: request.is_navigation_request() or self.events.append(request.url))
-        for kind in ("pageerror", "console"):
-            self.page.on(kind, lambda event: self.events.append(event))
+        self.context, self.events = self.driver.chromium.launch(executable_path=program).new_context(), []
+        self.context.on("weberror", lambda event: self.events.append(event.error))
+        self.context.on("request", lambda request: request.url.startswith(OWN) or self.events.append(request.url))
+        self.page = self.context.new_page()
 
-    def open(self, path):
-        self.page.goto(path.as_uri())
+    def go(self, address):
+        self.page.goto(address)
+
+    @contextmanager
+    def second_tab(self):
+        first, self.page = self.page, self.context.new_page()
+        yield
+        self.page.close()
+        self.page = first
 
     def run(self, script, *arguments):
         return self.page.evaluate(f"(given) => (function () {{ {script} }})(...given)", list(arguments))
@@ -49,7 +71,8 @@ class Chromium(Browser):
         self.page.locator(selector).first.click()
 
     def press(self, keys):
-        self.page.keyboard.type(keys)
+        for key in keys:
+            self.page.keyboard.press({"\n": "Enter", "\x1b": "Escape"}.get(key, key))
 
     def resize(self, width):
         self.page.set_viewport_size({"width": width, "height": 700})
@@ -84,8 +107,16 @@ class Firefox(Browser):
         )
         self.driver.start_session()
 
-    def open(self, path):
-        self.driver.navigate(path.as_uri())
+    def go(self, address):
+        self.driver.navigate(address)
+
+    @contextmanager
+    def second_tab(self):
+        first = self.driver.current_window_handle
+        self.driver.switch_to_window(self.driver.open(type="tab", focus=True)["handle"])
+        yield
+        self.driver.close()
+        self.driver.switch_to_window(first)
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, script_args=arguments, sandbox=None)
@@ -95,7 +126,9 @@ class Firefox(Browser):
         self.driver.find_element("css selector", selector).click()
 
     def press(self, keys):
-        self.driver.actions.sequence("key", "keyboard").send_keys(keys).perform()
+        self.driver.actions.sequence("key", "keyboard").send_keys(
+            keys.replace("\n", "\ue007").replace("\x1b", "\ue00c")
+        ).perform()
 
     def resize(self, width):
         self.driver.set_window_rect(width=width, height=800)
@@ -126,6 +159,6 @@ def running_browser(request, tmp_path_factory):
 
 @pytest.fixture
 def browser(running_browser):
-    """No page may log an error or fetch anything."""
+    """No page may raise an error, or fetch anything from elsewhere."""
     yield running_browser
     assert not running_browser.events

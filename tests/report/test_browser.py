@@ -1,5 +1,10 @@
+"""Whole rounds in real browsers: on the offline page, with real downloads, and against a real server."""
+
 import csv
 import shlex
+import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -8,9 +13,7 @@ import textsim
 from textsim.cli import main
 
 MARKUP = "</script><script>document.title = 'ran'</script> <img src='picture.png'> {{ 7 * 7 }}"
-LEASE = "\n".join(
-    f"The tenant keeps room {first}{second} clean and dry." for first in "abcdefgh" for second in "abcdefgh"
-)
+LEASE = "\n".join(f"The tenant keeps room {one}{two} clean and dry." for one in "abcdefgh" for two in "abcdefgh")
 DOCS = {
     "5": "Take 5 mg of the syrup after each meal with a glass of water",
     "50": "Take 50 mg of the syrup after each meal with a glass of water",
@@ -20,29 +23,28 @@ DOCS = {
     "=1+1": MARKUP + "!",
     "lease": f"{LEASE} The rent is 900.",
     'lease, "new"': f"{LEASE.replace('clean', 'tidy', 60)} The rent is 1900.",
-    "1993": "Built in 1993 on plots 1 9 and 20, and sold again in that year",
-    "sold": "Built in 1993 on plots 1 9 and 20, and sold again in that year.",
     "aged": "A wine that was aged for 19 months in barrels of oak",
     "aged too": "A wine that was aged for 19 months in barrels of oak!",
     "jam": "plum jam",
     "19": "Plum jam",
-    "oil": "engine oil",
+    "jam 3": "PLUM JAM",
+    "oil": "engine oil \u202e",
     "blank": "",
 }
-REMOVED = "#groups h3:has(.removed) bdi"
+NAME = "it's $(my) 50% file.csv"
+DEDUP = ["dedup", NAME, "-q", "-mcosine", "-t0.7", "-o", "clean.csv"]
+FOCUSED, APPLIED, REMOVED = ".stop:focus bdi", "#counts div:last-child dd", "#counts .bad"
 
 
-@pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    path = tmp_path_factory.mktemp("report") / "report.html"
-    textsim.dedup(DOCS.values(), threshold=0.7).report(path, ids=list(DOCS), title="</title><i>Notices")
-    return path
+@pytest.fixture(autouse=True)
+def _folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(DOCS.items())
 
 
-@pytest.fixture
-def page(browser, report):
-    browser.open(report)
-    return browser
+def save(rows):
+    with Path(NAME).open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("id", "text"), *rows])
 
 
 def command(*arguments):
@@ -51,122 +53,170 @@ def command(*arguments):
     assert exit.value.code == 0
 
 
-def rows_of(path):
-    return list(csv.reader(Path(path).read_text("utf-8-sig").splitlines()))
+def rows_of(path, width=3):
+    return [row[:width] for row in csv.reader(Path(path).read_text("utf-8-sig").splitlines(keepends=True))][1:]
 
 
-def test_markup_is_text(page):
-    assert page.run("return document.title") == "</title><i>Notices · textsim dedup"
-    assert MARKUP in page.texts(".text")
-    page.search("<b>ko</b>")
-    assert page.texts("#fates bdi") == ["<b>ko</b>", "ko"]
-    assert page.run("return [...document.querySelectorAll('script, img, bdi b')].length") == 1
+def removed():
+    return set(DOCS) - {id for (id,) in rows_of("clean.csv", 1)}
 
 
-def test_search_finds_words_and_every_rows_fate(page):
-    for query, removed in {"SYRUP 50": ["50"], "주차장바닥 공사": ["<b>ko</b>"], "removed": [], "(": []}.items():
-        page.search(query)
-        assert page.texts(REMOVED) == removed
-    for id, fate in {"oil": "oil kept", "JAM": "jam kept in place of 19", "blank": "blank kept: it is empty"}.items():
-        page.search(id)
-        assert page.texts("#fates p") == [fate]
+def test_reading_and_searching(browser, tmp_path):
+    result = textsim.dedup(DOCS.values(), metric="cosine", threshold=0.7)
+    result.report("report.html", ids=list(DOCS), title="</title><i>Notices")
+    browser.open(tmp_path / "report.html")
+    assert browser.run("return document.title") == "</title><i>Notices · textsim dedup"
+    assert MARKUP in browser.texts(".text")
+    assert browser.run("return document.querySelectorAll('script, img, bdi b').length") == 1
 
-    page.search("19")
-    assert page.texts("#fates p")[0].startswith("19 removed in favour of jam, at 1.000")
-    assert page.texts("h3:has(.removed) bdi") == ["19", "aged too"]
-    assert page.texts("mark, .hit") == ["19", "19"]
-    assert set(page.run("return [...CSS.highlights.get('found')].map(String)")) == {"19"}
-    page.search("")
-    assert len(page.texts(REMOVED)) == 7
+    found = {
+        "SYRUP 50": ["50", "5"],
+        "주차장바닥 공사 <b>": ["<b>ko</b>", "ko"],
+        '"take 50 mg"': ["50", "5"],
+        '"50 take"': [],
+        "OIL": ["oil"],
+        "(": [],
+    }
+    for query, ids in found.items():
+        browser.search(query)
+        assert browser.texts("#list bdi") == ids
+    browser.search("engine")
+    assert (browser.texts("#list .fate"), browser.texts("#list .text")) == (["kept"], ["engine oil \\u202e"])
+    assert browser.run("return [...CSS.highlights.get('found')].map(String)") == ["engine"]
 
+    browser.search("")
+    browser.press('/lease, "new"\n')
+    assert browser.texts(":focus .number") == ["1900", "900"]
+    browser.press("oo")
+    closed = browser.texts(":focus del").count("tidy")
+    browser.press("o")
+    assert {closed, browser.texts(":focus del").count("tidy")} > {60}
+    browser.press("/\x1b")
+    assert browser.run("return document.activeElement.id") != "search"
 
-def test_a_number_far_into_a_long_text_is_flagged_and_every_fold_opens(page):
-    page.click("#numbers")
-    assert sorted(page.texts("#groups .pair .number")) == ["1900", "5", "50", "900"]
-    page.search('lease, "new"')
-    page.click("#hits .score")
-    page.press("o")
-    assert page.texts("#hits del").count("tidy") == 60
-    shown = page.run("return document.querySelectorAll('#hits .text')[1].innerText")
-    assert shown.count("\n") == LEASE.count("\n")
-    page.search("")
-    page.click("#numbers")
+    browser.follow("[href='#rerun']")
+    for typed in ("80", "0"):
+        browser.search(typed, "#threshold")
+        assert browser.texts("#command")[0].startswith("A threshold is")
 
-
-def test_a_fold_opens_by_a_click(page):
-    before = page.texts("del").count("tidy")
-    page.click("button.gap")
-    assert before < page.texts("del").count("tidy") == 60
-
-
-def test_a_narrow_window_keeps_its_links_and_they_reach_their_headings(browser, tmp_path):
-    docs = [[f"word{n}-{k}" for k in range(size)] for n in range(20) for size in (20, 19, 14)]
-    textsim.dedup(docs, metric="jaccard").report(tmp_path / "long.html")
-    browser.resize(400)
-    browser.open(tmp_path / "long.html")
-    assert browser.run("return document.documentElement.scrollWidth <= innerWidth")
-    browser.click("a[href='#near']")
-    edge = "return document.querySelector(arguments[0]).getBoundingClientRect()[arguments[1]]"
-    gap = browser.run(edge, "#near", "top") - browser.run(edge, "nav", "bottom")
+    browser.resize(360)
+    browser.follow("[href='#paired']")
+    assert browser.run("return document.documentElement.scrollWidth <= innerWidth && bar.offsetHeight < 100")
     browser.resize(1200)
-    assert 0 <= gap < 20
 
 
-def test_marks_have_more_than_a_colour(page):
-    style = "getComputedStyle(document.querySelector(`.pair ${arguments[0]}:not(.number)`))"
-    lines = [
-        page.run(f"return {style}.textDecorationLine + {style}.textDecorationStyle", tag) for tag in ("del", "ins")
-    ]
-    assert lines == ["underlinedashed", "underlinesolid"]
+def test_two_rounds_of_saving_and_running_again(browser, tmp_path):
+    def run_again():
+        browser.download("#save", tmp_path)
+        browser.wait_for("#command")
+        command(*shlex.split(browser.texts("#command")[0])[1:])
+        browser.open(tmp_path / "report.html")
 
-
-def test_answers_by_mouse_and_keys_outlast_a_reload_and_the_command_applies_them(browser, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    name = "it's $(my) <b>file.csv"
-    with Path(name).open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("id", "text"), *DOCS.items()])
-    command("dedup", name, "-qt0.7", "-o", "clean.csv", "--report", "report.html", "-c", "text")
+    command(*DEDUP, "--report", "report.html")
     browser.open(tmp_path / "report.html")
-    assert "--decisions" not in browser.texts("#command")[0]
-
-    browser.click(".pair[data-left='5'] [value=different]")
-    browser.click(".pair[data-left='7'] .score")
-    browser.press("dsu")
-    browser.click(".pair[data-left='3'] [value=same]")
+    browser.press("/19\nd")  # the row with this id, and not the texts that hold it
+    browser.press("/=1+1\nsu")
+    browser.press("x")
     browser.open(tmp_path / "report.html")
-    assert browser.texts("#save") == ["Save 3 answers"]
-    assert sorted(browser.texts("[aria-pressed=true]")) == ["Different", "Different", "Same"]
+    browser.follow("[href='#answers']")
+    assert browser.texts(".standing") == ["not applied yet"] * 2
 
-    saved = browser.download("#save", tmp_path)
-    assert rows_of(saved) == [
-        ["left", "right", "same"],
-        ["markup", "'=1+1", "no"],
-        ["lease", 'lease, "new"', "no"],
-        ["ko", "<b>ko</b>", "yes"],
-    ]
-    browser.click("#thresholds [value='1.0']")
-    program, *arguments = shlex.split(browser.texts("#command")[0])
-    assert (program, arguments[1], arguments[-4:]) == ("textsim", name, ["--threshold", "1", "--decisions", saved.name])
-    command(*arguments)
-    kept = {row[0] for row in rows_of("clean.csv")}
-    assert {"=1+1", 'lease, "new"', "50"} <= kept
-    assert not {"<b>ko</b>", "19"} & kept
+    save(reversed(DOCS.items()))  # the answers follow their rows, in the file and in the browser
+    run_again()
+    (saved,) = tmp_path.glob("*-decisions.csv")
+    assert rows_of(saved) == [["19", "jam", "no"], ["'=1+1", "", "keep"]]
+    assert "=1+1" not in removed()
+    assert len({"jam", "19", "jam 3"} - removed()) == 2
 
+    browser.press("/5\nd")  # and an answer that is not saved outlasts another run
+    command(*DEDUP, "--report", "report.html", "--decisions", saved.name)
     browser.open(tmp_path / "report.html")
-    assert browser.texts("#save") == ["Save 3 answers"]
-    assert len(browser.texts("[aria-pressed=true]")) == 3
+    browser.follow("[href='#answers']")
+    assert sorted(browser.texts(".standing")) == ["holds", "holds", "not applied yet"]
+    run_again()
+    assert (browser.texts(APPLIED), {"5", "50"} & removed()) == (["3"], set())
+
+    browser.follow("[href='#rerun']")
+    for shell, name in {
+        "PowerShell": "'it''s $(my) 50% file.csv'",
+        "cmd.exe": '''"it's $(my) 50"^%" file.csv"''',
+    }.items():
+        browser.search(shell, "#shell")
+        assert browser.texts("#command")[0].startswith(f"textsim dedup {name} ")
 
 
-def test_a_match_takes_its_runner_up(browser, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("left.csv").write_text("id,name\n가,Harbour Cafe\nz,Zinc\n", "utf-8")
-    Path("right.csv").write_text("id,name\na,Harbour Cafe East\nb,Harbour Cafe North\n", "utf-8")
-    command("match", "left.csv", "right.csv", "-q", "-o", "matched.csv", "--report", "report.html")
-    browser.open(tmp_path / "report.html")
-    assert browser.texts("#groups .fate") == ["left", "partner", "left", "runner-up"]
-    browser.press("jss")  # a row has one partner, so the second answer replaces the first
-    assert rows_of(browser.download("#save", tmp_path))[1:] == [["가", "b", "yes"]]
+def test_a_match_picks_among_candidates_and_gives_a_row_one_partner(browser, tmp_path):
+    Path("left.csv").write_text("id,name\n가,Harbour Cafe\n나,Harbour Cafe West\nz,Zinc\n", "utf-8")
+    Path("right.csv").write_text("id,name\na,Harbour Cafe East\nb,Harbour Cafe North\nc,Metal works\n", "utf-8")
+    command("match", "left.csv", "right.csv", "-qmcosine", "--one-to-one", "-o", "matched.csv", "--report", "r.html")
+    browser.open(tmp_path / "r.html")
+    for row, partners in {0: [0, 1], 1: [1]}.items():  # each later answer replaces the one before
+        browser.follow(f"[href='#pick/{row}']")
+        for partner in partners:
+            browser.click(f"[data-right='{partner}'] [value=same]")
+        browser.follow("[href='#paired']")
+    browser.follow("[href='#near']")
+    browser.follow("[href='#pick/2']")
+    browser.press("/metal\ns")
+    assert rows_of(browser.download("#save", tmp_path)) == [["나", "b", "yes"], ["z", "c", "yes"]]
+    browser.wait_for("#command")
     command(*shlex.split(browser.texts("#command")[0])[1:])
-    assert rows_of("matched.csv")[1][:3] == ["가", "Harbour Cafe", "b"]
-    browser.search("z")
-    assert browser.texts("#fates p") == ["z unmatched"]
+    assert [row[2] for row in rows_of("matched.csv")] == [*"abc"]
+
+
+@contextmanager
+def served(*arguments):
+    with subprocess.Popen([sys.executable, "-m", "textsim", *arguments, "--serve"], stderr=subprocess.PIPE) as server:
+        try:
+            yield server, server.stderr.readline().decode().split()[-1]
+        finally:
+            server.kill()
+
+
+def test_a_live_round_with_a_reload_two_tabs_and_a_restart(browser):
+    with served(*DEDUP) as (server, address):
+        browser.open(address)
+        browser.wait_for(".number")
+        browser.press("j")
+        first = browser.texts(FOCUSED)
+        browser.press("d")
+        assert browser.texts(FOCUSED) not in ([], first)
+        browser.wait_for(".standing", ["holds"])
+        assert browser.texts(REMOVED) == ["6"]
+
+        with browser.second_tab():
+            browser.open(address)
+            browser.search("jam")
+            browser.follow("[href='#group/10']")
+            assert browser.texts(".group bdi") == ["jam", "19", "jam 3"]
+            browser.click(".group tbody [value=keep]")
+            browser.wait_for(".group .fate.bad", ["removed"])
+        browser.wait_for(REMOVED, ["5"])
+        browser.open(address)
+        browser.click("#unanswered")
+        browser.follow("[href='#answers']")
+        assert browser.texts(".standing") == ["holds"] * 2
+
+        server.kill()
+        browser.wait_for("#message")
+    assert not Path("clean.csv").exists()
+    assert not list(Path().glob("*.part"))
+
+    with served(*DEDUP) as (server, address):
+        browser.open(address)
+        assert browser.texts(APPLIED) == ["2"]
+        browser.click("#write")
+        browser.wait_for("#message", ["Wrote clean.csv. Applied 2 answers."])
+        assert len(removed()) == 5
+
+        browser.search("jam 3")
+        browser.follow("[href='#pick/12']")
+        browser.press("/aged too\n")
+        assert browser.texts(":focus [value=same]") == ["These groups are one"]
+        browser.press("s")
+        browser.follow("[href='#rerun']")
+        browser.wait_for("#thresholds .chosen")
+        browser.click("#finish")
+        browser.wait_for("#message.good")
+        assert server.wait(60) == 0
+    assert {"jam", "19", "jam 3", "aged", "aged too"} - removed() == {"aged", "19"}

@@ -4,9 +4,11 @@ from numpy.typing import ArrayLike
 
 from textsim.api.deduplication import Deduplication, result_of
 from textsim.constraints.blocking_keys import read_keys
-from textsim.constraints.decisions import DecisionsLike, as_decisions
+from textsim.constraints.decisions import DecisionsLike
 from textsim.deduplication.priority import Keep, keep_name, keep_turns, lengths_of
 from textsim.deduplication.run import DedupRule, deduplicate
+from textsim.files.answer_rows import decisions_for
+from textsim.files.api import PathName
 from textsim.planning.inputs import read_inputs
 from textsim.planning.tables import ColumnNames, Same, reusable
 from textsim.runtime.work import Progress
@@ -37,7 +39,7 @@ def dedup(
     linkage: Linkage | None = None,
     same: Same = (),
     same_numbers: bool = False,
-    decisions: DecisionsLike = (),
+    decisions: DecisionsLike | PathName = (),
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
     corpus: CollectionLike = None,
@@ -72,8 +74,9 @@ def dedup(
         same: The columns that must be equal after normalising, where a blank agrees with all. A mapping gives their
             names in the second table. For texts, a key for each; for two collections, a pair of such sequences.
         same_numbers: Require the same numbers in the same order.
-        decisions: Answers that hold whatever the scores and ``same`` say: ``(left, right, same)`` with positions, or a
-            table of those columns. ``right`` counts in the second collection, if there is one.
+        decisions: Answers that hold whatever the scores and ``same`` say: the path of a decisions file, or
+            ``(left, right, same)`` with positions, or a table of those columns. ``right`` counts in the second
+            collection, if there is one. ``(row, None, "keep")`` keeps a row.
         metric, verify, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
         ignore_boilerplate, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
@@ -89,6 +92,6 @@ def dedup(
     same = reusable(same)
     inputs = read_inputs({"docs": docs, "against": against}, settings, columns, other_columns, same)
     turns = keep_turns(keep, lengths_of(inputs.sides.docs))
-    rule = DedupRule(keep_name(keep), turns, read_keys(inputs, same), as_decisions(decisions))
+    rule = DedupRule(keep_name(keep), turns, read_keys(inputs, same), decisions_for(inputs, decisions))
     fitted = fit_scorer(inputs.sides, inputs.settings)
     return result_of(deduplicate(inputs, fitted, rule))

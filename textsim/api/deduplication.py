@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +15,11 @@ from textsim.deduplication.pipeline import Duplicates
 from textsim.deduplication.run import DedupRun
 from textsim.deduplication.verify import LookAlike, LookAlikes
 from textsim.planning.plan import Plan
+from textsim.report.live import LiveReview
+from textsim.report.offline import offline_html
+from textsim.report.page import Page
+from textsim.report.server import serve
+from textsim.report.writing import write_page
 from textsim.review.doubts import Doubt
 from textsim.review.removals import findings_in, suspect_boilerplate
 from textsim.review.sampling import dedup_questions
@@ -163,9 +169,34 @@ class Deduplication(PairedResult[DedupRun]):
         >>> "jam-2" in textsim.dedup(["plum jam", "Plum jam!"]).report(ids=["jam-1", "jam-2"])
         True
         """
-        from textsim.report.page import write_report  # only now, as it loads the template engine
+        page = Page.of_call(self.run, {"ids": ids, "against_ids": against_ids}, title)
+        return write_page(path, lambda: offline_html(page))
 
-        return write_report(self.run, path, ids=ids, other_ids=against_ids, title=title)
+    def serve(
+        self,
+        decisions: str | PathLike[str] | None = None,
+        *,
+        ids: Iterable[object] | None = None,
+        against_ids: Iterable[object] | None = None,
+        title: str | None = None,
+    ) -> "Deduplication":
+        """Review the result in a browser, live, and return it under your answers.
+
+        This prints a private address on this machine, and waits until you press Finish there or interrupt it.
+
+        Args:
+            decisions: The CSV file that takes each answer at once. The review goes on from the answers that it holds.
+                By default, the one that this result was given, or else one in the working folder for these rows alone.
+            ids: A name for each document, in place of its index label or its position.
+            against_ids: The same for the second collection.
+            title: The page's heading.
+
+        >>> import textsim
+        >>> reviewed = textsim.dedup(["plum jam", "Plum jam!"]).serve("answers.csv")  # doctest: +SKIP
+        """
+        path = None if decisions is None else Path(decisions)
+        page = Page.of_call(self.run, {"ids": ids, "against_ids": against_ids}, title, path)
+        return result_of(serve(LiveReview(page)))
 
     def _named_positions(self) -> dict[str, Positions]:
         return {"removed": self.removed, "duplicate_of": self.duplicate_of}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -11,12 +12,19 @@ from numpy.typing import ArrayLike
 from textsim.compare.pairs import Pairs
 from textsim.compare.result import Run
 from textsim.constraints.blocking_keys import read_keys
-from textsim.constraints.decisions import DecisionsLike, as_decisions
+from textsim.constraints.decisions import DecisionsLike
 from textsim.errors import InputError, whole_number
+from textsim.files.answer_rows import decisions_for
+from textsim.files.api import PathName
 from textsim.matching.run import MatchRun, find_matches
 from textsim.matching.selection import MatchRule
 from textsim.planning.inputs import read_inputs
 from textsim.planning.tables import ColumnNames, Same, reusable
+from textsim.report.live import LiveReview
+from textsim.report.offline import offline_html
+from textsim.report.page import Page
+from textsim.report.server import serve
+from textsim.report.writing import write_page
 from textsim.review.sampling import match_questions
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Progress
@@ -81,9 +89,34 @@ class Matches(Pairs[MatchRun]):
         >>> "jam-2" in match(["plum jam"], ["plum jams"]).report(ids=["jam-1"], other_ids=["jam-2"])
         True
         """
-        from textsim.report.page import write_report  # only now, as it loads the template engine
+        page = Page.of_call(self.run, {"ids": ids, "other_ids": other_ids}, title)
+        return write_page(path, lambda: offline_html(page))
 
-        return write_report(self.run, path, ids=ids, other_ids=other_ids, title=title)
+    def serve(
+        self,
+        decisions: str | PathLike[str] | None = None,
+        *,
+        ids: Iterable[object] | None = None,
+        other_ids: Iterable[object] | None = None,
+        title: str | None = None,
+    ) -> "Matches":
+        """Review the result in a browser, live, and return it under your answers.
+
+        This prints a private address on this machine, and waits until you press Finish there or interrupt it.
+
+        Args:
+            decisions: The CSV file that takes each answer at once. The review goes on from the answers that it holds.
+                By default, the one that this result was given, or else one in the working folder for these rows alone.
+            ids: A name for each document, in place of its index label or its position.
+            other_ids: The same for the second collection.
+            title: The page's heading.
+
+        >>> import textsim
+        >>> reviewed = textsim.match(["plum jam"], ["plum jams"]).serve("answers.csv")  # doctest: +SKIP
+        """
+        path = None if decisions is None else Path(decisions)
+        page = Page.of_call(self.run, {"ids": ids, "other_ids": other_ids}, title, path)
+        return matches_of(serve(LiveReview(page)))
 
     def _columns(self, rows: slice) -> Values:
         arrays = self._named_positions() | {"score": self.score, "margin": self.margin}
@@ -101,7 +134,7 @@ def match(
     one_to_one: bool = False,
     same: Same = (),
     same_numbers: bool = False,
-    decisions: DecisionsLike = (),
+    decisions: DecisionsLike | PathName = (),
     columns: ColumnNames = None,
     other_columns: ColumnNames = None,
     corpus: CollectionLike = None,
@@ -134,8 +167,9 @@ def match(
         same: The columns that must be equal after normalising, where a blank agrees with all. A mapping gives their
             names in the second table. For texts, a key for each; for two collections, a pair of such sequences.
         same_numbers: Require the same numbers in the same order.
-        decisions: Answers that hold whatever the scores and ``same`` say: ``(left, right, same)`` with positions, or a
-            table of those columns. ``right`` counts in the second collection, if there is one.
+        decisions: Answers that hold whatever the scores and ``same`` say: the path of a decisions file, or
+            ``(left, right, same)`` with positions, or a table of those columns. ``right`` counts in the second
+            collection, if there is one. ``(row, None, "keep")`` leaves a row without a partner.
         metric, columns, other_columns,
         corpus, tokenizer, vectorizer, model, blend,
         ignore_boilerplate, on_empty, n_jobs, progress, p, variances, covariance: Shared settings.
@@ -149,7 +183,9 @@ def match(
         raise InputError("A one-to-one match gives each document one partner. Leave out either that or k.")
     same = reusable(same)
     inputs = read_inputs({"docs": docs, "others": others}, settings, columns, other_columns, same, needs_both=True)
-    rule = MatchRule(inputs.plan.threshold, int(k), one_to_one, read_keys(inputs, same), as_decisions(decisions))
+    rule = MatchRule(
+        inputs.plan.threshold, int(k), one_to_one, read_keys(inputs, same), decisions_for(inputs, decisions)
+    )
     fitted = fit_scorer(inputs.sides, inputs.settings)
     return matches_of(find_matches(inputs, fitted, rule))
 

@@ -1,81 +1,120 @@
-"""What ``dedup`` and ``match`` share for ``--review`` and ``--report``."""
+"""What ``dedup`` and ``match`` share for ``--serve``, ``--review`` and ``--report``."""
 
 import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Context, Option
 
 from textsim.cli.rules import RuleOptions
+from textsim.cli.screen import Screen
+from textsim.constraints.decisions import Decisions
 from textsim.errors import InputError
-from textsim.files.records import Records
+from textsim.files.answer_log import check_log, default_path
 from textsim.files.source.content import STDIN
 from textsim.files.writing.outputs import Outputs
-from textsim.review.session import Decided
+from textsim.report.live import LiveReview
+from textsim.report.offline import offline_html
+from textsim.report.page import Page
+from textsim.report.rerun import Invocation
+from textsim.report.server import serve
+from textsim.review.session import Decided, Session
+from textsim.text.display import count
 
 _SET_BY_THE_PAGE = ("threshold", "decisions", "review")
+
+Claimed = TypeVar("Claimed")
 
 
 @dataclass
 class Deciding:
-    """Where the user looks at pairs and answers them."""
+    """Where the user looks at pairs and answers them, and when the outputs are written."""
 
     context: Context
-    report: Annotated[
-        Path | None, Option(metavar="FILE.html", help="Write a page that shows the pairs, and takes your answers.")
-    ] = None
+    serve: Annotated[
+        bool, Option("--serve", help="Review the result in your browser, live; answers go to --decisions.")
+    ] = False
     review: Annotated[
         bool, Option("--review", help="Answer the doubtful pairs here, one key each; they go to --decisions.")
     ] = False
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write a page to share, which also takes answers.")
+    ] = None
 
-    def prepare(self, outputs: Outputs, rules: RuleOptions, inputs: list[Path]) -> None:
-        """Before the long work: claim the page, make sure that a review can be held, and give it a decisions file."""
-        outputs.claim_page(self.report)
-        self._decisions = rules.decisions
-        if not self.review:
-            return
-        from textsim.files.answer_log import check_log
+    def prepare(
+        self,
+        inputs: list[Path],
+        also_read: Iterable[Path],
+        claim: Callable[[Outputs], Claimed],
+        rules: RuleOptions,
+        screen: Screen,
+    ) -> Claimed:
+        """Before the long work, try to ``claim`` the outputs, and make sure that a review can be held."""
+        self._protected = [*inputs, *also_read, rules.decisions]
+        self._claim: Callable[[Outputs], object] = claim
+        self._path = rules.decisions or (None if STDIN in inputs else default_path(inputs))
+        with Outputs(self._protected) as trial:
+            claimed = claim(trial)
+            trial.claim_page(self.report)
+            targets = list(trial.by_target)
+            self._writes_folder = any(draft.is_dir() for draft in trial.by_target.values())
+            trial.discard()
+        self._names = [target.name for target in targets]
+        if self.serve and self.review:
+            raise InputError("--serve and --review are two places to answer. Choose one.")
+        if self.review and (STDIN in inputs or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())):
+            raise InputError("--review needs a terminal for its keys, and its input in a file. Use --serve.")
+        if self._path and (self.serve or self.review):
+            check_log(self._path, inputs, targets)
+            shared = Path(f"{inputs[0].resolve().name.partition('.')[0]}-decisions.csv")
+            if not (rules.decisions or self._path.exists()) and shared.exists():
+                screen.say(f"If {shared} holds this input's answers, go on from them with --decisions.")
+            rules.decisions = self._path if self._path.exists() else None
+        return claimed
 
-        if STDIN in inputs or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-            raise InputError(
-                "--review needs a terminal for its keys, and its input in a file. Without one, answer in the page of"
-                " --report, and pass the saved file to --decisions."
-            )
-        name = inputs[0].resolve().name.partition(".")[0]
-        self._decisions = rules.decisions or Path(f"{name}-decisions.csv")
-        check_log(self._decisions, inputs, outputs)
-        rules.decisions = self._decisions if self._decisions.exists() else None
+    def settle(self, run: Decided, write: Callable[[Outputs, Decided], None], screen: Screen) -> Decided:
+        """Hold the review, if one was asked for; write the outputs under its answers, and return that run."""
 
-    def reviewed(self, result: Decided, records: Records, others: Records | None) -> Decided:
-        """The result under the user's answers, if they asked to give some."""
-        if not self.review:
-            return result
-        from textsim.cli.review import review
+        def write_all(run: Decided) -> str:
+            with Outputs(self._protected) as outputs:
+                self._claim(outputs)
+                outputs.claim_page(self.report)
+                write(outputs, run)
+                if self.report:
+                    outputs.page(self.report, offline_html(self._page(run, "serve")))
+            return f"Wrote {', '.join(self._names)}."
 
-        assert self._decisions is not None
-        return review(result, self._decisions, records.ids, None if others is None else others.ids)
+        if self.review:
+            from textsim.cli.review import review  # here, since it loads Rich
 
-    def write_report(self, outputs: Outputs, result: Decided, records: Records, others: Records | None) -> None:
-        """Write the page, if one was asked for, to its claimed file."""
-        if self.report is None:
-            return
-        from textsim.report.page import render_report
-        from textsim.report.rerun import Invocation
+            run = review(Session(run, self._path))
+        elif self.serve:
+            can_write_again = self._names and not self._writes_folder  # a folder is never replaced
+            run = serve(LiveReview(self._page(run), write_all if can_write_again else None))
+        with screen.working("Writing"):
+            write_all(run)
+        return run
 
-        other_ids, other_name = (None, None) if others is None else (others.ids, others.name)
-        invocation = Invocation(_words(self.context), self._decisions, other_name)
-        page = render_report(result, ids=records.ids, other_ids=other_ids, title=records.name, invocation=invocation)
-        outputs.page(self.report, page)
+    def _page(self, run: Decided, *without: str) -> Page[Decided]:
+        words = _words(self.context, (*_SET_BY_THE_PAGE, *without))
+        return Page.of_command(run, self._path, Invocation(words, self.context.params["threshold"]))
 
 
-def _words(context: Context) -> list[str]:
+def say_applied(decisions: Decisions, screen: Screen) -> None:
+    """The summary's line on the user's answers."""
+    if len(decisions):
+        screen.say(f"Applied {count(len(decisions), 'answer')}: {decisions}.")
+
+
+def _words(context: Context, without: tuple[str, ...]) -> list[str]:
     """The command line, spelled out again from what was parsed."""
     arguments, options = [], []
     for parameter in context.command.params:
         given = context.params.get(parameter.name or "")
         source = context.get_parameter_source(parameter.name or "")
-        if given is None or parameter.name in _SET_BY_THE_PAGE or source is None or source.name != "COMMANDLINE":
+        if given is None or parameter.name in without or source is None or source.name != "COMMANDLINE":
             continue
         for value in given if isinstance(given, list | tuple) else [given]:
             if parameter.param_type_name == "argument":

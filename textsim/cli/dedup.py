@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import textsim
-from textsim.api.deduplication import result_of
+from textsim.api.deduplication import Deduplication, result_of
 from textsim.cli.deciding import Deciding
 from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.failing import FailAbove
@@ -16,6 +16,7 @@ from textsim.cli.options import OtherColumns, Output, Threshold
 from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
+from textsim.deduplication.run import DedupRun
 from textsim.errors import InputError
 from textsim.files.formats.base import RowEdit
 from textsim.files.records import Records
@@ -77,6 +78,7 @@ def dedup(
     Examples:
       textsim dedup notices.csv -o clean.csv --removed removed.csv --report report.html
       textsim dedup customers.csv --mark -o grouped.csv
+      textsim dedup customers.csv -o clean.csv --serve
       textsim dedup articles/ -o clean-articles/
       textsim dedup 'shards/*.parquet' -o clean/ --scheduler local
       textsim dedup new.jsonl --against archive.jsonl --ignore boilerplate --fail-above 1%
@@ -92,6 +94,7 @@ def dedup(
             "--ignore boilerplate": scoring.ignores_boilerplate,
             "--mark": mark,
             "--review": deciding.review,
+            "--serve": deciding.serve,
             "--decisions": rules.decisions,
         }
         for option in filter(local_only.get, local_only):
@@ -101,40 +104,44 @@ def dedup(
         limit.check(len(result), len(result.kept) + len(result), "removed")
         return
     source.take_rows(True)
-    with Outputs([*inputs, *(against or ()), *scoring.files, rules.decisions]) as outputs:
+
+    def claim(outputs: Outputs) -> str | None:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(removed)
-        format = claim_kept(outputs, output, inputs, source.reading, marks=mark) if output else None
-        deciding.prepare(outputs, rules, [*inputs, *(against or ())])
-        records = source.read(inputs, screen)
-        others = source.read_second(against, other_column, screen) if against else None
-        scoring.suit(records, screen)
+        return claim_kept(outputs, output, inputs, source.reading, marks=mark) if output else None
 
-        with screen.working("Comparing") as progress:
-            result = textsim.dedup(
-                records,
-                against=others,
-                threshold=threshold,
-                verify=verify,
-                keep=keep.value,
-                linkage=linkage,
-                n_jobs=scoring.jobs,
-                progress=progress,
-                **rules.keywords(records, others),
-                **scoring.keywords(),
-            )
-        result = result_of(deciding.reviewed(result.run, records, others))
-        edit = RowEdit(added=result.marks()) if mark else RowEdit(result.removed.tolist())
-        with screen.working("Writing"):
-            if output:
-                write_kept(outputs, output, format, records, edit)
-            scoring.write_judge(outputs, result)
-            if removed:
-                outputs.table(removed, removals_table(result, texts=True))
-            deciding.write_report(outputs, result.run, records, others)
+    def edit_of(result: Deduplication) -> RowEdit:
+        return RowEdit(added=result.marks()) if mark else RowEdit(result.removed.tolist())
+
+    def write(outputs: Outputs, run: DedupRun) -> None:
+        result = result_of(run)
+        if output:
+            write_kept(outputs, output, format, records, edit_of(result))
+        scoring.write_judge(outputs, result)
+        if removed:
+            outputs.table(removed, removals_table(result, texts=True))
+
+    format = deciding.prepare([*inputs, *(against or ())], scoring.files, claim, rules, screen)
+    records = source.read(inputs, screen)
+    others = source.read_second(against, other_column, screen) if against else None
+    scoring.suit(records, screen)
+    with screen.working("Comparing") as progress:
+        result = textsim.dedup(
+            records,
+            against=others,
+            threshold=threshold,
+            verify=verify,
+            keep=keep.value,
+            linkage=linkage,
+            n_jobs=scoring.jobs,
+            progress=progress,
+            **rules.keywords(records, others),
+            **scoring.keywords(),
+        )
+    result = result_of(deciding.settle(result.run, write, screen))
 
     if not output and screen.pipes_data:
-        _pipe(records, edit, screen)
+        _pipe(records, edit_of(result), screen)
     written = {
         "the marked rows" if mark else "the kept documents": output,
         "the removals": removed,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from textsim.api.deduplication import Deduplication
+from textsim.cli.deciding import say_applied
 from textsim.cli.doubts import say_doubts
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.files.formats.json_records import records_of
@@ -51,6 +52,7 @@ def summarize(result: Deduplication, screen: Screen, written: Mapping[str, Path 
     """The counts, the plan, sample groups if no file was written, and what to try next."""
     records, keepers = compared_tables(result)
     counts = {"documents": len(records), "kept": len(result.kept), "removed": len(result), "empty": len(result.empty)}
+    counts["answers"] = len(result.run.rule.decisions)
     if screen.as_json:
         removals = list(records_of(removals_table(result, texts=False)))
         screen.json({**counts, **plan_facts(result.plan), "removals": removals})
@@ -64,6 +66,7 @@ def summarize(result: Deduplication, screen: Screen, written: Mapping[str, Path 
         f"{count(len(records), 'document')}: {counts['kept']:,} kept{empty}, {len(result):,} removed{share}{against}."
     )
     screen.say(str(result.plan))
+    say_applied(result.run.rule.decisions, screen)
     for what, path in written.items():
         if path:
             screen.say(f"Wrote {what} to {path}.")

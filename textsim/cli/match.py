@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import textsim
 from textsim.api.match import Matches, matches_of
-from textsim.cli.deciding import Deciding
+from textsim.cli.deciding import Deciding, say_applied
 from textsim.cli.judging import Judging
 from textsim.cli.options import OtherColumns, Output
 from textsim.cli.rules import RuleOptions
@@ -18,6 +18,7 @@ from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
 from textsim.files.records import Records
 from textsim.files.writing.outputs import Outputs
+from textsim.matching.run import MatchRun
 from textsim.runtime.arrays import Floats, Positions
 from textsim.search.floors import check_threshold
 from textsim.settings import AUTO
@@ -60,35 +61,38 @@ def match(
     if threshold:
         check_threshold(threshold)
     source.take_rows(True)
-    with Outputs([left, right, *scoring.files, rules.decisions]) as outputs:
+
+    def claim(outputs: Outputs) -> None:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(output)
-        deciding.prepare(outputs, rules, [left, right])
-        ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
-        scoring.suit(ours, screen)
-        may_be_judged = scoring.metric is None and max(len(ours.compared), len(theirs.compared)) > 1
-        with screen.working("Matching") as progress:
-            found = textsim.match(
-                ours,
-                theirs,
-                threshold=AUTO if threshold is None else threshold or None,
-                k=k,
-                one_to_one=one_to_one,
-                n_jobs=scoring.jobs,
-                progress=progress,
-                **rules.keywords(ours, theirs),
-                **scoring.keywords(default_tokenizer="auto" if may_be_judged else "chars"),
-            )
-        found = matches_of(deciding.reviewed(found.run, ours, theirs))
-        scoring.write_judge(outputs, found)
-        deciding.write_report(outputs, found.run, ours, theirs)
-        table = _table(found, ours, theirs)
+
+    def write(outputs: Outputs, run: MatchRun) -> None:
+        scoring.write_judge(outputs, matches_of(run))
         if output:
-            outputs.table(output, table)
+            outputs.table(output, _table(matches_of(run), ours, theirs))
+
+    deciding.prepare([left, right], scoring.files, claim, rules, screen)
+    ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
+    scoring.suit(ours, screen)
+    may_be_judged = scoring.metric is None and max(len(ours.compared), len(theirs.compared)) > 1
+    with screen.working("Matching") as progress:
+        found = textsim.match(
+            ours,
+            theirs,
+            threshold=AUTO if threshold is None else threshold or None,
+            k=k,
+            one_to_one=one_to_one,
+            n_jobs=scoring.jobs,
+            progress=progress,
+            **rules.keywords(ours, theirs),
+            **scoring.keywords(default_tokenizer="auto" if may_be_judged else "chars"),
+        )
+    found = matches_of(deciding.settle(found.run, write, screen))
 
     plan, matched = found.plan, len(ours) - len(found.unmatched)
     screen.say(f"{count(len(ours), 'row')}: {matched:,} matched, {len(found.unmatched):,} unmatched.")
     screen.say(str(plan))
+    say_applied(found.run.rule.decisions, screen)
     if deciding.report:
         screen.say(f"Wrote the report to {deciding.report}.")
     if output:
@@ -101,9 +105,10 @@ def match(
         screen.table(["score", "margin", "left", "right"], [*rows, *(("-", "-", text) for text in ours.shown(alone))])
     scoring.advise(found, screen)
     counts = {"documents": len(ours), "matched": matched, "unmatched": len(found.unmatched)}
+    counts["answers"] = len(found.run.rule.decisions)
     screen.deliver(
         {**counts, "metric": plan.metric, "threshold": plan.threshold or 0.0, "plan": asdict(plan)},
-        None if output else table,
+        None if output else _table(found, ours, theirs),
     )
 
 

@@ -6,8 +6,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from textsim.constraints.decisions import Decisions, as_decisions
-from textsim.files.decisions import read_decisions
 from textsim.files.records import Records
 
 
@@ -21,19 +19,13 @@ class RuleOptions:
     ] = None
     same_numbers: Annotated[bool, Option("--same-numbers", help="Require the same numbers in the same order.")] = False
     decisions: Annotated[
-        Path | None, Option(metavar="FILE", help="Your answers on pairs, by id: the columns left, right and same.")
+        Path | None, Option(metavar="FILE", help="Your answers, as --serve, --review or the report saved them.")
     ] = None
 
     def keywords(self, records: Records, others: Records | None) -> dict[str, Any]:
         """The library's ``same``, ``same_numbers`` and ``decisions``."""
-        decisions = self.read_decisions(records, others)
+        decisions = self.decisions or ()
         return {"same": self._columns(records, others), "same_numbers": self.same_numbers, "decisions": decisions}
-
-    def read_decisions(self, records: Records, others: Records | None) -> Decisions:
-        """Those in the file, if one was named."""
-        if self.decisions is None:
-            return as_decisions(())
-        return read_decisions(self.decisions, records.ids, None if others is None else others.ids)
 
     def named_columns(self, *, crossed: bool) -> dict[str, str]:
         """Each column of ``--same``, and its name in the second input: ``OURS=THEIRS`` gives another."""

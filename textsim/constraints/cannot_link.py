@@ -1,8 +1,8 @@
 """What a dedup's groups must obey whatever the scores say: the user's decisions, and keys that must agree."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import pairwise, product
 from typing import Self
 
 import numpy as np
@@ -26,6 +26,8 @@ class Constraints:
     """Rows that must share a group have the same here, since a decision outranks a key."""
     apart: Positions
     """Pairs of leaders that must not share a group, one pair a row."""
+    staying: Positions = field(default_factory=lambda: np.empty(0, np.int64))
+    """The rows that no answer may remove: those that the user keeps, and all of a second collection."""
 
     @classmethod
     def of_keys(cls, keys: Keys | None, n_rows: int) -> Self:
@@ -43,8 +45,18 @@ class Constraints:
         pairs = np.column_stack([decisions.left, decisions.right + layout.others.start])
         same, different = pairs[decisions.same], pairs[~decisions.same]
         leader = earliest_with_label(connect(plain.leader, *same.T), claims_to_stay(turns, layout))
-        _refuse_contradictions(leader, same, different, sides)
-        return cls(leader, _shared_keys(plain.keys, leader, turns), leader[different])
+        staying = np.union1d(decisions.kept, np.arange(layout.n_docs, len(layout)))
+        _refuse_contradictions(leader, same, different, staying, sides)
+        return cls(leader, _shared_keys(plain.keys, leader, turns), leader[different], staying)
+
+    def without_joins(self) -> "Constraints":
+        """What the scores must obey before any rows are joined: a row differs from all that its equals differ from."""
+        members: defaultdict[int, list[int]] = defaultdict(list)
+        for row in np.flatnonzero(np.isin(self.leader, self.apart)).tolist():
+            members[int(self.leader[row])].append(row)
+        bans = np.unique(self.apart, axis=0).tolist()
+        apart = [pair for one, other in bans for pair in product(members[one], members[other])]
+        return Constraints(np.arange(len(self.leader)), self.keys, np.array(apart, np.int64).reshape(-1, 2))
 
     @property
     def leads(self) -> Mask:
@@ -118,7 +130,9 @@ def _shared_keys(keys: Keys, leader: Positions, turns: Positions) -> Keys:
     return shared
 
 
-def _refuse_contradictions(leader: Positions, same: Positions, different: Positions, sides: Sides) -> None:
+def _refuse_contradictions(
+    leader: Positions, same: Positions, different: Positions, staying: Positions, sides: Sides
+) -> None:
     n_docs = len(sides.docs)
 
     def name(row: int) -> str:
@@ -133,10 +147,12 @@ def _refuse_contradictions(leader: Positions, same: Positions, different: Positi
             f"The decisions contradict each other: {name(one)} differs from {name(other)}, but {chain(one, other)}."
             " Change one of them."
         )
-    for row in (n_docs + np.flatnonzero(leader[n_docs:] != np.arange(n_docs, len(leader))))[:1].tolist():
+    by_leader = staying[np.argsort(leader[staying], kind="stable")]
+    for at in np.flatnonzero(np.diff(leader[by_leader]) == 0)[:1]:
+        one, other = by_leader[at : at + 2].tolist()
         raise InputError(
-            f"A row can be removed for only one of {sides.partners.name}, but by the decisions"
-            f" {chain(int(leader[row]), row)}. Keep one of them."
+            f"Both {name(one)} and {name(other)} must stay, but by the decisions {chain(one, other)}."
+            " Change one of them."
         )
 
 

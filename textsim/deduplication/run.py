@@ -8,10 +8,12 @@ import numpy as np
 from textsim.compare.result import Run
 from textsim.constraints.cannot_link import Constraints
 from textsim.constraints.decisions import Decisions
+from textsim.constraints.must_link import join_groups
 from textsim.deduplication.pipeline import Duplicates, Rows, find_duplicates
 from textsim.deduplication.priority import turns_through
 from textsim.deduplication.verify import verifier_for
 from textsim.planning.inputs import Inputs
+from textsim.planning.plan import Plan
 from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
 from textsim.search.found import Found
@@ -36,6 +38,7 @@ class DedupRun(Run):
     untaught: Fitted
     rule: DedupRule
     rows: Rows
+    constraints: Constraints
     duplicates: Duplicates
 
     @property
@@ -52,9 +55,13 @@ class DedupRun(Run):
         """What the same call gives with these decisions in place of its own. Nothing is read or fitted again."""
         return deduplicate(self.inputs, self.untaught, self.rule._replace(decisions=decisions))
 
+    def check(self, decisions: Decisions) -> None:
+        """Refuse decisions that cannot all hold."""
+        Constraints.of(self.rule.keys, decisions, self.fitted.sides, self.fitted.scorer.layout, self.rows.turns)
+
     def removals_at(self, threshold: float) -> int:
         """How many rows the same call removes at another threshold."""
-        return find_duplicates(replace(self.plan, threshold=threshold), self.rows).removals.size
+        return _find(replace(self.plan, threshold=threshold), self.rows, self.fitted, self.constraints).removals.size
 
 
 def deduplicate(inputs: Inputs, untaught: Fitted, rule: DedupRule) -> DedupRun:
@@ -63,6 +70,16 @@ def deduplicate(inputs: Inputs, untaught: Fitted, rule: DedupRule) -> DedupRun:
     turns = turns_through(rule.turns, len(layout))
     constraints = Constraints.of(rule.keys, decisions, untaught.sides, layout, turns)
     fitted = untaught.taught(decisions.left, decisions.right, decisions.same)
-    rows = Rows(fitted.scorer, turns, constraints, verifier_for(inputs.plan, fitted), fitted)
-    duplicates = find_duplicates(inputs.plan, rows)
-    return DedupRun(inputs.plan, fitted, inputs, untaught, rule, rows, duplicates)
+    rows = Rows(fitted.scorer, turns, constraints.without_joins(), verifier_for(inputs.plan, fitted), fitted)
+    duplicates = _find(inputs.plan, rows, fitted, constraints)
+    return DedupRun(inputs.plan, fitted, inputs, untaught, rule, rows, constraints, duplicates)
+
+
+def _find(plan: Plan, rows: Rows, fitted: Fitted, constraints: Constraints) -> Duplicates:
+    """Group the rows by their scores, and then join the groups that the user calls one."""
+    found = find_duplicates(plan, rows)
+    removals, alike = join_groups(found.removals, constraints, rows.turns, fitted), found.look_alikes.pairs
+    keeper = np.arange(len(rows.turns))
+    keeper[removals.left] = removals.right
+    stayed = (keeper[alike.left] == alike.left) & (keeper[alike.right] != alike.left)
+    return found._replace(removals=removals, look_alikes=replace(found.look_alikes, pairs=alike.where(stayed)))

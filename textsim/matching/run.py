@@ -32,6 +32,10 @@ class MatchRun(Run):
         """What the same call gives with these decisions in place of its own. Nothing is read or fitted again."""
         return find_matches(self.inputs, self.untaught, self.rule._replace(decisions=decisions))
 
+    def check(self, decisions: Decisions) -> None:
+        """Refuse decisions that cannot all hold."""
+        check_room(self.rule._replace(decisions=decisions), self.fitted.sides)
+
 
 def find_matches(inputs: Inputs, untaught: Fitted, rule: MatchRule) -> MatchRun:
     """Check the decisions, let the scorer learn from them, and choose each row's partners."""

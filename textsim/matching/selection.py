@@ -65,6 +65,11 @@ class Partners:
         return TieBreaker(self.fitted.sides)
 
     @cached_property
+    def _open_rows(self) -> Positions:
+        """The left rows with content, but for those that the user keeps without a partner."""
+        return np.setdiff1d(self.fitted.scorer.layout.left_rows, self.rule.decisions.kept)
+
+    @cached_property
     def _decided(self) -> Found:
         """The pairs that were decided to be the same."""
         left, right = self._answered(same=True)
@@ -82,7 +87,7 @@ class Partners:
     def _candidates(self) -> Found:
         """Each row's best few. The runner-up counts even under the threshold, or a narrow win would look safe."""
         layout, floor = self.fitted.scorer.layout, floor_or_positive(None)
-        nearest = self._search(floor).nearest(layout.left_rows, layout.right_rows, self.rule.k + 1)
+        nearest = self._search(floor).nearest(self._open_rows, layout.right_rows, self.rule.k + 1)
         if self.rule.one_to_one or not len(tied := _tied_rows(nearest)):
             return nearest
         found = joined([nearest, self._alike(tied, layout.right_rows, floor)])
@@ -105,7 +110,7 @@ class Partners:
 
     def _one_to_one(self, floor: float) -> Found:
         scorer, search = self.fitted.scorer, self._search(floor)
-        left = np.setdiff1d(scorer.layout.left_rows, self._decided.left)
+        left = np.setdiff1d(self._open_rows, self._decided.left)
         right = np.setdiff1d(scorer.layout.right_rows, self._decided.right)
         is_decided = np.isin(np.arange(len(scorer.layout)), np.r_[search.left, search.right, *self._decided[:2]])
         original = originals(identities_in(self.fitted), scorer.layout, self.rule.keys, is_decided)
@@ -127,6 +132,8 @@ def check_room(rule: MatchRule, sides: Sides) -> None:
             f"The decisions contradict each other: {row_name(sides.docs, left[at])} is both the same as and different"
             f" from {row_name(sides.partners, right[at])}. Change one of them."
         )
+    for row in np.intersect1d(left, rule.decisions.kept)[:1]:
+        raise InputError(f"The decisions give {row_name(sides.docs, row)} a partner, and none. Change one of them.")
     limit = "a one-to-one match allows one" if rule.one_to_one else f"k is {rule.k}"
     _refuse_crowding((sides.docs, left), (sides.partners, right), rule.k, limit)
     if rule.one_to_one:

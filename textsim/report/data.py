@@ -1,46 +1,101 @@
-"""What the reports of a dedup and of a match have in common, apart from how they look."""
+"""What the page of a dedup or a match is told about the rows and the result, as values that JSON can hold."""
 
-import hashlib
-import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from textsim.constraints.decisions import Decisions
-from textsim.report.pairs import PairView, Viewer
-from textsim.review.threshold_analysis import Outcome
-from textsim.runtime.arrays import Floats, Positions
-from textsim.scorers.fitting import Fitted
+from textsim.deduplication.run import DedupRun
+from textsim.files.fingerprints import shown_text
+from textsim.files.named_rows import NamedRows
+from textsim.report.folding import opened
+from textsim.report.pairs import Viewer
+from textsim.report.writing import Shortener, share
+from textsim.review.assessment import AnyRun, Assessment, Question
+from textsim.review.threshold_analysis import Survey
+from textsim.runtime.arrays import Floats
 from textsim.search.floors import ALLOWANCE
 from textsim.search.found import Found
-from textsim.text.display import clipped, score_text
-from textsim.tuning import tuning
+from textsim.text.display import count
 
-MAX_EMPTY = 200
-MAX_ANSWERED = 200
-MAX_BYTES = 3_000_000
-"""About how much the marked texts of one section may add to the page."""
-BINS = 20
+BINS = 10
 
-
-class Names(NamedTuple):
-    """The id of each row of ``docs``, and of the second collection if there is one."""
-
-    ids: Sequence[str]
-    other_ids: Sequence[str] | None = None
-
-    @property
-    def partner_ids(self) -> Sequence[str]:
-        return self.ids if self.other_ids is None else self.other_ids
+Json: TypeAlias = dict[str, object]
+Item: TypeAlias = tuple[int, int, float | None, str]
+"""A pair in a list: its rows, its score, and any reason to look at it."""
 
 
-class Card(NamedTuple):
-    """Pairs that belong together, and how many ``more`` of them are left out."""
+class Lists(NamedTuple):
+    """The pairs behind the page's tabs."""
 
-    pairs: list[PairView]
-    more: int = 0
+    questions: list[Item]
+    paired: list[Item]
+    alike: list[Item]
+    near: list[Item]
+
+
+def lists_of(
+    assessment: Assessment, questions: Sequence[Question], doubts: Mapping[tuple[int, int], str], near: Found
+) -> Lists:
+    """The parts that are slow to find are passed in, so that a live page can have the rest first."""
+    place = {pair: at for at, pair in enumerate(doubts)}
+    paired = sorted(items(assessment.pairs, doubts), key=lambda item: place.get(item[:2], len(place)))
+    asked = [(left, right, _rounded(score), reason) for (left, right, score), reason in questions]
+    return Lists(asked, paired, items(assessment.look_alikes), items(near))
+
+
+def items(pairs: Found, reasons: Mapping[tuple[int, int], str] | None = None) -> list[Item]:
+    rows = zip(pairs.left.tolist(), pairs.right.tolist(), pairs.score.tolist(), strict=True)
+    return [(left, right, _rounded(score), (reasons or {}).get((left, right), "")) for left, right, score in rows]
+
+
+def _rounded(score: float) -> float | None:
+    return None if score != score else round(score + 1e-12, 7)
+
+
+def result_data(
+    assessment: Assessment, lists: Lists, survey: Survey | None, held: Container[int] | None = None
+) -> Json:
+    """Everything that new answers can change, for a page that has all the rows or those that are ``held``."""
+    run = assessment.run
+    empty = np.setdiff1d(
+        np.flatnonzero(run.fitted.scorer.layout.empty[: len(run.fitted.sides.docs)]), assessment.pairs.left
+    )
+    return {
+        "counts": _counts(assessment, sum(bool(reason) for *_, reason in lists.paired)),
+        "lists": lists._asdict(),
+        "answers": list(run.rule.decisions),
+        "empty": [row for row in empty.tolist() if held is None or row in held],
+        "merged": {},
+        "histogram": histogram(assessment.pairs.score, run.plan.threshold or 0),
+        **survey_data(run, survey),
+    }
+
+
+def survey_data(run: AnyRun, survey: Survey | None) -> Json:
+    """What other thresholds would do, if that is known yet."""
+    if survey is None:
+        return {"outcomes": [], "sample": ""}
+    layout = run.fitted.scorer.layout
+    alone = np.count_nonzero(~layout.empty[run.kept if isinstance(run, DedupRun) else run.unmatched])
+    sample = f"A random {survey.searched:,} of {count(int(alone), 'row')} were searched." * bool(
+        survey.searched < alone
+    )
+    return {"outcomes": survey.outcomes, "sample": sample}
+
+
+def _counts(assessment: Assessment, doubts: int) -> list[tuple[str, int, str]]:
+    """Each figure's label, its value, and the class that colours it."""
+    run, pairs = assessment.run, assessment.pairs
+    size, paired = len(run.fitted.sides.docs), len(np.unique(pairs.left))
+    if isinstance(run, DedupRun):
+        own = [("kept", size - paired, "good"), (f"removed, {share(paired, size)}", paired, "bad")]
+        own.append(("groups", len(np.unique(pairs.right)), ""))
+    else:
+        own = [(f"matched, {share(paired, size)}", paired, "good"), ("unmatched", size - paired, "bad")]
+    doubted = [("doubts", doubts, "")] if doubts else []
+    return [("rows", size, ""), *own, *doubted, ("answers applied", len(run.rule.decisions), "")]
 
 
 class Bin(NamedTuple):
@@ -51,122 +106,82 @@ class Bin(NamedTuple):
     pairs: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Report:
-    """The content of a page. Its lists are cut to size, and its counts are not."""
-
-    fitted: Fitted
-    names: Names
-    settings: dict[str, str]
-    threshold: float
-    outcomes: list[Outcome]
-    pairs: Found
-    """The removals, or the matches."""
-    doubts: int
-    decisions: Decisions
-    sections: Mapping[str, list[Card]]
-    empty_rows: Positions
-
-    @property
-    def documents(self) -> int:
-        return len(self.names.ids)
-
-    @property
-    def histogram(self) -> list[Bin]:
-        return histogram(self.pairs.score, self.threshold)
-
-    @property
-    def empty(self) -> list[tuple[str, str]]:
-        """The first empty documents: each one's id, and whatever it holds."""
-        rows, docs = self.empty_rows[:MAX_EMPTY].tolist(), self.fitted.sides.docs
-        return [(clipped(self.names.ids[row], 200), clipped(docs.shown(row).strip(), 40)) for row in rows]
-
-    @property
-    def rows_listed(self) -> int:
-        return tuning.report_rows
-
-    def for_script(self) -> dict[str, object]:
-        """What the page's script needs to tell a row's fate, and to write the decisions file."""
-        views = [view for cards in self.sections.values() for card in cards for view in card.pairs]
-        left = {*(view.left for view in views), *self.decisions.left.tolist()}
-        right = {*(view.right for view in views), *self.decisions.right.tolist()}
-        if self.names.other_ids is None:
-            left |= right
-        pairs = self.pairs.where((self.pairs.left < tuning.report_rows) | np.isin(self.pairs.left, list(left)))
-        right |= set(pairs.right.tolist())
-        ids, other_ids = self.names
-        return {
-            "store": self._fingerprint(),
-            "ids": _listed(ids, left | right if other_ids is None else left),
-            "otherIds": None if other_ids is None else _listed(other_ids, right),
-            "left": pairs.left.tolist(),
-            "right": pairs.right.tolist(),
-            "scores": " ".join(map(score_text, pairs.score.tolist())),
-            "empty": self.empty_rows[self.empty_rows < tuning.report_rows].tolist(),
-            "complete": max(self.documents, len(self.names.partner_ids)) <= tuning.report_rows,
-            "decisions": list(self.decisions),
-        }
-
-    def _fingerprint(self) -> str:
-        """Pages on the same rows share their unsaved answers, whatever their thresholds."""
-        texts = [
-            side.shown(row)[:200] for side in self.fitted.sides for row in range(0, len(side), 1 + len(side) // 5000)
-        ]
-        everything = json.dumps([self.fitted.settings.purpose, self.names, texts, list(self.decisions)])
-        return hashlib.sha256(everything.encode()).hexdigest()[:32]
-
-
-def _listed(ids: Sequence[str], also: Iterable[int]) -> dict[str, object]:
-    return {
-        "first": ids[: tuning.report_rows],
-        "later": {row: ids[row] for row in sorted(also) if row >= tuning.report_rows},
-    }
-
-
 def histogram(scores: Floats, threshold: float) -> list[Bin]:
     """Bins of a round width, from the threshold to 1. A decision or a chain may join a pair that scores less."""
     scores = np.nan_to_num(scores).clip(0)
     lowest = threshold if (scores >= threshold - 2 * ALLOWANCE).all() else float(scores.min())
-    width = next(width for width in (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05) if 1 - lowest <= BINS * width + 1e-9)
+    width = next(width for width in (0.001, 0.005, 0.01, 0.025, 0.05, 0.1) if 1 - lowest <= BINS * width + 1e-9)
     count = max(1, int(np.ceil((1 - lowest) / width - 1e-6)))
     edges = (1 - width * np.arange(count, -1, -1)).round(6).tolist()
     counts = np.bincount(np.searchsorted(edges[1:-1], scores + ALLOWANCE, "right"), minlength=count)
     return list(map(Bin, edges, edges[1:], counts.tolist()))
 
 
-@dataclass
-class Shelf:
-    """Takes cards until a section of the page is full."""
+def views_data(assessment: Assessment, pairs: Iterable[Sequence[int]], room: float = np.inf) -> dict[str, Json]:
+    """Some pairs with their differences marked and their evidence, until they take about ``room`` bytes."""
+    fitted = assessment.run.fitted
+    views: dict[str, Json] = {}
+    viewer, others_start = Viewer(fitted), fitted.scorer.layout.others.start
+    for left, right in pairs:
+        if room < 0:
+            break
+        view = viewer.view(left, right, fitted.score(np.array([left]), np.array([others_start + right])).item())
+        lines = [
+            {
+                "column": line.column,
+                "left": line.comparison.document,
+                "right": line.comparison.keeper,
+                "listed": line.comparison.listed,
+                "weight": line.weight,
+                "lean": line.lean,
+                "note": line.note,
+            }
+            for line in view.lines
+        ]
+        reason = assessment.reason_apart(left, right)
+        views[f"{left},{right}"] = {
+            "score": _rounded(view.score),
+            "reason": reason,
+            "remark": view.remark,
+            "lines": lines,
+        }
+        parts = chain.from_iterable(line.comparison.document + line.comparison.keeper for line in view.lines)
+        room -= sum(len(piece.text) + 12 for piece in opened(list(parts))) + 120 * len(lines)
+    return views
 
-    viewer: Viewer
-    reasons: Mapping[tuple[int, int], str] = field(default_factory=dict)
-    cards: list[Card] = field(default_factory=list)
-    size: int = 0
 
-    def add(self, pairs: Found, of: int = 0) -> None:
-        """Make one card of some pairs, which may be the first ``of`` more."""
-        views = []
-        for left, right, score in zip(*(part.tolist() for part in pairs), strict=True):
-            if self.size > MAX_BYTES:
-                break
-            views.append(self.viewer.view(left, right, score, self.reasons.get((left, right), "")))
-            self.size += views[-1].size
-        if views:
-            self.cards.append(Card(views, max(of, pairs.size) - len(views)))
+class HeldRows(NamedTuple):
+    """The rows of each input that a page holds, and whether any text had to be shortened."""
 
-    def add_each(self, pairs: Found) -> list[Card]:
-        """Make a card of each pair."""
-        for at in range(pairs.size):
-            self.add(pairs.where(slice(at, at + 1)))
-        return self.cards
+    sides: list[Json]
+    are_shortened: bool
 
 
-def answered_cards(viewer: Viewer, decisions: Decisions, shown: Iterable[Card]) -> list[Card]:
-    """The latest decisions that no other card shows, so that they too can be changed."""
-    others_start = viewer.fitted.scorer.layout.others.start
-    on_page = {frozenset((view.left, others_start + view.right)) for card in shown for view in card.pairs}
-    rest = [at for at, (one, other, _) in enumerate(decisions) if frozenset((one, others_start + other)) not in on_page]
-    if not rest:
-        return []
-    left, right = decisions.left[rest[-MAX_ANSWERED:]], decisions.right[rest[-MAX_ANSWERED:]]
-    return Shelf(viewer).add_each(Found(left, right, viewer.fitted.score(left, others_start + right)))
+def rows_data(rows: Sequence[NamedRows], held: Sequence[Sequence[int]], room: int) -> HeldRows:
+    """The ids and cells of the ``held`` rows of each input, in about ``room`` characters."""
+    columns = [_shown_columns(side) for side in rows]
+    lengths = [
+        len(shown_text(cells[row]))
+        for own, some in zip(columns, held, strict=True)
+        for cells in own.values()
+        for row in some
+    ]
+    shorten = Shortener.to_fit(lengths, room)
+    sides: list[Json] = [
+        {
+            "columns": list(own),
+            "compared": [at for at, name in enumerate(own) if name in side.compared],
+            "rows": {
+                row: [side.ids[row], *(shorten(shown_text(cells[row])) for cells in own.values())] for row in some
+            },
+        }
+        for side, own, some in zip(rows, columns, held, strict=True)
+    ]
+    return HeldRows(sides, max(lengths, default=0) > shorten.longest)
+
+
+def _shown_columns(side: NamedRows) -> dict[str, Sequence[object]]:
+    """Every column but the one that the rows are named by."""
+    is_named_by_column = side.table is not None and side.id_cells == side.ids
+    id_column = side.table.id_column if side.table is not None and is_named_by_column else None
+    return {name: cells for name, cells in side.columns.items() if name != id_column} | dict(side.compared)

@@ -1,68 +1,72 @@
-"""The report of a dedup or a match, as one web page that needs nothing else."""
+"""The page of a dedup or a match. ``offline.py`` and ``live.py`` each fill it in their way."""
 
-from collections.abc import Iterable
-from os import PathLike
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, Self
 
-from textsim.deduplication.run import DedupRun
 from textsim.errors import InputError
-from textsim.files.formats.delimited import FORMULA
+from textsim.files.named_rows import named_rows
 from textsim.matching.run import MatchRun
-from textsim.report.data import Names, Report
-from textsim.report.dedup_data import gather_dedup
-from textsim.report.match_data import gather_match
-from textsim.report.rerun import Invocation, command_line, python_call
-from textsim.report.writing import read_ids, template, write_page
-from textsim.tables.cells import cell_text
+from textsim.report.data import Json
+from textsim.report.rerun import Invocation, Rerun, command_line, python_call
+from textsim.report.settings import settings_of
+from textsim.report.writing import read_ids, template
+from textsim.review.session import Decided, Session
 
 
-def render_report(
-    run: DedupRun | MatchRun,
-    *,
-    ids: Iterable[object] | None = None,
-    other_ids: Iterable[object] | None = None,
-    title: str | None = None,
-    invocation: Invocation | None = None,
-) -> str:
-    """The HTML of a report. ``ids`` and ``other_ids`` name the documents, in place of their labels or positions.
+@dataclass(frozen=True)
+class Page(Generic[Decided]):
+    """A session, with what its page says of where the result came from."""
 
-    >>> import textsim
-    >>> "<title>Jams" in render_report(textsim.dedup(["plum jam", "Plum jam!"]).run, title="Jams")
-    True
-    """
-    sides = run.fitted.sides
-    if sides.others is None and other_ids is not None:
-        raise InputError("against_ids names the documents of against=, which this dedup did not have. Leave it out.")
-    job = "match" if isinstance(run, MatchRun) else "dedup"
-    given = {"ids": ids, "other_ids" if job == "match" else "against_ids": other_ids}
-    id_lists = [
-        list(map(cell_text, read_ids(keyword, given[keyword], len(side), side.labels)))
-        for keyword, side in zip(given, sides, strict=False)
-    ]
-    report = gather(run, Names(*id_lists))
-    rerun = python_call(job, sides, given) if invocation is None else command_line(invocation)
-    return template(f"{job}.html").render(
-        job=job,
-        report=report,
-        title=None if title is None else str(title),
-        second_input=invocation and invocation.second_input,
-        script_data=report.for_script() | {"job": job, "rerun": rerun._asdict(), "formula": FORMULA.pattern},
-    )
+    session: Session[Decided]
+    rerun: Rerun
+    title: str | None = None
+
+    @classmethod
+    def of_command(cls, run: Decided, path: Path | None, invocation: Invocation) -> Self:
+        session = Session(run, path)
+        return cls(session, command_line(invocation, session.path), " and ".join(side.name for side in session.rows))
+
+    @classmethod
+    def of_call(
+        cls, run: Decided, ids: Mapping[str, Iterable[object] | None], title: str | None, path: Path | None = None
+    ) -> Self:
+        """``ids`` holds the keyword that names the rows of each collection, with its value."""
+        rows = named_rows(run.inputs)
+        for at, (keyword, given) in enumerate(ids.items()):
+            if given is not None and at == len(rows):
+                raise InputError(
+                    f"{keyword} names the documents of against=, which this dedup did not have. Leave it out."
+                )
+            if given is not None:
+                rows[at] = replace(rows[at], given_ids=read_ids(keyword, given, len(rows[at])))
+        session = Session(run, path, rows)
+        rerun = python_call(_job(run), len(rows) == 2, session.path)
+        return cls(session, rerun, None if title is None else str(title))
+
+    def html(self, own_data: Json, *, live: bool = False, writes: bool = False) -> str:
+        """The page around the data of its kind."""
+        run = self.session.run
+        most_partners = [len(self.session.rows) - 1, 0]  # of a left row and of a right one, where 0 is no limit
+        if isinstance(run, MatchRun):
+            most_partners = [run.rule.k, int(run.rule.one_to_one)]
+        data = {
+            "job": _job(run),
+            "threshold": run.plan.threshold or 0,
+            "most_partners": most_partners,
+            "rerun": self.rerun._asdict(),
+        }
+        return template("page.html").render(
+            job=_job(run),
+            title=self.title,
+            plan=str(run.plan),
+            settings=settings_of(run),
+            live=live,
+            writes=writes,
+            data=data | own_data,
+        )
 
 
-def gather(run: DedupRun | MatchRun, names: Names) -> Report:
-    """The content of a result's page."""
-    if isinstance(run, MatchRun):
-        return gather_match(run, names)
-    return gather_dedup(run, names)
-
-
-def write_report(
-    run: DedupRun | MatchRun,
-    path: str | PathLike[str] | None,
-    *,
-    ids: Iterable[object] | None,
-    other_ids: Iterable[object] | None,
-    title: str | None,
-) -> str:
-    """As ``render_report``. If there is a path, the page is also written there, whole or not at all."""
-    return write_page(path, lambda: render_report(run, ids=ids, other_ids=other_ids, title=title))
+def _job(run: object) -> str:
+    return "match" if isinstance(run, MatchRun) else "dedup"

@@ -7,7 +7,6 @@ import numpy as np
 
 from textsim.metrics.explanation import Evidence
 from textsim.report.comparison import Comparison, compare, compare_texts
-from textsim.report.folding import opened
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.reading import ColumnPair, column_pairs, tokenizer_of
 from textsim.scorers.table import SCORERS
@@ -21,9 +20,10 @@ FULL_BAR = 6.0
 class ColumnLine(NamedTuple):
     """One column of a pair, with its evidence if the scorer goes by columns."""
 
+    column: str
     comparison: Comparison
-    evidence: Evidence | None = None
     weight: str = ""
+    note: str = ""
     lean: float | None = None
     """From -1 (wholly against) to 1 (wholly for), if the weight is evidence and not a score."""
 
@@ -35,27 +35,12 @@ class PairView(NamedTuple):
     right: int
     score: float
     lines: list[ColumnLine]
-    doubt: str = ""
-
-    @property
-    def by_column(self) -> bool:
-        return self.lines[0].evidence is not None
-
-    @property
-    def numbers_differ(self) -> bool:
-        return any(line.comparison.numbers_differ for line in self.lines)
 
     @property
     def remark(self) -> str:
         """What sets the two apart, if no mark can show it."""
         remarks = {line.comparison.remark for line in self.lines}
         return "" if "" in remarks else max(remarks, key=len)
-
-    @property
-    def size(self) -> int:
-        """About how many bytes it adds to a page."""
-        pieces = (piece for line in self.lines for piece in opened(line.comparison.document + line.comparison.keeper))
-        return sum(len(piece.text.encode(errors="replace")) + 12 for piece in pieces) + 250 * len(self.lines)
 
 
 class Viewer:
@@ -66,13 +51,13 @@ class Viewer:
         self.gives_probability = SCORERS[fitted.metric].gives_probability
         self._may_go_by_column = True
 
-    def view(self, left: int, right: int, score: float, doubt: str = "") -> PairView:
+    def view(self, left: int, right: int, score: float) -> PairView:
         evidence = self._evidence(left, right)
         if evidence:
             lines = [self._line(part, left, right) for part in evidence]
         else:
-            lines = [ColumnLine(self._compare(column, left, right)) for column in self.columns]
-        return PairView(left, right, score, lines, doubt)
+            lines = [ColumnLine(column.name, self._compare(column, left, right)) for column in self.columns]
+        return PairView(left, right, score, lines)
 
     def _evidence(self, left: int, right: int) -> Sequence[Evidence]:
         """A scorer that explains one pair by terms or edits does so for all, and is not asked again."""
@@ -89,11 +74,10 @@ class Viewer:
         else:
             comparison = compare_texts(evidence.a, evidence.b, contained=self.fitted.metric == "containment")
         if not self.gives_probability:
-            return ColumnLine(comparison, evidence, score_text(evidence.weight))
+            return ColumnLine(evidence.column, comparison, score_text(evidence.weight), evidence.note)
         lean = float(np.clip(evidence.weight / FULL_BAR, -1, 1))
-        return ColumnLine(
-            comparison, evidence, f"{evidence.weight:+.1f}" if abs(evidence.weight) >= 0.05 else "0", lean
-        )
+        weight = f"{evidence.weight:+.1f}" if abs(evidence.weight) >= 0.05 else "0"
+        return ColumnLine(evidence.column, comparison, weight, evidence.note, lean)
 
     def _is_listed(self, column: ColumnPair, row: int) -> bool:
         has_tags = self.tokenizer is not None and self.tokenizer.kind == "tags"

@@ -80,8 +80,9 @@ def _script_data(run: PassageRun, names: Names, source_names: Names) -> dict[str
     fit = np.searchsorted(np.cumsum([len(passage.docs) for passage in ranked]), MAX_HOLDERS) + 1
     common = [{"text": numbered(text)[0], "docs": docs} for text, docs in ranked[:fit]]
     named = {*run.most_covered()[: len(documents)].tolist(), *(doc for _, docs in ranked[:fit] for doc in docs)}
+    shorten = Shortener.to_fit(map(len, texts))
     return {
-        "texts": list(map(Shortener.to_fit(map(len, texts)), texts)),
+        "texts": [shorten(text) for text in texts],
         "names": {doc: clipped(names[doc], MAX_NAME) for doc in named},
         "common": common,
         "documents": documents,

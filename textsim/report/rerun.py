@@ -1,54 +1,85 @@
 """The command or call that a page offers, to run again with the user's answers or another threshold."""
 
-from collections.abc import Mapping
+import json
+import re
+import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
-
-from textsim.text.display import shell_word
-from textsim.vectors.sides import Sides
-
-DECISIONS_FILE = Path("decisions.csv")
 
 
 class Invocation(NamedTuple):
     """The command line that gave a result. Its ``words`` leave out the threshold and the decisions."""
 
     words: list[str]
-    decisions: Path | None = None
-    second_input: str | None = None
-    """What the command calls the second collection."""
+    threshold: float | None = None
+    """The one that was typed, if any. To name even the default may choose another plan."""
 
 
 class Rerun(NamedTuple):
-    """What stands before and after the threshold: with no answers, with the run's own, and with new ones."""
+    """The command for each shell, and where it expects the answers that a page saves."""
 
-    none: tuple[str, str]
-    unchanged: tuple[str, str]
-    changed: tuple[str, str]
-    any_score: str
-    """How to write a threshold of 0."""
-    file: str = str(DECISIONS_FILE)
-    """Where ``changed`` expects the new answers."""
-    name: str = DECISIONS_FILE.name
+    commands: dict[str, dict[str, object]]
+    file: str
+    name: str
 
 
-def command_line(invocation: Invocation) -> Rerun:
+def command_line(invocation: Invocation, decisions: Path) -> Rerun:
     """The page saves CSV, whatever format the run's own decisions had."""
-    given = invocation.decisions or DECISIONS_FILE
-    saved = given.with_suffix(".csv")
-    start = " ".join(map(shell_word, invocation.words)) + " --threshold "
-    unchanged, changed = ((start, f" --decisions {shell_word(str(path))}") for path in (given, saved))
-    return Rerun((start, ""), unchanged, changed, "0", str(saved), saved.name)
+    saved = decisions.with_suffix(".csv")
+    own_threshold = "" if invocation.threshold is None else f" --threshold {invocation.threshold:.12g}"
+    commands = {}
+    for shell, quote in SHELLS.items():
+        start = " ".join(map(quote, invocation.words))
+        endings = ("", *(f" --decisions {quote(str(path))}" for path in (decisions, saved)))
+        commands[shell] = _command(start, endings, " --threshold ", own_threshold, "0")
+    return Rerun(commands, str(saved), saved.name)
 
 
-def python_call(job: str, sides: Sides, given_ids: Mapping[str, object]) -> Rerun:
-    """The same for a result that Python made. ``given_ids`` holds the keywords that named its rows."""
-    id_sources = [
-        keyword if ids is not None else f"range(len({side.name}))" if side.labels is None else f"{side.name}.index"
-        for (keyword, ids), side in zip(given_ids.items(), sides, strict=False)
-    ]
-    second = "" if sides.others is None else "others, " if job == "match" else "against=against, "
-    start, rest = f"result = textsim.{job}(docs, {second}threshold=", ")  # and your other keywords"
-    reading = f'decisions = textsim.read_decisions("{DECISIONS_FILE}", {", ".join(id_sources)})\n'
-    with_decisions = f", decisions=decisions{rest}"
-    return Rerun((start, rest), (start, with_decisions), (reading + start, with_decisions), "None")
+def python_call(job: str, has_others: bool, decisions: Path) -> Rerun:
+    """The same for a result that Python made."""
+    second = "" if not has_others else ", others" if job == "match" else ", against=against"
+    rest, decisions = ")  # and your other keywords", decisions.with_suffix(".csv")
+    endings = (
+        rest,
+        f", decisions=decisions{rest}",
+        f", decisions={json.dumps(str(decisions), ensure_ascii=False)}{rest}",
+    )
+    command = _command(f"result = textsim.{job}(docs{second}", endings, ", threshold=", "", "None")
+    return Rerun({"Python": command}, str(decisions), decisions.name)
+
+
+def _command(start: str, endings: tuple[str, ...], option: str, own_threshold: str, zero: str) -> dict[str, object]:
+    """What stands before and after the threshold: with no answers, with the run's own, and with new ones."""
+    forms = {form: (start, ending) for form, ending in zip(("none", "unchanged", "changed"), endings, strict=True)}
+    return {**forms, "threshold": option, "own_threshold": own_threshold, "any_score": zero}
+
+
+_PLAIN_ON_WINDOWS = re.compile(r"--?[a-z][a-z-]*|[\w/\\][\w./\\:-]*")
+
+
+def _for_powershell(word: str) -> str:
+    """Only a quotation mark is special inside single ones, and PowerShell counts the curly ones too.
+
+    >>> print(_for_powershell("it's $5.csv"))
+    'it''s $5.csv'
+    """
+    return word if _PLAIN_ON_WINDOWS.fullmatch(word) else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+
+
+def _for_cmd(word: str) -> str:
+    r"""A percent sign expands even inside quotation marks, so it stands outside them. Backslashes before one double.
+
+    >>> print(_for_cmd('50% & "b"\\'))
+    "50"^%" & ""b""\\"
+    """
+    if _PLAIN_ON_WINDOWS.fullmatch(word):
+        return word
+    return "^%".join('"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", part).replace('"', '""') + '"' for part in word.split("%"))
+
+
+SHELLS: dict[str, Callable[[str], str]] = {
+    "bash or zsh": shlex.quote,
+    "PowerShell": _for_powershell,
+    "cmd.exe": _for_cmd,
+}

@@ -4,52 +4,32 @@ from collections.abc import Sized
 from numbers import Real
 from os import PathLike
 
-from textsim.constraints.decisions import Decisions
 from textsim.deduplication.run import DedupRun
 from textsim.matching.run import MatchRun
 from textsim.metrics.table import METRICS
-from textsim.planning.plan import Plan
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.reading import tokenizer_of
 from textsim.text.display import clipped, count
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Vectors
-from textsim.vectors.sides import Side
 
 LONGEST = 200
 
 
-def dedup_settings(run: DedupRun) -> dict[str, str]:
-    """All that a dedup was told, with the defaults that matter."""
-    plan, fitted, rule = run.plan, run.fitted, run.rule
-    settings = {"metric": fitted.metric, "threshold": f"{plan.threshold:g}"}
-    if fitted.sides.others is None:
-        settings |= {"linkage": str(plan.linkage), "keep": rule.keep}
-    else:
-        settings["against"] = _collection(fitted.sides.others)
-    return settings | _scoring(fitted) | _rules(plan, rule.decisions)
-
-
-def match_settings(run: MatchRun) -> dict[str, str]:
-    """The same for a match."""
-    plan, fitted, rule = run.plan, run.fitted, run.rule
-    settings = {"metric": fitted.metric, "threshold": f"{float(rule.threshold):g}" if rule.threshold else "any above 0"}
-    settings["with"] = _collection(fitted.sides.partners)
-    settings |= {"one to one": "yes"} if rule.one_to_one else {"k": str(rule.k)}
-    return settings | _scoring(fitted) | _rules(plan, rule.decisions)
-
-
-def _collection(side: Side) -> str:
-    return count(len(side), "document")
+def settings_of(run: DedupRun | MatchRun) -> dict[str, str]:
+    """What a run was told, beyond what its plan says."""
+    others, is_match = run.fitted.sides.others, isinstance(run, MatchRun)
+    settings = {} if others is None else {"with" if is_match else "against": count(len(others), "row")}
+    if isinstance(run, MatchRun):
+        settings |= {"one to one": "yes"} if run.rule.one_to_one else {"k": str(run.rule.k)}
+    elif others is None:
+        settings["keep"] = run.rule.keep
+    keys = {"same": clipped(", ".join(run.plan.same), LONGEST), "same numbers": "yes" if run.plan.same_numbers else ""}
+    return settings | _scoring(run.fitted) | {name: value for name, value in keys.items() if value}
 
 
 def _scoring(fitted: Fitted) -> dict[str, str]:
-    docs, partners = fitted.sides.docs, fitted.sides.partners
-    settings = {}
-    if any(docs.columns):
-        settings["columns"] = clipped(", ".join(docs.columns), LONGEST)
-    if any(partners.columns) and list(partners.columns) != list(docs.columns):
-        settings["other columns"] = clipped(", ".join(partners.columns), LONGEST)
+    docs, settings = fitted.sides.docs, {}
     given = fitted.settings.given()
     if isinstance(first := docs.documents, Vectors):
         settings["vectors"] = f"{first.matrix.shape[1]:,} dimensions"
@@ -72,17 +52,6 @@ def _tokenizing(tokenizer: Tokenizer) -> dict[str, str]:
         "rules": str(tokenizer.rules) if tokenizer.rules != usual.rules else "",
     }
     return {"tokenizer": tokenizer.kind} | {name: value for name, value in settings.items() if value}
-
-
-def _rules(plan: Plan, decisions: Decisions) -> dict[str, str]:
-    settings = {
-        "left out": clipped(", ".join(f"{name} ({why})" for name, why in plan.left_out.items()), LONGEST),
-        "verify": "yes" if plan.verify else "",
-        "same": clipped(", ".join(plan.same), LONGEST),
-        "same numbers": "yes" if plan.same_numbers else "",
-        "decisions": f"{len(decisions):,}" if len(decisions) else "",
-    }
-    return {name: value for name, value in settings.items() if value}
 
 
 def _described(value: object) -> str:

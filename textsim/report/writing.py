@@ -11,8 +11,7 @@ import regex
 
 from textsim.errors import InputError, InputTypeError
 from textsim.files.writing.outputs import Outputs
-from textsim.report.folding import Fold, Parts, opened
-from textsim.text.display import clipped, count, printable, score_text
+from textsim.text.display import count, printable
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 OFFLINE_CHARACTERS = 8_000_000
 """About how much of the documents a page for sharing holds."""
 _BETWEEN_SPACES = regex.compile(r"[^\t\n\r]+")
-_SCRIPTS = {"ko": r"\p{Hangul}", "ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}"}
 
 
 def write_page(path: str | PathLike[str] | None, render: Callable[[], str]) -> str:
@@ -86,18 +84,12 @@ def template(name: str) -> "Template":
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.tests["fold"] = lambda part: isinstance(part, Fold)
-    environment.filters.update(number="{:,}".format, count=count, score=score_text, clipped=clipped)
-    environment.filters.update(about=_about, share=_share, shown=_shown, language=_language)
+    environment.filters.update(number="{:,}".format, count=count, share=share, shown=_shown)
     return environment.get_template(name)
 
 
-def _about(number: int) -> str:
-    """An estimate, without the digits that it cannot know."""
-    return f"≈ {round(number, min(0, 3 - len(str(number)))):,}"
-
-
-def _share(part: int, whole: int) -> str:
+def share(part: float, whole: int) -> str:
+    """A percentage that never reads as none or all unless it is."""
     share = part / max(whole, 1)
     return "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
 
@@ -105,9 +97,3 @@ def _share(part: int, whole: int) -> str:
 def _shown(text: str) -> str:
     """Control characters as escapes, apart from those that lay a text out."""
     return text if text.isprintable() else str(_BETWEEN_SPACES.sub(lambda found: printable(found[0]), text))
-
-
-def _language(parts: Parts) -> str:
-    """Tells the browser which forms of Han characters to draw, and where lines may break."""
-    text = "".join(piece.text for piece in opened(parts))
-    return "" if text.isascii() else next((name for name, script in _SCRIPTS.items() if regex.search(script, text)), "")

@@ -24,14 +24,14 @@ from textsim.tuning import tuning
 
 
 def dedup_questions(run: DedupRun, n: int) -> Pairs[Run]:
-    """The doubts, and then the removals and kept pairs that lie nearest the threshold."""
+    """The doubts, the look-alikes, and then the removals and kept pairs that lie nearest the threshold."""
     n = whole_number("n", n, least=0)
     fitted, rule = run.fitted, run.rule
     if (
         asked := _ask_the_scorer(Undecided.in_dedup(fitted, rule.keys, rule.decisions), run.plan.threshold or 0, n)
     ) is not None:
         return _first(n, chain(asked, _nearest_the_threshold(run, n)), run)
-    return _first(n, chain(_as_pairs(findings_in(run)), _nearest_the_threshold(run, n)), run)
+    return _first(n, chain(_as_pairs(findings_in(run)), _open_look_alikes(run), _nearest_the_threshold(run, n)), run)
 
 
 def match_questions(run: MatchRun, n: int) -> Pairs[Run]:
@@ -77,6 +77,14 @@ def _nearest_the_threshold(run: DedupRun, n: int) -> Iterator[Pair]:
         missed = missed.upward().swapped()
     candidates = joined([open_removals(run), missed])
     yield from _in_order_of(abs(candidates.score - threshold), candidates)
+
+
+def _open_look_alikes(run: DedupRun) -> Iterator[Pair]:
+    """The most alike first."""
+    pairs = run.duplicates.look_alikes.pairs
+    pairs = pairs._replace(right=pairs.right - run.fitted.scorer.layout.others.start)
+    pairs = pairs.where(Undecided.in_dedup(run.fitted, run.rule.keys, run.rule.decisions).is_open(pairs))
+    return _in_order_of(-pairs.score, pairs)
 
 
 def _as_pairs(findings: list[Finding]) -> Iterator[Pair]:

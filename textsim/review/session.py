@@ -1,108 +1,122 @@
-"""A run of questions and answers on one result, in rounds. After each round the result is given again."""
+"""The user's answers on one run, and the result under them. The terminal and both pages work through it."""
 
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Lock
+from typing import Generic, TypeVar
 
 import numpy as np
 
-from textsim.compare.result import Pair
+from textsim.constraints.decisions import Verdict, subject_of
 from textsim.deduplication.run import DedupRun
+from textsim.files.answer_log import AnswerLog, Change, default_path_of
+from textsim.files.decisions import SavedDecisions
+from textsim.files.named_rows import NamedRows, named_rows
 from textsim.matching.run import MatchRun
-from textsim.review.doubts import reasons_of
-from textsim.review.match_analysis import MatchSurvey
-from textsim.review.removals import findings_in
-from textsim.review.sampling import dedup_questions, match_questions
-from textsim.review.undecided import Undecided
-from textsim.scorers.fitting import Fitted
+from textsim.review.assessment import Assessment, Question
 from textsim.search.found import Found
 
-Decided = TypeVar("Decided", DedupRun, MatchRun)
 ROUND = 10
 
-
-class Question(NamedTuple):
-    """A pair, whether the result has its rows together, and any doubt on that."""
-
-    pair: Pair
-    together: bool
-    doubt: str
+Decided = TypeVar("Decided", DedupRun, MatchRun)
 
 
-class Review(Generic[Decided]):
-    """Gives one question at a time, and never one that the answers so far have settled.
+class Session(Generic[Decided]):
+    """An answer is in the file when ``change`` returns. The result follows at ``catch_up``, which may take seconds.
 
-    >>> import textsim
-    >>> review = Review(textsim.dedup(["plum jam", "Plum jam!"]).run)
-    >>> review.question()
-    Question(pair=Pair(left=1, right=0, score=1.0), together=True, doubt='')
-    >>> review.answer(False)
-    >>> review.question(), review.result().removals.size
-    (None, 0)
+    Threads may share a session, and answers need not wait for a ``catch_up`` that is under way.
+
+    >>> import tempfile, textsim
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     session = Session(textsim.dedup(["plum jam", "Plum jam!"]).run, Path(folder, "answers.csv"))
+    ...     session.question().pair
+    ...     session.answer(False)
+    ...     session.question(), session.catch_up().kept.tolist()
+    Pair(left=1, right=0, score=1.0)
+    (None, [0, 1])
     """
 
-    def __init__(self, result: Decided) -> None:
-        self._result: Decided = result
-        self._earlier = result.rule.decisions
-        self._applied: list[tuple[int, int, bool]] = []
+    def __init__(self, run: Decided, path: Path | None = None, rows: Sequence[NamedRows] | None = None) -> None:
+        self.run: Decided = run
+        self.assessment = Assessment(run)
+        self.rows = rows or named_rows(run.inputs)
+        self.decisions = run.rule.decisions
+        """All the answers so far, of which ``run`` may not have the latest."""
+        own_path = self.decisions.path if isinstance(self.decisions, SavedDecisions) else None
+        self.path = path or own_path or default_path_of(self.rows)
+        self._log = AnswerLog(self.path, self.rows)
+        self._unwritten: list[Change] = []
+        self._changing, self._running = Lock(), Lock()
         self._waiting: list[Question] = []
-        self._steps: list[tuple[Question, bool | None]] = []
+        self._steps: list[tuple[Question, Change | None]] = []
+
+    def resume(self) -> None:
+        """Go on from the answers that the file holds. They outrank those that the run was given."""
+        saved = self._log.read()
+        subjects = {subject_of(*answer[:2], crossed=len(self.rows) == 2) for answer in saved}
+        unwritten = [
+            answer for answer in self.decisions if subject_of(*answer[:2], crossed=len(self.rows) == 2) not in subjects
+        ]
+        self.decisions, self._unwritten = saved + unwritten, list(unwritten)
+        self.catch_up()
+
+    def change(self, changes: Sequence[Change]) -> None:
+        """Save answers, or take some back. If they contradict the others, that is an error, and nothing changes."""
+        with self._changing:
+            self.decisions = self._log.change([*self._unwritten, *changes], self.run.check)
+            self._unwritten = []
 
     @property
-    def answers(self) -> list[tuple[int, int, bool]]:
-        """Those of this review, without the result's earlier decisions."""
-        return [(pair.left, pair.right, same) for (pair, _, _), same in self._steps if same is not None]
+    def is_behind(self) -> bool:
+        return set(self.decisions) != set(self.run.rule.decisions)
+
+    def catch_up(self) -> Decided:
+        """The run under all the answers so far."""
+        with self._running:
+            if self.is_behind:
+                run = self.run.with_decisions(self.decisions)
+                self.run, self.assessment = run, Assessment(run)
+            return self.run
+
+    def still_open(self, questions: Sequence[Question]) -> list[Question]:
+        """Those that the answers so far have not settled."""
+        if not questions:
+            return []
+        pairs = Found(*map(np.array, zip(*(question.pair for question in questions), strict=True)))
+        is_open = self.assessment.undecided(self.decisions).is_open(pairs)
+        return [question for question, wanted in zip(questions, is_open, strict=True) if wanted]
+
+    # One question at a time, in rounds. The result is worked out again between rounds.
 
     @property
-    def fitted(self) -> Fitted:
-        """The scorer that chose this round's questions."""
-        return self._result.fitted
-
-    def result(self) -> Decided:
-        """The result under all the answers."""
-        if self._applied != self.answers:
-            self._result, self._applied = self._result.with_decisions(self._earlier + self.answers), self.answers
-        return self._result
+    def answered(self) -> int:
+        """How many questions have had an answer."""
+        return sum(change is not None for _, change in self._steps)
 
     def question(self) -> Question | None:
         """The question that is due; None if there are no more."""
-        self._waiting = self._still_open(self._waiting) or self._next_round()
+        self._waiting = self.still_open(self._waiting) or self._next_round()
         return self._waiting[0] if self._waiting else None
 
-    def answer(self, same: bool | None) -> None:
-        """Answer the question that is due. None skips it for the rest of this review."""
-        self._steps.append((self._waiting.pop(0), same))
+    def answer(self, same: Verdict | None) -> None:
+        """Answer the question that is due. None skips it for the rest of this session."""
+        left, right, _ = self._waiting[0].pair
+        change = None if same is None else (left, None if same == "keep" else right, same)
+        if change is not None:
+            self.change([change])
+        self._steps.append((self._waiting.pop(0), change))
 
     def undo(self) -> None:
         """Take back the last answer or skip, and make its question due again."""
         if self._steps:
-            self._waiting.insert(0, self._steps.pop()[0])
-
-    def _still_open(self, questions: list[Question]) -> list[Question]:
-        if not questions:
-            return []
-        result, decisions = self._result, self._earlier + self.answers
-        if isinstance(result, DedupRun):
-            fitted, rule = result.fitted, result.rule
-            undecided = Undecided.in_dedup(fitted, rule.keys, decisions)
-        else:
-            fitted, match_rule = result.fitted, result.rule
-            undecided = Undecided.in_match(fitted, match_rule._replace(decisions=decisions))
-        pairs = Found(*map(np.array, zip(*(question.pair for question in questions), strict=True)))
-        return [question for question, is_open in zip(questions, undecided.is_open(pairs), strict=True) if is_open]
+            question, change = self._steps[-1]
+            if change is not None:
+                self.change([(change[0], change[1], None)])
+            self._steps.pop()
+            self._waiting.insert(0, question)
 
     def _next_round(self) -> list[Question]:
-        result = self.result()
-        skipped = {question.pair[:2] for question, same in self._steps if same is None}
-        n = ROUND + len(skipped)
-        asked = dedup_questions(result, n) if isinstance(result, DedupRun) else match_questions(result, n)
-        pairs = [pair for pair in asked if pair[:2] not in skipped][:ROUND]
-        reasons = reasons_of(findings_in(result)) if isinstance(result, DedupRun) else MatchSurvey(result).reasons
-        return [Question(pair, self._has_together(pair), reasons.get(pair[:2], "")) for pair in pairs]
-
-    def _has_together(self, pair: Pair) -> bool:
-        result = self._result
-        if not isinstance(result, DedupRun):
-            return pair.right in result.matches.right[result.matches.left == pair.left]
-        if self.fitted.sides.others is None:
-            keeper = dict(zip(result.removals.left.tolist(), result.removals.right.tolist(), strict=True))
-            return bool(keeper.get(pair.left, pair.left) == keeper.get(pair.right, pair.right))
-        return pair.right in result.removals.right[result.removals.left == pair.left]
+        self.catch_up()
+        skipped = {question.pair[:2] for question, change in self._steps if change is None}
+        questions = self.assessment.questions(ROUND + len(skipped))
+        return [question for question in questions if question.pair[:2] not in skipped]

@@ -27,7 +27,7 @@ class Undecided:
     answered: Positions
     """Pairs of leaders that need no further answer, one pair a row."""
     full: Mask
-    """The rows that have all the partners that they may have."""
+    """The rows that have all the partners that they may have, or that the user keeps."""
 
     @classmethod
     def in_dedup(cls, fitted: Fitted, keys: Keys | None, decisions: Decisions) -> Self:
@@ -35,8 +35,9 @@ class Undecided:
         layout = fitted.scorer.layout
         others_first = np.roll(np.arange(len(layout)), layout.n_docs)
         constraints = Constraints.of(None, decisions, fitted.sides, layout, others_first)
-        has_source = ~constraints.leads if layout.crossed else np.zeros(len(layout), bool)
-        return cls(fitted, keys, constraints.leader, constraints.apart, has_source)
+        full = ~constraints.leads if layout.crossed else np.zeros(len(layout), bool)
+        full[decisions.kept] = True
+        return cls(fitted, keys, constraints.leader, constraints.apart, full)
 
     @classmethod
     def in_match(cls, fitted: Fitted, rule: MatchRule) -> Self:
@@ -46,6 +47,7 @@ class Undecided:
         partners = np.bincount(np.unique(answered[decisions.same], axis=0).ravel(), minlength=len(layout))
         full = partners >= rule.k
         full[layout.others] &= rule.one_to_one
+        full[decisions.kept] = True
         return cls(fitted, rule.keys, np.arange(len(layout)), answered, full)
 
     def is_open(self, pairs: Found) -> Mask:

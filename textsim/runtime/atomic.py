@@ -31,8 +31,12 @@ class Drafts:
                 for target, draft in self.by_target.items():
                     _publish(draft, target)
         finally:
-            for draft in self.by_target.values():
-                _discard(draft)
+            self.discard()
+
+    def discard(self) -> None:
+        """Drop every draft, so that nothing is published."""
+        while self.by_target:
+            _discard(self.by_target.popitem()[1])
 
     def start(self, path: Path, *, folder: bool = False) -> Path:
         """Make the empty draft of a file or folder, once it is sure that the draft can take that path."""

@@ -1,108 +1,75 @@
-// The user's answers: kept in the browser, saved as a decisions file, and applied by the command shown.
-const pairKey = (left, right) => (RUN.otherIds || left < right ? `${left},${right}` : `${right},${left}`);
-const keyOf = (holder) => pairKey(Number(holder.dataset.left), Number(holder.dataset.right));
-const earlier = RUN.decisions.map(([left, right, same]) => [pairKey(left, right), same]);
-const STORE = `textsim-answers-${RUN.store}`;
-const steps = [];
-let answers = new Map(earlier);
+// The user's answers. Each is [left, right, same]: true or false on a pair, or [row, null, "keep"].
+// A change has the same form, and null in place of `same` takes the answer back.
+const keyOf = ([left, right]) => (isCrossed || right === null || left < right ? `${left},${right}` : `${right},${left}`);
+const byKey = (list) => new Map(list.map((each) => [keyOf(each), each]));
+const undoSteps = [];
+let answers = new Map(), applied = new Map();
 
-// A browser may refuse storage to a file, and the page must work all the same.
-function withStorage(action) {
-  try {
-    action();
-  } catch {
-    byId("forgetful").hidden = false;
+function withChanges(before, changes) {
+  const after = new Map(before);
+  for (const change of changes) {
+    after.delete(keyOf(change));
+    if (change[2] !== null) after.set(keyOf(change), change);
   }
+  return after;
 }
 
-function recall() {
-  withStorage(() => (answers = new Map(JSON.parse(localStorage.getItem(STORE)) ?? earlier)));
-  showAnswers();
+const answerOn = (left, right, among = answers) => among.get(keyOf([left, right]))?.[2] ?? null;
+
+// The earlier answers that a new one replaces, such as a row's other partner.
+function superseded([left, right, same]) {
+  const joins = [...answers.values()].filter((each) => each[2] === true && keyOf(each) !== keyOf([left, right]));
+  if (same === "keep") return joins.filter(([one, other]) => one === left || (!isCrossed && other === left));
+  if (same !== true) return [];
+  const surplus = (some, most) => (most ? some.slice(0, Math.max(0, some.length - most + 1)) : []);
+  return [
+    ...surplus(joins.filter(([one]) => one === left), DATA.most_partners[0]),
+    ...surplus(joins.filter(([, other]) => other === right), DATA.most_partners[1]),
+    ...(answerOn(left, null) && (isCrossed || answerOn(right, null)) ? [[left, null]] : []),
+  ];
 }
 
-function setAnswers(changed) {
-  answers = changed;
-  withStorage(() => localStorage.setItem(STORE, JSON.stringify([...answers])));
-  showAnswers();
-}
-
-// ``same`` is true, false, or null to take an answer back.
-function answer(holder, same) {
-  steps.push({ holder, before: answers });
-  const changed = new Map(answers);
-  if (same && ONE_PARTNER) {
-    for (const [key, was] of answers) if (was && key.startsWith(`${holder.dataset.left},`)) changed.delete(key);
+// Two rows that a chain of "same" joins, and that other answers keep apart. The chains are found by union-find.
+function contradiction(among) {
+  if (isCrossed) return null;
+  const parents = new Map(), keptOf = new Map();
+  const root = (row) => (parents.has(row) ? root(parents.get(row)) : row);
+  for (const [left, right, same] of among.values()) {
+    if (same === true && root(left) !== root(right)) parents.set(root(left), root(right));
   }
-  if (same === null) changed.delete(keyOf(holder));
-  else changed.set(keyOf(holder), same);
-  setAnswers(changed);
+  for (const [left, right, same] of among.values()) {
+    if (same === false && root(left) === root(right)) return [left, right];
+    if (same !== "keep") continue;
+    if (keptOf.has(root(left))) return [left, keptOf.get(root(left))];
+    keptOf.set(root(left), left);
+  }
+  return null;
+}
+
+// Gives some answers as one step, and says whether they were taken. `card` gets the focus back if the step is undone.
+function answer(given, card) {
+  const changes = [...given.flatMap(superseded).map(([left, right]) => [left, right, null]), ...given];
+  const clash = contradiction(withChanges(answers, changes))?.map((row) => shown(idOf(LEFT, row)));
+  say(clash ? `Not taken: your answers would both join and separate ${clash.join(" and ")}. Change one under Answers.` : "");
+  if (clash) return false;
+  undoSteps.push({ card, changes: changes.map(([left, right]) => [left, right, answerOn(left, right)]) });
+  record(changes);
+  return true;
 }
 
 function undo() {
-  const last = steps.pop();
-  if (last) setAnswers(last.before);
-  return last?.holder;
+  const step = undoSteps.pop();
+  if (step) record(step.changes);
+  return step?.card;
 }
 
-function showAnswers() {
-  for (const holder of all("[data-left]")) {
-    const same = answers.get(keyOf(holder));
-    const state = same === undefined ? "" : same ? "same" : "different";
-    if ((holder.dataset.answer ?? "") === state) continue;
-    holder.dataset.answer = state;
-    for (const button of all(".answer button", holder)) button.setAttribute("aria-pressed", button.value === state);
-  }
-  byId("save").disabled = !answers.size;
-  byId("save").textContent = answers.size ? `Save ${answers.size} answer${answers.size > 1 ? "s" : ""}` : "Save answers";
-  showCommand();
+// Whether the result that the page shows was worked out with an answer, as a word and the class that colours it.
+function standing(left, right) {
+  const [given, inResult] = [answerOn(left, right), answerOn(left, right, applied)];
+  if (given === inResult) return given === null ? ["", ""] : ["holds", "good"];
+  return [given === null ? "taken back, not applied yet" : "not applied yet", "waiting"];
 }
 
-function showCommand() {
-  const input = byId("threshold");
-  const isUsable = input.value !== "" && input.valueAsNumber <= 1 && (input.valueAsNumber > 0 || RUN.job === "match");
-  const threshold = isUsable && input.valueAsNumber >= 0 ? input.valueAsNumber : Number(input.defaultValue);
-  const isUnchanged = answers.size === new Map(earlier).size && earlier.every(([key, same]) => answers.get(key) === same);
-  const form = !answers.size ? "none" : isUnchanged ? "unchanged" : "changed";
-  byId("command").textContent = RUN.rerun[form].join(threshold || RUN.rerun.any_score);
-  byId("move").hidden = form !== "changed";
-  byId("copy").textContent = "Copy";
+function say(message, tone = "bad") {
+  Object.assign(byId("message"), { textContent: message, className: tone, hidden: !message });
 }
-
-// An apostrophe keeps a spreadsheet from running an id as a formula. textsim drops it again on reading.
-const FORMULA = new RegExp(`^(?:${RUN.formula.replace("\\Z", "$")})`);
-function csvCell(id) {
-  const text = FORMULA.test(id) ? `'${id}` : id;
-  return /[",;|\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-function save() {
-  const lines = [...answers].map(([key, same]) => {
-    const [left, right] = key.split(",");
-    return `${csvCell(ids[left])},${csvCell(otherIds[right])},${same ? "yes" : "no"}\r\n`;
-  });
-  const mark = /[^\0-\x7f]/.test(lines.join("")) ? "\ufeff" : ""; // tells Excel that the file is UTF-8
-  const file = new Blob([mark, "left,right,same\r\n", ...lines], { type: "text/csv" });
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: RUN.rerun.name }).click();
-}
-
-async function copyCommand() {
-  getSelection().selectAllChildren(byId("command")); // to be copied by hand, if the clipboard is closed to the page
-  const isCopied = await navigator.clipboard?.writeText(byId("command").textContent).then(() => true, () => false);
-  byId("copy").textContent = isCopied ? "Copied" : "Selected";
-}
-
-document.addEventListener("click", ({ target }) => {
-  if (target.matches(".answer button")) {
-    const isPressed = target.getAttribute("aria-pressed") === "true";
-    answer(target.closest("[data-left]"), isPressed ? null : target.value === "same");
-  } else if (target.matches("#thresholds button")) {
-    byId("threshold").value = Number(target.value);
-    showCommand();
-  }
-});
-byId("threshold").addEventListener("input", showCommand);
-byId("save").addEventListener("click", save);
-byId("copy").addEventListener("click", copyCommand);
-addEventListener("storage", recall); // the same rows, in another tab
-addEventListener("pageshow", showCommand);
-recall();

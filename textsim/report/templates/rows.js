@@ -1,59 +1,55 @@
-// Every row's id and fate. Text from documents reaches the page only as text nodes.
-const byId = (id) => document.getElementById(id);
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const fold = (text) => text.normalize("NFKC").toLowerCase().trim();
+// The rows, and what the result does with each. A row is its position; `right` ones count in the second input, if any.
+const isMatch = DATA.job === "match", isCrossed = DATA.sides.length === 2;
+const [LEFT, RIGHT] = [DATA.sides[0], DATA.sides.at(-1)];
+const idOf = (side, row) => side.rows[row][0];
+const cellsOf = (side, row) => side.rows[row].slice(1);
+const comparedCells = (side, row) => side.compared.map((column) => side.rows[row][column + 1]);
+const rowsOf = (side) => (side.positions ??= Object.keys(side.rows).map(Number));
 
-const spread = ({ first, later }) => Object.assign(first, later);
-const ids = spread(RUN.ids);
-const otherIds = RUN.otherIds ? spread(RUN.otherIds) : ids;
-const scores = RUN.scores.split(" ");
-const PARTNERS_NAMED = 10;
-const WORDS = {
-  dedup: { paired: "removed in favour of", alone: "kept", chosen: RUN.otherIds ? "the source of" : "kept in place of" },
-  match: { paired: "matched with", alone: "unmatched", chosen: "the partner of" },
-}[RUN.job];
+let result, pairsOfLeft, pairsOfRight, lookAlikes, emptyRows;
 
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
+// A pair is [left, right, score, reason].
+function setResult(given) {
+  result = given;
+  pairsOfLeft = Map.groupBy(result.lists.paired, ([left]) => left);
+  pairsOfRight = Map.groupBy(result.lists.paired, ([, right]) => right);
+  lookAlikes = Map.groupBy(result.lists.alike, ([left]) => left);
+  emptyRows = new Set(result.empty);
 }
 
-// The rows with an id: as it was typed or, failing that, in any letter case.
-function rowsNamed(list, query) {
-  const wanted = fold(query), exact = [], alike = [];
-  list.forEach((id, row) => (id === query.trim() ? exact.push(row) : fold(id) === wanted && alike.push(row)));
-  return (exact.length ? exact : alike).slice(0, PARTNERS_NAMED);
+const keeperOf = (row) => pairsOfLeft.get(row)?.[0][1] ?? row;
+const membersOf = (keeper) => (pairsOfRight.get(keeper) ?? []).map(([left]) => left);
+const groupSize = (keeper) => 1 + (pairsOfRight.get(keeper)?.length ?? 0);
+
+function areTogether(left, right) {
+  return isCrossed ? (pairsOfLeft.get(left) ?? []).some((pair) => pair[1] === right) : keeperOf(left) === keeperOf(right);
 }
 
-const placesOf = (rows, row) => rows.flatMap((each, at) => (each === row ? [at] : []));
-const fateLine = (id, ...words) => element("p", "card fate-line", element("mark", "", element("bdi", "", id)), " ", ...words);
-
-function pairedLine(at) {
-  const [left, right] = [RUN.left[at], RUN.right[at]];
-  const line = fateLine(ids[left], `${WORDS.paired} `, element("bdi", "", otherIds[right]), `, at ${scores[at]}`);
-  line.append(byId("buttons").content.cloneNode(true));
-  Object.assign(line.dataset, { left, right });
-  return line;
+// A row's fate, as a word and the class that colours it.
+function fateOf(side, row) {
+  if (side !== LEFT) return pairsOfRight.has(row) ? [isMatch ? "matched" : "source", "good"] : ["unused", "note"];
+  const empty = emptyRows.has(row) ? ", empty" : "";
+  if (isMatch) return pairsOfLeft.has(row) ? ["matched", "good"] : [`unmatched${empty}`, "bad"];
+  return pairsOfLeft.has(row) ? ["removed", "bad"] : [`kept${empty}`, "good"];
 }
 
-function chosenLine(row) {
-  const places = placesOf(RUN.right, row);
-  if (!places.length) return null;
-  const names = places.slice(0, PARTNERS_NAMED).flatMap((at) => [", ", element("bdi", "", ids[RUN.left[at]])]);
-  const more = places.length > PARTNERS_NAMED ? ` and ${(places.length - PARTNERS_NAMED).toLocaleString("en")} more` : "";
-  return fateLine(otherIds[row], `${WORDS.chosen} `, ...names.slice(1), more);
+// The pairs that settle a row's fate or, failing those, the one in which it stayed.
+function pairsOf(side, row) {
+  const own = side === LEFT && pairsOfLeft.get(row), chosen = side === RIGHT && pairsOfRight.get(row);
+  return own || chosen || (side === LEFT && lookAlikes.get(row)) || [];
 }
 
-function leftFates(row) {
-  const places = placesOf(RUN.left, row);
-  if (places.length) return places.map(pairedLine);
-  const alone = fateLine(ids[row], WORDS.alone, RUN.empty.includes(row) ? ": it is empty" : "");
-  return [(!RUN.otherIds && chosenLine(row)) || alone];
-}
+const searchable = (side) => (side.texts ??= rowsOf(side).map((row) => fold(side.rows[row].map(plain).join("\n"))));
 
-function rightFate(row) {
-  const line = chosenLine(row) || fateLine(otherIds[row], RUN.complete ? `${WORDS.chosen} no row` : "");
-  line.append(element("span", "note", " (second input)"));
-  return line;
+// The [side, row] that a query finds: the id as it was typed, then the id in any letter case, then the texts.
+function findRows(sides, query) {
+  const typed = query.trim(), foldedId = `${fold(typed)}\n`, ranks = [[], [], []];
+  for (const side of sides) {
+    const texts = searchable(side);
+    rowsOf(side).forEach((row, at) => {
+      if (texts[at].startsWith(foldedId) || idOf(side, row) === typed) ranks[idOf(side, row) === typed ? 0 : 1].push([side, row]);
+      else if (matches(texts[at])) ranks[2].push([side, row]);
+    });
+  }
+  return ranks.flat();
 }
