@@ -26,6 +26,14 @@ from textsim import find_aliases
         ("golang", "go", "filler word"),
         ("rust-lang", "rust", "filler word"),
         ("html5", "html", "only version"),
+        ("컨텐츠", "콘텐츠", "loanword spelling"),
+        ("메세지", "메시지", "loanword spelling"),
+        ("워크샵", "워크숍", "loanword spelling"),
+        ("파이썬", "python", "loanword"),
+        ("부산광역시", "pusan-gwangyeoksi", "romanisation"),
+        ("機器學習", "机器学习", "accents or script"),
+        ("cafÃ©", "café", "letter case or separators"),
+        ("web-dev", "web development", "clipped word"),
         ("fine-tune", "fine-tuning", "word form"),
     ],
 )
@@ -63,6 +71,11 @@ def test_a_spelt_out_sign_is_no_bridge():
 def test_look_alikes_stay_apart():
     tags = "java javascript react preact react-native nextjs nuxtjs http https news new ftp sftp market marketing"
     assert find_aliases([*tags.split(), "microeconomics", "macroeconomics"]) == {}
+
+
+def test_korean_words_one_vowel_apart_stay_apart():
+    tags = "감사원 검사원 모래 모레 결재 결제 근대 근데 개발 계발 사과 poison 파이썬 커피 카피"
+    assert find_aliases(tags.split()) == {}
 
 
 def test_an_acronym_that_fits_two_tags_needs_one_to_be_far_commoner():

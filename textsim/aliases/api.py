@@ -13,6 +13,7 @@ from textsim.search.floors import check_threshold
 from textsim.settings import CollectionLike, ModelChoice, Settings, takes_settings
 from textsim.text.tags import split_tags
 from textsim.text.tokenizer import Tokenizer
+from textsim.values.scripts import without_mojibake
 from textsim.vectors.collection import Vectors, read_collection
 from textsim.vectors.meanings import meaning_vectors
 
@@ -87,7 +88,7 @@ def _by_cleaned_tag(uses: Mapping[str, float]) -> dict[str, list[str]]:
     clean = Tokenizer("tags")
     spellings: dict[str, list[str]] = {}
     for spelling in uses:
-        for tag in clean([spelling]):
+        for tag in clean([without_mojibake(spelling)]):
             spellings.setdefault(tag, []).append(spelling)
     return spellings
 

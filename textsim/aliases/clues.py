@@ -5,29 +5,30 @@ A clue's strength, from 0 to 1, says how far it can be trusted. The strengths we
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import regex
 
 from textsim.aliases.forms import Form, stem
+from textsim.aliases.loanwords import consonant_key, hangul_letters, is_borrowed_from, is_loanword, loanword_key
+from textsim.aliases.short_forms import (
+    FILLERS,
+    SMALL_WORDS,
+    acronyms_of,
+    common_words_of,
+    contractions_of,
+    names_within,
+    unclipped,
+)
 from textsim.text.stemming import stemmer
 from textsim.text.tokenizer import DEFAULT_RULES
-
-FILLERS = frozenset({
-    "api", "app", "application", "cli", "client", "cms", "engine", "framework", "game", "ide", "js", "lang", "language",
-    "lib", "library", "org", "os", "package", "platform", "plugin", "protocol", "sdk", "software", "spec",
-    "specification", "stack", "theme", "tool", "toolkit",
-})  # fmt: skip
-"""Words that say what kind of thing a name stands for, and so add little to the name."""
-LEADING_FILLERS = frozenset({"apache", "gnu", "the"})
-GLUED_FILLERS = ("js", "lang", "app", "hq", "db")
-SMALL_WORDS = frozenset({"a", "and", "as", "at", "de", "for", "in", "of", "on", "the", "to"})
+from textsim.values.scripts import plain_letters, romanised, sound_of
 
 OFTEN = 5
 """The fewest uses that show a tag to be established."""
 LONGEST_TAG = 60
 """A longer one is a sentence, and its variants would take long to list."""
+_OTHER_SCRIPT = regex.compile(r"[^\p{Latin}\p{N}\p{M}]")
 _NUMERONYM = regex.compile(r"(\p{L})(\d{1,2})(\p{L})")
 
 
@@ -67,6 +68,8 @@ class Spellings:
                 self.forms[same].marks = marks
         finders = (
             self._respellings,
+            self._transliterations,
+            self._loanwords,
             self._typos,
             self._acronyms,
             self._contractions,
@@ -91,10 +94,38 @@ class Spellings:
             (lambda form: form.letters, 1.0, "spacing"),
             (lambda form: "".join(form.stems), 0.95, "plural or spelling"),
             (lambda form: stem(form.letters), 0.95, "plural or spelling"),
+            (lambda form: plain_letters(form.letters), 0.9, "accents or script"),
+            (unclipped, 0.8, "clipped word"),
             (_in_any_order, 0.8, "word order"),
         ]
         for key, strength, reason in keys:
             yield from (Clue(*pair, strength, reason) for pair in self._grouped(key))
+
+    def _transliterations(self) -> Iterator[Clue]:
+        """서울 is seoul, and москва moskva. A short word in Latin letters may fit by chance."""
+        originals = [(at, romanised(form.letters)) for at, form in self.usable() if _OTHER_SCRIPT.search(form.letters)]
+        by_sound = defaultdict(list)
+        for at, form in self.usable() if originals else ():
+            if form.letters.isascii() and len(form.letters) > 4:
+                by_sound[sound_of(form.letters)].append(at)
+        for at, latin in originals:
+            yield from self._unless_ambiguous(at, by_sound[sound_of(latin.replace("'", ""))], 0.75, "romanisation")
+
+    def _loanwords(self) -> Iterator[Clue]:
+        """파이썬 is 파이선, and python."""
+        for pair in self._grouped(lambda form: loanword_key(form.letters)):
+            words = [self.forms[at].letters for at in pair]
+            if sum(map(is_loanword, words)) >= (1 if len(words[0]) > 2 else 2):  # 근대 is not 근데
+                yield Clue(*pair, 0.8, "loanword spelling")
+        korean = [(at, form.letters) for at, form in self.usable() if hangul_letters(form.letters)]
+        by_consonants = defaultdict(list)
+        for at, form in self.usable() if korean else ():
+            if form.letters.isascii() and not form.marks:
+                by_consonants[consonant_key(form.letters)].append(at)
+        for at, word in korean:
+            candidates = by_consonants[consonant_key(word)]
+            sources = [other for other in candidates if is_borrowed_from(word, self.forms[other].letters)]
+            yield from self._unless_ambiguous(at, sources, 0.75, "loanword")
 
     def _spoken_signs(self) -> Iterator[Clue]:
         for at, form in self.usable():
@@ -141,7 +172,7 @@ class Spellings:
     def _acronyms(self) -> Iterator[Clue]:
         spelt_out = defaultdict(list)
         for at, form in self.usable():
-            for acronym in _acronyms_of(form):
+            for acronym in acronyms_of(form):
                 spelt_out[acronym].append(at)
         for acronym, sources in spelt_out.items():
             strength = 0.85 if sum(map(str.isalpha, acronym)) > 2 else 0.4
@@ -150,17 +181,12 @@ class Spellings:
                     yield from self._unless_ambiguous(at, self._with_same_marks(at, sources), strength, "acronym")
 
     def _contractions(self) -> Iterator[Clue]:
-        """The starts of two words, run together: infosec, synbio."""
         spelt_out = defaultdict(list)
         for at, form in self.usable():
-            if len(form.words) == 2 and not form.marks:
-                first, second = form.words
-                heads = [first[:length] for length in range(3, len(first) + 1)]
-                tails = [second[:length] for length in range(3, len(second) + 1)]
-                for short in sorted({head + tail for head in heads for tail in tails} - {form.letters}):
-                    for variant in self.find([short]):
-                        if self.forms[variant].words == (short,):
-                            spelt_out[variant].append(at)
+            for short in sorted(contractions_of(form)):
+                for variant in self.find([short]):
+                    if self.forms[variant].letters == short and len(self.forms[variant].words) < len(form.words):
+                        spelt_out[variant].append(at)
         for variant, sources in spelt_out.items():
             yield from self._unless_ambiguous(variant, sources, 0.7, "contraction")
 
@@ -168,14 +194,18 @@ class Spellings:
         """Fine-tune is fine-tuning, but a single word may have drifted, as marketing has from market."""
         root = stemmer("english", DEFAULT_RULES)
         for at, first in self._grouped(lambda form: "".join(map(root, form.words))):
-            yield Clue(at, first, 0.7 if len(self.forms[at].words) > 1 else 0.45, "word form")
+            is_sure = len(self.forms[at].words) > 1 or all(
+                "iz" in self.forms[each].stems[0][5:] for each in (at, first)
+            )
+            yield Clue(at, first, 0.7 if is_sure else 0.45, "word form")
 
     def _extensions(self) -> Iterator[Clue]:
         """A tag that is another with more words, as rust-lang is. The less those words say, the stronger the clue."""
+        common_words = common_words_of(self.forms)
         for at, form in self.usable():
             clues = [
                 Clue(at, source, strength / 2 if self._stands_alone(at, source) else strength, reason)
-                for name, strength, reason in _names_within(form)
+                for name, strength, reason in names_within(form, common_words)
                 for source in self._with_same_marks(at, self.find(name))[:1]
                 if not FILLERS.issuperset(self.forms[source].stems)
             ]
@@ -196,23 +226,6 @@ class Spellings:
             yield Clue(short, source, strength * share, reason)
 
 
-def _names_within(form: Form) -> Iterator[tuple[Sequence[str], float, str]]:
-    """Each part of a tag that may be the name which it extends, with the clue's strength and reason."""
-    stems = form.stems
-    for start, stop in combinations(range(len(stems) + 1), 2):
-        added = stems[:start] + stems[stop:]
-        if added and LEADING_FILLERS.issuperset(stems[:start]) and FILLERS.issuperset(stems[stop:]):
-            yield stems[start:stop], 0.75, "filler word"
-        elif 0 < len(added) <= 2:
-            leads = start == 0 or stop - start > 1  # in "qr code", the name is not "code"
-            yield stems[start:stop], 0.4 if leads else 0.2, "longer name"
-    for filler in GLUED_FILLERS:
-        if len(name := form.letters.removesuffix(filler)) > 1 and name != form.letters:
-            yield [name], 0.7, "filler word"
-    if len(stems) == 1:
-        yield from (([form.letters[:length]], 0.25, "longer name") for length in range(4, len(form.letters) - 1))
-
-
 def _inside_long_words(form: Form) -> Iterator[tuple[int, int]]:
     """Each place in a tag's letters that is inside a long word of the Latin alphabet, and that word's length."""
     start = 0
@@ -225,10 +238,3 @@ def _inside_long_words(form: Form) -> Iterator[tuple[int, int]]:
 def _in_any_order(form: Form) -> object:
     """With a small word the order has a meaning: text to speech is not speech to text."""
     return form.stems if SMALL_WORDS.intersection(form.stems) or form.marks else tuple(sorted(form.stems))
-
-
-def _acronyms_of(form: Form) -> set[str]:
-    """The initials of a tag's words, with its small words and without. Numbers stay whole."""
-    choices = (form.words, [word for word in form.words if word not in SMALL_WORDS])
-    usable = (words for words in choices if sum(map(str.isalpha, words)) > 1)
-    return {"".join(word if word.isdigit() else word[0] for word in words) for words in usable}

@@ -12,6 +12,7 @@ _VOWEL = regex.compile("[aeiouy]")
 
 NOT_PLURALS = frozenset({"news", "windows", "pandas", "rails", "canvas", "kubernetes", "ios", "jenkins", "means"})
 _PLURAL_ENDINGS = (
+    ("automata", "automaton"), ("indices", "index"), ("matrices", "matrix"), ("corpora", "corpus"), ("yses", "ysis"),
     ("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("tches", "tch"), ("rches", "rch"), ("xes", "x"),
     ("ss", "ss"), ("us", "us"), ("sis", "sis"), ("os", "os"), ("js", "js"), ("s", ""),
 )  # fmt: skip

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from textsim.aliases.clues import SMALL_WORDS, Clue
+from textsim.aliases.clues import Clue
 from textsim.aliases.forms import Form
+from textsim.aliases.short_forms import SMALL_WORDS
 from textsim.runtime.arrays import Floats
 from textsim.runtime.work import Work
 from textsim.scorers.blend import cosine_scorer
