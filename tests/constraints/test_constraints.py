@@ -1,5 +1,7 @@
 """same=, same_numbers= and decisions= in dedup, against the plainest reading of each rule."""
 
+from datetime import UTC, date, datetime
+from decimal import Decimal
 from itertools import combinations, product
 from statistics import fmean
 
@@ -11,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import decisions_of, near_copies, with_decisions
 
+import textsim
 from textsim import InputError, Tokenizer, dedup, similarity_matrix
 from textsim.deduplication import greedy as walk
 from textsim.scorers.vectors import VectorScorer
@@ -209,3 +212,43 @@ def test_a_large_group_with_blanks_is_settled_without_its_pairs(monkeypatch):
     result = dedup(["plum jam"] * 6000, same=[None, "a", "b"] * 2000, metric="levenshtein", n_jobs=1)
     assert result.kept.tolist() == [0, 2]
     assert sum(seen) < 1_000_000  # of 14 million
+
+
+def are_one_key(one, other):
+    return len(dedup(["plum jam"] * 2, metric="cosine", same=[one, other]).removed) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (datetime(2024, 3, 5), "2024-03-05"),
+        (date(2024, 3, 5), "5 MARCH 2024"),
+        ("2024년 3월 5일", "2024/03/05"),
+        ("1.50", 1.5),
+        (np.float32(1.1), "1.1"),
+        (float(np.float32(1.1)), 1.1),
+        (Decimal("1.50"), 1.5),
+        (Decimal("1E+3"), "1,000"),
+        ("2024-03-05T09:00:00+09:00", datetime(2024, 3, 5, tzinfo=UTC)),
+        ("2024-03-05T00:00:00Z", "2024-03-04 19:00-05:00"),
+        ("500g", "0.5 KG"),
+        ("010-1234-5678", "01012345678"),
+    ],
+)
+def test_one_value_in_two_spellings_is_one_key(one, other):
+    assert are_one_key(one, other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("007", "7"), ("-5", "5"), ("5 g", "5 kg"), ("1.10.2", "1.1.2"), (datetime(2024, 3, 5, 9), "2024-03-05")],
+)
+def test_other_values_are_other_keys(one, other):
+    assert not are_one_key(one, other)
+
+
+def test_the_year_of_a_citation_is_one_key_with_or_without_its_day(tmp_path):
+    years = ["2021//", "2021/04/03/", "2022"]
+    (tmp_path / "a.ris").write_text("".join(f"TY  - JOUR\nTI  - Plum jam\nPY  - {year}\nER  - \n" for year in years))
+    citations = textsim.read(tmp_path / "a.ris")
+    assert dedup(citations, columns="title", metric="cosine", same="year").labels.tolist() == [0, 0, 2]

@@ -23,10 +23,12 @@ from textsim.text.numbers import numbers_in
 from textsim.text.preparing import preparation
 from textsim.text.rewriting import rewritten
 from textsim.text.tokenizer import DEFAULT_RULES, Tokenizer, is_missing
+from textsim.values import value_key
 from textsim.vectors.collection import Document, Vectors
 from textsim.vectors.sides import Side
 
-_WHOLE_FLOAT = re.compile(r"(-?[0-9]+)\.0")
+_PLAIN_CODE = re.compile("[0-9]+|[A-Za-z][A-Za-z0-9]*")
+"""Most keys are ids of this form, which have no other spelling than their letter case."""
 
 
 @dataclass(frozen=True)
@@ -43,16 +45,14 @@ class Spelling:
         return cls(tokenizer.fold, tokenizer.ignore) if isinstance(tokenizer, Tokenizer) else cls()
 
     def key(self, text: str) -> str:
-        """Empty for a blank. A column of whole numbers with one blank is often saved as floats.
+        """One text for all the spellings of a value. Empty for a blank.
 
-        >>> Spelling().key(" New  YORK"), Spelling().key("2024.0")
-        ('new york', '2024')
+        >>> Spelling().key(" New  YORK"), Spelling().key("2024.0"), Spelling().key("5 March 2024")
+        ('new york', '2024', '2024-03-05')
         """
-        if text.isascii() and text.isalnum():
+        if _PLAIN_CODE.fullmatch(text):
             return text.lower()
-        if whole := _WHOLE_FLOAT.fullmatch(text.strip()):
-            return whole[1]
-        return " ".join(rewritten(text, preparation(DEFAULT_RULES, self.fold, ()).steps).split())
+        return value_key(" ".join(rewritten(text, preparation(DEFAULT_RULES, self.fold, ()).steps).split()))
 
     def numbers(self, *cells: Document) -> str:
         """The numbers of a row's texts or tokens, in order."""
