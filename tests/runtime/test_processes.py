@@ -74,7 +74,7 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
 
 def test_the_users_own_jitclass_still_compiles():
     code = """
-import numba, numba.experimental, textsim.runtime.jit
+import numba, numba.experimental
 
 @numba.experimental.jitclass([("size", numba.int64)])
 class Box:
@@ -83,7 +83,7 @@ class Box:
 
 print(Box(3).size)
 """
-    assert run_python(code).stdout == "3\n"
+    assert run_python(COMPILED_CALL + code).stdout == "1.0\n3\n"
 
 
 def test_a_read_only_install():

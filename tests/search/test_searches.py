@@ -113,7 +113,7 @@ def test_more_neighbours_than_documents(engine):
     check_nearest(near_copies(20), None, "euclidean", 10**9)
 
 
-@pytest.mark.parametrize("threshold", [0, -1, 1.5, 80, float("nan"), "0.8", None, True])
+@pytest.mark.parametrize("threshold", [0, -1, 1.5, 80, float("nan"), "0.8", True])
 @pytest.mark.parametrize("search", [pairs, iter_pairs, textsim.dedup])
 def test_bad_thresholds(search, threshold):
     with pytest.raises(textsim.InputError, match="threshold"):

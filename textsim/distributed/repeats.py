@@ -13,8 +13,7 @@ import numpy as np
 from textsim.distributed.census import buckets_for, places_by_bucket
 from textsim.distributed.cluster import Cluster
 from textsim.distributed.counting import read_texts
-from textsim.runtime.arrays import Mask, Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Mask, Positions
 from textsim.runtime.work import Work
 from textsim.search.prefilter import OverlapBounds
 from textsim.text.tokenizer import Tokenizer

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textsim.runtime.arrays import Positions
-from textsim.runtime.twins import compiled_if_large
+from textsim.runtime.jit import compiled_if_large
 
 NONE = -1
 FAR = 1 << 60

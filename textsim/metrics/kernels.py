@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from textsim.runtime.arrays import Floats
-from textsim.runtime.jit import Array, csr_parts, kernel
+from textsim.runtime.arrays import Array, Floats
+from textsim.runtime.jit import csr_parts, kernel
 from textsim.vectors.collection import Sparse
 
 POWER, CANBERRA, MINIMUM = range(3)

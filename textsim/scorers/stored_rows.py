@@ -7,8 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from textsim.metrics.formula import Formula
-from textsim.runtime.arrays import Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Positions
 from textsim.runtime.memory import SMALLER_JOB, require_memory
 from textsim.runtime.scratch import ScratchRows
 from textsim.runtime.work import Work, weighed_slices

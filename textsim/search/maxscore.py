@@ -21,7 +21,8 @@ from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import spread, take_rows
 
 if TYPE_CHECKING:
-    from textsim.runtime.jit import Array, SparseRows
+    from textsim.runtime.arrays import Array
+    from textsim.runtime.jit import SparseRows
     from textsim.search.maxscore_kernels import Levels
 
 COMPILE_FROM_ENTRIES = 5_000_000

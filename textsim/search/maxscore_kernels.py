@@ -13,7 +13,8 @@ import heapq
 
 import numpy as np
 
-from textsim.runtime.jit import Array, SparseRows, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import SparseRows, kernel
 
 Levels = tuple[Array, Array, Array]
 """For each term its row of levels, or -1 if it is rare; what one level weighs in each row; and the rows."""
@@ -74,7 +75,6 @@ def rank_documents(
     return part[1]
 
 
-@kernel
 def _add_list(lists: SparseRows, term: int, weight: float, bounds: Array) -> int:
     """Add a term into its documents' bounds, and return their number."""
     starts, listed, values = lists
@@ -84,7 +84,6 @@ def _add_list(lists: SparseRows, term: int, weight: float, bounds: Array) -> int
     return int(starts[term + 1] - starts[term])
 
 
-@kernel
 def _scan_blocks(
     bounds: Array,
     common: list[tuple[int, float]],
@@ -124,7 +123,6 @@ def _scan_blocks(
     return effort
 
 
-@kernel
 def _reaches(bounds: Array, first: int, least: float) -> bool:
     """Whether any bound of a block is ``least`` or more. It never stops early, which would prevent vector code."""
     narrow_least, reaches = np.float32(least), False
@@ -133,13 +131,11 @@ def _reaches(bounds: Array, first: int, least: float) -> bool:
     return reaches
 
 
-@kernel
 def _add_levels(rows_of_levels: Array, row: int, weight: float, bounds: Array, first: int) -> None:
     for at in range(np.uint64(BLOCK)):
         bounds[first + at] += weight * np.float32(rows_of_levels[row, first + at])
 
 
-@kernel
 def _enter(document: int, score: float, best: Heap) -> None:
     """Let a document join the best if it beats the worst. Of equal ones the earlier stays."""
     rounded = (np.float64(score).view(np.int64) + (1 << 11)) >> 12  # as ``found.rank`` rounds
@@ -148,7 +144,6 @@ def _enter(document: int, score: float, best: Heap) -> None:
         heapq.heapreplace(best, entrant)
 
 
-@kernel
 def _write_best_first(best: Heap, documents: Array, scores: Array) -> None:
     """Empty the heap. A place that no document took scores 0, and tied documents get the first one's score."""
     ranks = np.empty(len(scores), np.int64)

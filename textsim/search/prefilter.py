@@ -13,8 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from textsim.metrics.formula import Proxy, SetRatio
-from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Floats, Positions
 from textsim.runtime.memory import SMALLER_JOB, Forecast
 from textsim.runtime.work import Work, weighed_slices
 from textsim.search import prefilter_kernels as kernels

@@ -19,7 +19,8 @@ room or effort runs out, all the rows of the list are linked. Neither can lose a
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 Limits = tuple[float, float, float]
 PrefixRows = tuple[Array, Array, Array, Array]
@@ -56,13 +57,11 @@ PART = np.dtype([(name, np.int32) for name in ("first", "end", "free", "depth", 
 """Some members that wait to be split, and the first place that their own parts may take."""
 
 
-@kernel
 def _passes(a: float, b: float, bounds: Limits) -> bool:
     weak, strong, product = bounds
     return (min(a, b) >= weak) & (max(a, b) >= strong) & (a * b >= product)
 
 
-@kernel
 def _root(parents: Array, row: int) -> int:
     while parents[row] != row:
         parents[row] = parents[parents[row]]
@@ -70,7 +69,6 @@ def _root(parents: Array, row: int) -> int:
     return row
 
 
-@kernel
 def _compare(terms: Array, shares: Array, i: int, a: float, j: int, b: float, bounds: Limits) -> tuple[bool, int]:
     """Whether two rows pass, from the places ``i`` and ``j`` with the reaches ``a`` and ``b``; and the steps taken."""
     before = i + j
@@ -85,7 +83,6 @@ def _compare(terms: Array, shares: Array, i: int, a: float, j: int, b: float, bo
     return False, i + j - before + 1
 
 
-@kernel
 def _try_pairs(
     rows: PrefixRows, one: Array, others: Array, bounds: Limits, n_left: int, parents: Array, tried: Array, which: int
 ) -> int:
@@ -122,7 +119,6 @@ def _try_pairs(
     return -steps if failed else steps
 
 
-@kernel
 def _split(rows: PrefixRows, members: Array, bounds: Limits, slots: Array, found: Array) -> tuple[int, int]:
     """Find each member's next terms that a strong enough member has too, and count them in ``slots``.
 
@@ -167,7 +163,6 @@ def _split(rows: PrefixRows, members: Array, bounds: Limits, slots: Array, found
     return count, steps
 
 
-@kernel
 def _slot_of(slots: Array, size: int, term: int) -> int:
     place = (((np.uint64(term) * MIXER) >> HALF) * size) >> HALF
     while slots[place]["term"] != REST and slots[place]["term"] != term:
@@ -175,7 +170,6 @@ def _slot_of(slots: Array, size: int, term: int) -> int:
     return place  # type: ignore[return-value]
 
 
-@kernel
 def _link_list(
     rows: PrefixRows, size: int, bounds: Limits, n_left: int, allowed: int, parents: Array, tried: Array,
     members: Array, slots: Array, found: Array, parts: Array,
@@ -212,7 +206,6 @@ def _link_list(
     return steps <= allowed, steps
 
 
-@kernel
 def _is_small(starts: Array, part: Array, bounds: Limits) -> bool:
     """Whether comparing its pairs costs no more than splitting a part, by a sample. Long rows are dear to split."""
     n_strong = n_partners = length = 0
@@ -228,7 +221,6 @@ def _is_small(starts: Array, part: Array, bounds: Limits) -> bool:
     return n_partners * n_strong <= (FEW * len(part) - n_strong * len(part) // 32) * min(n_strong, SAMPLE)
 
 
-@kernel
 def _mark_earlier(rows: PrefixRows, part: Array, strong: float, slots: Array) -> tuple[int, int]:
     """Give a bit to terms before the list's own that two of a few strong members have, and to all who have them.
 
@@ -255,7 +247,6 @@ def _mark_earlier(rows: PrefixRows, part: Array, strong: float, slots: Array) ->
     return bits, steps
 
 
-@kernel
 def _mark_skipped(found: Array, slots: Array, popular: int, bits: int) -> int:
     """Give a bit to each popular next term, and to the entries that passed over it. Returns the bits now in use."""
     row, passed = -1, np.uint64(0)
@@ -271,7 +262,6 @@ def _mark_skipped(found: Array, slots: Array, popular: int, bits: int) -> int:
     return bits
 
 
-@kernel
 def _push_parts(found: Array, slots: Array, members: Array, parts: Array, n_parts: int, bits: int) -> int:
     """Put the parts of the one just taken from the stack ``parts`` in its place. Returns the stack's new height."""
     first_part, end, depth = n_parts, parts[n_parts]["free"], parts[n_parts]["depth"] + 1
@@ -289,7 +279,6 @@ def _push_parts(found: Array, slots: Array, members: Array, parts: Array, n_part
     return n_parts
 
 
-@kernel
 def _link_all(
     rows: PrefixRows, part: Array, bounds: Limits, n_left: int, allowed: int, parents: Array, tried: Array
 ) -> int:
@@ -306,7 +295,6 @@ def _link_all(
     return steps
 
 
-@kernel
 def _link_tile(
     rows: PrefixRows, part: Array, tile: Array, bounds: Limits, n_left: int, parents: Array, tried: Array
 ) -> int:
@@ -337,7 +325,6 @@ def _link_tile(
     return steps
 
 
-@kernel
 def _link_ended(
     rows: PrefixRows, part: Array, bounds: Limits, n_left: int, allowed: int, parents: Array, tried: Array, room: Array
 ) -> int:
@@ -400,7 +387,6 @@ def link_lists(
     return entry, steps
 
 
-@kernel
 def _advance(terms: Array, shares: Array, member: Array, term: int) -> int:
     """Move a member from the start of its row to just after ``term``."""
     at, remainder = np.uint64(member["at"]), member["remainder"]

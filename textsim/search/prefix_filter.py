@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textsim.errors import LimitError
-from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Floats, Positions
 from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.search import prefix_filter_kernels as kernels
 from textsim.search.found import Found

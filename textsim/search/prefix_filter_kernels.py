@@ -12,7 +12,8 @@ Suffix norms and sketches are bytes, rounded up, so both stay upper bounds.
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 LEVELS = 220
 """The byte for a norm of 1. With up to 1,024 buckets rounded up, two sketches' dot product still fits 16 bits."""
@@ -22,7 +23,6 @@ EFFORT = 10_000_000
 """The work of one call, in steps of about 4 ns."""
 
 
-@kernel
 def _level(norm: float) -> int:
     return min(LEVELS, int(norm * LEVELS + 1e-6) + 1)
 
@@ -126,7 +126,6 @@ def join_lists(
     return count, effort, stop, 0
 
 
-@kernel
 def _dot_from(starts: Array, terms: Array, values: Array, x: int, y: int, term: int) -> tuple[float, int]:
     """x·y and the steps taken; −1 if they share a term before ``term``, as the pair belongs to that one's list."""
     i, j, i_end, j_end = np.uint64(starts[x]), np.uint64(starts[y]), np.uint64(starts[x + 1]), np.uint64(starts[y + 1])

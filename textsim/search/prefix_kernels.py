@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 # As in prefilter_kernels.py. Numba's cache would miss a change to a constant that is imported.
 REST = 0xFFFFFFFF

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Positions, inverse_order
-from textsim.runtime.jit import Array, csr_parts
+from textsim.runtime.arrays import Array, Positions, inverse_order
+from textsim.runtime.jit import csr_parts
 from textsim.runtime.work import Work
 from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import (

@@ -7,7 +7,8 @@ bound reaches the threshold are scored, in float64.
 
 import numpy as np
 
-from textsim.runtime.jit import Array, SparseRows, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import SparseRows, kernel
 
 TilePostings = tuple[Array, Array, Array, Array, Array]
 """Postings of the rare terms (offsets, slots, levels), dense columns of the common ones, and the tile's rows."""
@@ -82,7 +83,6 @@ def scan(
     return count, len(left)
 
 
-@kernel
 def _add_bounds(
     terms: Array, values: Array, at: int, end: int, scale: float, tile: TilePostings, bounds: Array
 ) -> None:
@@ -106,12 +106,10 @@ def _add_bounds(
         at += 4
 
 
-@kernel
 def _level(value: float, scale: float) -> np.uint16:
     return np.uint16(np.ceil(abs(value) * scale))
 
 
-@kernel
 def _find_peaks(chunks: Array, peaks: Array) -> int:
     highest = 0
     for chunk in range(len(chunks)):
@@ -122,7 +120,6 @@ def _find_peaks(chunks: Array, peaks: Array) -> int:
     return highest
 
 
-@kernel
 def _lay_out(rows: SparseRows, old: int, new: int, dense_row: Array) -> None:
     starts, terms, values = rows
     for at in range(starts[old], starts[old + 1]):
@@ -131,12 +128,10 @@ def _lay_out(rows: SparseRows, old: int, new: int, dense_row: Array) -> None:
         dense_row[terms[at]] = values[at]
 
 
-@kernel
 def _worse(score: float, row: int, other_score: float, other_row: int) -> bool:
     return score < other_score * TIE or (score * TIE <= other_score and row > other_row)
 
 
-@kernel
 def _replace_worst(scores: Array, rows: Array, score: float, row: int) -> None:
     """Put a pair into a heap whose root is its worst, in that root's place."""
     node, child = 0, 1

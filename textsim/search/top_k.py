@@ -10,8 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from textsim.metrics.formula import SetRatio
-from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Floats, Mask, Positions
 from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.search import top_k_kernels as kernels
 from textsim.search.found import Found, joined, top

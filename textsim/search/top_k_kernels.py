@@ -14,7 +14,8 @@ product of both masses (among sets: the smaller mass), less the terms of y that 
 
 import numpy as np
 
-from textsim.runtime.jit import Array, SparseRows, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import SparseRows, kernel
 
 Lists = tuple[Array, Array, Array, Array]
 """Where each term's list starts; then for each entry its row, where its tail starts, and the tail's mass."""
@@ -67,7 +68,6 @@ def drop_dominated(
                 stays[entry] = not _all_dominate(rows, scales, entries, dominators, entry)
 
 
-@kernel
 def _all_dominate(rows: SparseRows, scales: Array, entries: Array, dominators: Array, entry: int) -> bool:
     starts, terms, values = rows
     y, tail = entries[entry, 0], entries[entry, 1]
@@ -142,18 +142,15 @@ def best_partners(
     return len(left), effort
 
 
-@kernel
 def _least_shared(ratio: Array, score: float, size: float, other: float) -> float:
     """How many terms two sets of these sizes must share for that score."""
     return float(score * (ratio[0] * size + ratio[1] * other + ratio[2] * min(size, other)) / (1 - score * ratio[3]))
 
 
-@kernel
 def _set_score(ratio: Array, shared: float, size: float, other: float) -> float:
     return float(shared / (ratio[0] * size + ratio[1] * other + ratio[2] * min(size, other) + ratio[3] * shared))
 
 
-@kernel
 def _dot_from(
     starts: Array, terms: Array, values: Array, y: int, tail: int, spare: float, dense_row: Array
 ) -> tuple[float, int]:
@@ -175,7 +172,6 @@ def _dot_from(
     return dot, starts[y + 1] - starts[y]
 
 
-@kernel
 def _insert(scores: Array, rows: Array, score: float, row: int) -> int:
     """Put a partner in its place, so that the last one falls off. Returns how many moved."""
     place = len(scores) - 1

@@ -6,7 +6,8 @@ that buffer every token of every kind is one span, so they only list spans.
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 # As in word_kernels.py. Numba's cache would miss a change to a constant that is imported.
 WORD, FIRST, LATER = range(3)

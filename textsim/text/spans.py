@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array
 from textsim.text import characters, gram_kernels, spelling_kernels, word_kernels
 from textsim.text.codes import decode, encode, normalize_all
 from textsim.text.folding import jamo_table

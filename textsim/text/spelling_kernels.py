@@ -6,7 +6,8 @@ and returns their number. ``drop`` then closes the gaps.
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 # As in word_kernels.py. Numba's cache would miss a change to a constant that is imported.
 LETTER, DIGIT, MARK, UNSPACED = range(4)
@@ -26,14 +27,12 @@ def drop(codes: Array, places: Array) -> int:
     return int(size)
 
 
-@kernel
 def _digits_end(codes: Array, at: int) -> int:
     while ZERO <= codes[at] <= NINE:
         at += 1
     return at
 
 
-@kernel
 def _is_address(codes: Array, start: int, end: int) -> bool:
     """The twin of ``is_address``."""
     groups = 0
@@ -49,7 +48,6 @@ def _is_address(codes: Array, start: int, end: int) -> bool:
     return groups == 4
 
 
-@kernel
 def _whole_part_end(codes: Array, start: int, first_separator: int, end: int) -> int:
     """Where the whole part ends, if this numeral has thousands separators (the twin of ``_GROUPED``); or else 0."""
     separator, lead = codes[first_separator], first_separator - start
@@ -75,7 +73,6 @@ def _whole_part_end(codes: Array, start: int, first_separator: int, end: int) ->
     return at
 
 
-@kernel
 def _broken_word_end(codes: Array, classes: Array, hyphen: int) -> int:
     """Where a word goes on that is broken at this hyphen, or 0 if none is."""
     at = hyphen + 1
@@ -98,7 +95,6 @@ def _broken_word_end(codes: Array, classes: Array, hyphen: int) -> int:
     return at
 
 
-@kernel
 def _possible_breaks_and_separators(codes: Array) -> Array:
     """The places of hyphens before white space, and of separators between digits."""
     flags = np.zeros(len(codes) // 8 + 1, np.uint64)  # few are set, so they are passed over eight at a time

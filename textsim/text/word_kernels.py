@@ -6,7 +6,8 @@ look to either side stops at ``END``, as a pattern stops at the ends of its text
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 END = 0x110000
 # Character classes. Those up to MARK make up a word, and UNSPACED too where it is not split.
@@ -36,7 +37,6 @@ ENDS_BEFORE_A_DOT = _codes_of(".)]}%!?_*")
 FOLLOWS_A_CODE, FOLLOWS_A_PREFIX = _codes_of(" \t\r\n.,;:!?)]/\"'<|*"), _codes_of(" ,/\r\n")
 
 
-@kernel
 def _among(code: int, characters: Array) -> bool:
     for character in characters:  # noqa: SIM110 (Numba has no generator expressions)
         if code == character:
@@ -44,7 +44,6 @@ def _among(code: int, characters: Array) -> bool:
     return False
 
 
-@kernel
 def _is_minus(codes: Array, classes: Array, at: int) -> bool:
     """The twin of ``MINUS``."""
     if codes[at] != MINUS:
@@ -63,7 +62,6 @@ def _is_minus(codes: Array, classes: Array, at: int) -> bool:
     return not (before == SLASH and codes[at - 2] == PLUS)
 
 
-@kernel
 def _number_opening(codes: Array, classes: Array, at: int) -> tuple[bool, bool]:
     """Whether the number whose first digit is here is negative, and whether it starts with a bare decimal point."""
     at -= 1
@@ -76,7 +74,6 @@ def _number_opening(codes: Array, classes: Array, at: int) -> tuple[bool, bool]:
     return _is_minus(codes, classes, at), bare_point
 
 
-@kernel
 def _code_ending(codes: Array, classes: Array, end: int) -> int:
     """The twin of ``CODE_ENDING``: how many of the signs from ``end`` belong to the word before them."""
     following = codes[end + 1]
@@ -105,7 +102,6 @@ def _code_ending(codes: Array, classes: Array, end: int) -> int:
     return 0 if classes[codes[after]] == LETTER else 1
 
 
-@kernel
 def _between_operands(codes: Array, classes: Array, start: int, end: int) -> bool:
     """The twin of its namesake, for the sign ``codes[start:end]``."""
     if _among(codes[start - 1], ARROW_PARTS) or LESS <= codes[end] <= GREATER:
@@ -132,7 +128,6 @@ def _between_operands(codes: Array, classes: Array, start: int, end: int) -> boo
     return False
 
 
-@kernel
 def _bare_comparison(codes: Array, classes: Array, at: int) -> int:
     """The length of the comparison that starts with this ``<`` or ``>``, were it in no tag; or 0."""
     if codes[at + 1] == EQUALS:
@@ -141,7 +136,6 @@ def _bare_comparison(codes: Array, classes: Array, at: int) -> int:
     return length if _between_operands(codes, classes, at, at + length) else 0
 
 
-@kernel
 def _encloses(codes: Array, classes: Array, opening: int, closing: int) -> bool:
     """The twin of ``_TAG`` and ``_BRACKETS``, for a ``<`` and the next ``>``."""
     first, last = codes[opening + 1], codes[closing - 1]
@@ -158,7 +152,6 @@ def _encloses(codes: Array, classes: Array, opening: int, closing: int) -> bool:
     return _bare_comparison(codes, classes, closing) == 0
 
 
-@kernel
 def _comparison(codes: Array, classes: Array, at: int) -> int:
     """The twin of ``COMPARISON``: the length of the one that starts here, or 0."""
     if codes[at] == BANG:

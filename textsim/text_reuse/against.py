@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Positions
 from textsim.runtime.work import Work
 from textsim.text_reuse.inputs import NamedTexts
 from textsim.text_reuse.result import Excerpt, PassageRun

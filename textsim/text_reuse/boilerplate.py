@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Positions
 from textsim.runtime.work import Work
 from textsim.text.cuts import without_cuts
 from textsim.text_reuse import own_kernels

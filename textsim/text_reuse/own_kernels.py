@@ -5,7 +5,8 @@ gap of many words. But the source of a copy has most of those words at the same 
 only if the source, next to the shared window, has it beside neither of its neighbours.
 """
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 BREAK = -1  # as in span_kernels.py; Numba's cache would miss a change to a constant that is imported
 MOST_COMPARED = 40
@@ -14,7 +15,6 @@ SLACK = 10
 """How many more words than the gap has are read in the source, in case the copy dropped some."""
 
 
-@kernel
 def _reach(words: Array, at: int, step: int, most: int) -> int:
     """The position ``most`` steps away, or the last one within the document."""
     for _ in range(most):
@@ -24,7 +24,6 @@ def _reach(words: Array, at: int, step: int, most: int) -> int:
     return at
 
 
-@kernel
 def _has_neighbour(words: Array, at: int, first: int, last: int) -> bool:
     """Whether ``words[first:last + 1]`` has the word at ``at``, beside the word before it or the one after."""
     for other in range(first, last + 1):
@@ -33,7 +32,6 @@ def _has_neighbour(words: Array, at: int, first: int, last: int) -> bool:
     return False
 
 
-@kernel
 def _is_new(words: Array, start: int, stop: int, before: int, after: int, least: int, share: float) -> bool:
     """Whether a gap's new words weigh ``least``, and are ``share`` of it.
 
@@ -50,7 +48,6 @@ def _is_new(words: Array, start: int, stop: int, before: int, after: int, least:
     return new >= least and new >= share * total
 
 
-@kernel
 def _is_own(words: Array, start: int, stop: int, before: int, after: int, least: int, share: float) -> bool:
     """As ``_is_new``, for a gap of any length."""
     if stop - start <= MOST_COMPARED:

@@ -6,14 +6,14 @@ the slot of the edge that leads to it.
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 BREAK = FREE = -1
 ROOT = (1 << 31) - 1
 MIXER, HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
 
 
-@kernel
 def _slot(edges: Array, key: int) -> int:
     """The slot that holds a key, or the free one where it belongs."""
     slot = np.int64((np.uint64(key) * MIXER >> HALF) * np.uint64(len(edges)) >> HALF)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 BREAK = -1
 """Stands between documents. It equals no word, and no run crosses it."""

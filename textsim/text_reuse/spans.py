@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Floats, Positions
 from textsim.text_reuse import span_kernels
 from textsim.text_reuse.words import Words
 

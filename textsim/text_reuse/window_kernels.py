@@ -13,7 +13,8 @@ A hash only picks a window's slot and tag. Its words are compared before it shar
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 BREAK = -1  # as in span_kernels.py; Numba's cache would miss a change to a constant that is imported
 BASE, MIXER = np.uint64(0xD6E8FEB86659FD93), np.uint64(0x9E3779B97F4A7C15)
@@ -21,7 +22,6 @@ HALF, ONE = np.uint64(32), np.uint64(1)
 LOOK_AHEAD = 64
 
 
-@kernel
 def _key(polynomial: np.uint64, is_heavy: bool) -> np.uint64:
     """A window's hash. Its lowest bit says, exactly, whether the window weighs ``least + 1``."""
     mixed = (polynomial ^ (polynomial >> HALF)) * MIXER

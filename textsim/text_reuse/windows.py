@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Mask, Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Mask, Positions
 from textsim.runtime.work import Work
 from textsim.text_reuse import window_kernels
 from textsim.text_reuse.words import Words

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textsim.errors import LimitError
-from textsim.runtime.arrays import Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Positions
 from textsim.runtime.work import Work, weighed_slices
 from textsim.text.codes import offsets_of
 from textsim.text.cuts import Cuts, cuts_by_document

@@ -8,7 +8,8 @@ that four bits can tell a phrase in ten documents from a footer in thousands. Th
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 
 BASE, MIXER = np.uint64(0xD6E8FEB86659FD93), np.uint64(0x9E3779B97F4A7C15)
 ONE, HALF = np.uint64(1), np.uint64(32)
@@ -62,7 +63,6 @@ def keep_distinct(text: Array, spans: Array, offsets: Array, hashes: Array, kept
     return count
 
 
-@kernel
 def _are_equal(text: Array, spans: Array, a: int, b: int) -> bool:
     length = spans[a, 1] - spans[a, 0]
     if spans[b, 1] - spans[b, 0] != length:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array, Floats, Mask, Positions
 from textsim.text.spans import Spans
 from textsim.vectors import hash_kernels as kernels
 

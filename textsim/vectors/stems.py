@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 from textsim.text.codes import encode, offsets_of
 from textsim.text.gram_kernels import DROPPED
 from textsim.text.stemming import stem_all

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.arrays import Array
+from textsim.runtime.jit import kernel
 from textsim.text.codes import decode
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)

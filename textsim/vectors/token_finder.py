@@ -5,7 +5,7 @@ from threading import Lock
 
 import numpy as np
 
-from textsim.runtime.jit import Array
+from textsim.runtime.arrays import Array
 from textsim.runtime.work import Work
 from textsim.text import gram_kernels
 from textsim.text.spans import Spans, Units, character_classes, find_units, token_spans

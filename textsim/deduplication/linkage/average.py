@@ -13,8 +13,8 @@ from textsim.constraints.cannot_link import Constraints
 from textsim.deduplication.linkage.average_kernel import merge_by_average
 from textsim.errors import LimitError
 from textsim.runtime.arrays import Positions
+from textsim.runtime.jit import compiled_if_large
 from textsim.runtime.runs import pairs_within_runs, run_bounds
-from textsim.runtime.twins import compiled_if_large
 from textsim.runtime.work import even_slices, weighed_slices
 from textsim.scorers.scorer import Scorer
 from textsim.search.floors import floor_or_positive

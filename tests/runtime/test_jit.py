@@ -1,0 +1,20 @@
+import numpy as np
+
+from textsim.runtime.jit import compiled_if_large
+
+
+def square(value):
+    return value * value
+
+
+def sum_of_squares(values):
+    total = 0
+    for value in values:
+        total += square(value)
+    return total
+
+
+def test_the_twin_takes_over_once_small_calls_add_up():
+    chosen = [compiled_if_large(sum_of_squares, 4, large=10) for _ in range(4)]
+    assert [function is sum_of_squares for function in chosen] == [True, True, False, False]
+    assert [function(np.arange(4)) for function in chosen] == [14] * 4
