@@ -22,12 +22,13 @@ sp_matmul_topn(X, X.T.tocsr(), top_n=20, threshold=0.8, n_threads={THREADS})
 """
 COPY = """
 import pathlib, sys
-from textsim.files.writing.kept import write_without
+from textsim.files.formats.base import RowEdit
+from textsim.files.writing.kept import write_edited
 from textsim.files.records import Reading, read
 records = read([pathlib.Path(sys.argv[1])], Reading())
 records.documents()
 with open(sys.argv[2], "wb") as file:
-    write_without(records, file, records.format, [0])
+    write_edited(records, file, records.format, RowEdit([0]))
 """
 
 

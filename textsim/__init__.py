@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from textsim.metrics.table import METRICS, Metric
     from textsim.planning.plan import Plan
     from textsim.review.doubts import Doubt
+    from textsim.review.evaluation import Evaluation
     from textsim.scorers.judge.judge import Judge
     from textsim.text.tokenizer import Tokenizer
     from textsim.text_reuse.common import CommonPassage
@@ -59,6 +60,7 @@ __all__ = [
     "Doubt",
     "Edit",
     "EmptyDocumentError",
+    "Evaluation",
     "Evidence",
     "Explanation",
     "Hit",
@@ -124,6 +126,7 @@ _NAMES_BY_MODULE = {
     "api.dedup": "dedup",
     "api.deduplication": "Deduplication",
     "review.doubts": "Doubt",
+    "review.evaluation": "Evaluation",
     "keyphrases.api": "keywords",
     "api.match": "Matches match",
     "compare.matrices": "distance_matrix paired_similarity similarity_matrix",

@@ -2,9 +2,10 @@ import io
 
 import pytest
 
+from textsim.files.formats.base import RowEdit
 from textsim.files.records import read
 from textsim.files.source.options import Reading
-from textsim.files.writing.kept import write_without
+from textsim.files.writing.kept import write_edited
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def without():
 
     def without(records, *removed, format=None):
         file = io.BytesIO()
-        write_without(records, file, format or records.format, removed)
+        write_edited(records, file, format or records.format, RowEdit(removed))
         return file.getvalue()
 
     return without

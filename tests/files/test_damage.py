@@ -24,8 +24,9 @@ from packed_files import (
 )
 
 from textsim.errors import TextsimError
+from textsim.files.formats.base import RowEdit
 from textsim.files.formats.registry import FORMATS
-from textsim.files.writing.kept import write_marked, write_without
+from textsim.files.writing.kept import write_edited
 
 MARKS = '" "" \\" \\ , ; | { } [ ] : . null 1e999 -1 99999999999 \\ud800 < > / $ ! XFD é \ufeff text "text":'
 PIECES = [*MARKS.encode().split(), *b"\n,\r,\r\n,\t, ,\0,\xff,\xff\xfe,ER  - \n,TY  - ".split(b","), b"[" * 1500]
@@ -111,9 +112,10 @@ def test_a_result_or_one_plain_error(load, kind):
             records = load(f"a.{kind}", damaged(sample, chance), **options)
             assert len(records.texts()) == len(records)
             format = records.format if records.files or FORMATS[records.format].is_copied else "jsonl"
-            write_without(records, io.BytesIO(), format, range(len(records))[:1])
-            write_marked(records, io.BytesIO(), format, {"kept": [True] * len(records)})
-            write_without(records, io.BytesIO(), chance.choice([name for name in FORMATS if FORMATS[name].write]), ())
+            write_edited(records, io.BytesIO(), format, RowEdit(range(len(records))[:1]))
+            write_edited(records, io.BytesIO(), format, RowEdit(added={"kept": [True] * len(records)}))
+            other = chance.choice([name for name in FORMATS if FORMATS[name].write])
+            write_edited(records, io.BytesIO(), other, RowEdit())
         except TextsimError as error:
             message = str(error)
         assert len(message) < 3000

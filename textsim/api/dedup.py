@@ -5,11 +5,14 @@ from numpy.typing import ArrayLike
 from textsim.api.deduplication import Deduplication, result_of
 from textsim.constraints.blocking_keys import read_keys
 from textsim.constraints.decisions import DecisionsLike
-from textsim.deduplication.priority import Keep, keep_name, keep_turns, lengths_of
+from textsim.deduplication.previous import with_groups_as_keys
+from textsim.deduplication.priority import Keep, keep_column, keep_name, turns_in
 from textsim.deduplication.run import DedupRule, deduplicate
+from textsim.errors import InputError
 from textsim.files.answer_rows import decisions_for
 from textsim.files.api import PathName
 from textsim.planning.inputs import read_inputs
+from textsim.planning.sources import as_one_table
 from textsim.planning.tables import ColumnNames, Same, reusable
 from textsim.runtime.work import Progress
 from textsim.scorers.fitting import fit_scorer
@@ -25,6 +28,7 @@ from textsim.settings import (
     Transformer,
     takes_settings,
 )
+from textsim.tables.frames import as_table
 
 
 @takes_settings
@@ -36,6 +40,7 @@ def dedup(
     verify: bool | None = None,
     keep: Keep = "first",
     against: CollectionLike = None,
+    previous: CollectionLike = None,
     linkage: Linkage | None = None,
     same: Same = (),
     same_numbers: bool = False,
@@ -62,12 +67,16 @@ def dedup(
 
     Args:
         docs: The documents, or a table: a frame of pandas, Polars, Arrow or DuckDB, a list of dicts, or what
-            ``read`` gives. Under a plain metric, each of its columns must meet the threshold.
+            ``read`` gives. Under a plain metric, each of its columns must meet the threshold. Several tables, in a
+            list or by name in a dict, are cleaned as one, with their columns aligned by header or by content.
         threshold: The lowest similarity that makes a copy, above 0 and at most 1. It is 0.8 for a named metric,
             and 0.5 under "auto".
-        keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of numbers or
-            dates. A missing date ranks last.
+        keep: Which document of a group stays: "first", "last", "longest", "newest" for files, or the highest in an
+            array of numbers or dates. "max:COLUMN" and "min:COLUMN" go by a column, which is then not compared unless
+            ``columns`` names it. A missing value ranks last.
         against: A collection that stays whole. If given, ``docs`` is compared with it alone.
+        previous: An earlier result's rows with their marks, as ``marked`` gives them. They keep their groups, which
+            ``docs`` may join. Positions count on from the end of ``docs`` into these rows.
         linkage: How pairs become groups. "keeper" removes a document only for one that stays, "average" joins two
             groups while their mean score meets the threshold, and "connected" follows chains. The default is "keeper",
             or "average" under the metric "auto". With ``against`` they are all alike.
@@ -90,8 +99,20 @@ def dedup(
     """
     settings = Settings.among(locals(), "dedup")
     same = reusable(same)
+    docs = _rows_to_clean(docs, previous, against, keep)
     inputs = read_inputs({"docs": docs, "against": against}, settings, columns, other_columns, same)
-    turns = keep_turns(keep, lengths_of(inputs.sides.docs))
-    rule = DedupRule(keep_name(keep), turns, read_keys(inputs, same), decisions_for(inputs, decisions))
+    keys = with_groups_as_keys(read_keys(inputs, same), inputs.sides.earlier_groups)
+    rule = DedupRule(keep_name(keep), turns_in(inputs, keep), keys, decisions_for(inputs, decisions))
     fitted = fit_scorer(inputs.sides, inputs.settings)
     return result_of(deduplicate(inputs, fitted, rule))
+
+
+def _rows_to_clean(
+    docs: CollectionLike, previous: CollectionLike, against: CollectionLike, keep: Keep
+) -> CollectionLike:
+    if previous is not None and against is not None:
+        raise InputError("previous and against are two ways to give the older rows. Choose one.")
+    docs = as_one_table(reusable(docs), reusable(previous))
+    if (column := keep_column(keep)) is not None and (table := as_table(docs, "docs")) is not None:
+        return table.setting_aside(column, "chooses the keeper")
+    return docs

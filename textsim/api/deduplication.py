@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from textsim.compare.pairs import Pairs
 from textsim.compare.result import Pair, PairedResult, Run, each_pair
-from textsim.deduplication.marks import marks
+from textsim.deduplication.marks import marks, marks_in_time_order, retired_groups
+from textsim.deduplication.merge import Prefer, merge_groups, rows_with_extra_values
 from textsim.deduplication.pipeline import Duplicates
 from textsim.deduplication.run import DedupRun
 from textsim.deduplication.verify import LookAlike, LookAlikes
@@ -21,8 +23,10 @@ from textsim.report.page import Page
 from textsim.report.server import serve
 from textsim.report.writing import write_page
 from textsim.review.doubts import Doubt
+from textsim.review.evaluation import Evaluation
 from textsim.review.removals import findings_in, suspect_boilerplate
 from textsim.review.sampling import dedup_questions
+from textsim.review.truth import Truth, evaluate_dedup
 from textsim.runtime.arrays import Floats, Positions
 from textsim.tables.tabular import Values
 from textsim.text_reuse.criteria import Boilerplate
@@ -116,6 +120,70 @@ class Deduplication(PairedResult[DedupRun]):
         """
         return suspect_boilerplate(self.run)
 
+    @cached_property
+    def with_extra_values(self) -> Positions:
+        """The removed rows that hold a value in a column where their keeper is blank. ``merged`` keeps those values.
+
+        >>> import textsim
+        >>> shops = [{"name": "Zinc Bar", "phone": ""}, {"name": "ZINC BAR", "phone": "555-0142"}]
+        >>> textsim.dedup(shops, columns="name").with_extra_values.tolist()
+        [1]
+        """
+        return np.intersect1d(rows_with_extra_values(self.run), self.removed)
+
+    @cached_property
+    def retired_groups(self) -> dict[object, object]:
+        """Each group id of ``previous`` that gave way because an answer merged two groups, and the id that stays.
+
+        >>> import textsim
+        >>> old = textsim.dedup(["Zinc Bar", "The Zinc"]).marked()
+        >>> textsim.dedup(["engine oil"], previous=old, decisions=[(1, 2, True)]).retired_groups
+        {1: 0}
+        """
+        return retired_groups(self.run)
+
+    def merged(self, prefer: Prefer = None) -> Any:
+        """One row for each group, with its ``group`` id and its ``size``, in the input's own frame and column types.
+
+        A column takes the value that most rows of the group give, and the keeper's in a tie. It is blank only if all
+        of them are. The parts of an address, or a pair of coordinates, come from one row. Files give a list of dicts.
+
+        Args:
+            prefer: A rule for each of some columns: "commonest", "longest", "first", "last", "max", "min", "all" for
+                every distinct value, or a function of the list of values that are not blank.
+
+        >>> import textsim
+        >>> shops = [{"name": "Zinc Bar", "phone": ""}, {"name": "ZINC BAR", "phone": "555-0142"}]
+        >>> textsim.dedup(shops, columns="name").merged()
+        [{'name': 'Zinc Bar', 'phone': '555-0142', 'group': 0, 'size': 2}]
+        """
+        return self.run.table.compose(*merge_groups(self.run, prefer))
+
+    def marked(self) -> Any:
+        """Every row with its ``marks``, as ``--mark`` writes them: those of ``previous``, and then the new ones.
+
+        This is the table to pass as ``previous=`` next time.
+
+        >>> import textsim
+        >>> january = textsim.dedup(["plum jam"]).marked()
+        >>> [row["group"] for row in textsim.dedup(["engine oil", "Plum jam!"], previous=january).marked()]
+        [0, 2, 0]
+        """
+        return self.run.table.compose(*marks_in_time_order(self.run))
+
+    def evaluate(self, truth: Truth) -> Evaluation:
+        """Precision, recall and F1 of the removals, on the rows whose right answer is known, and the wrong pairs.
+
+        Args:
+            truth: A group for each row, blank where it is unknown; with ``against``, a pair of such lists. Or the name
+                of such a column that was not compared, or decisions, or the path of a file with either.
+
+        >>> import textsim
+        >>> textsim.dedup(["plum jam", "Plum jam!", "engine oil"]).evaluate(["jam", "jam", "oil"]).f1
+        1.0
+        """
+        return evaluate_dedup(self.run, truth)
+
     def questions(self, n: int = 10) -> Pairs[Run]:
         """The undecided pairs whose answers, passed as ``decisions=``, would help most; the most helpful first.
 
@@ -137,7 +205,8 @@ class Deduplication(PairedResult[DedupRun]):
         """The columns that ``--mark`` adds, for ``frame.assign(**marks)`` or the ``added`` of a table's ``write``.
 
         ``group`` is the id of each row's keeper, ``kept`` whether it stays, and ``score`` that of a removal. A kept row
-        has its own id for a group, or none if the keepers are in ``against``.
+        has its own id for a group, or none if the keepers are in ``against``. With ``previous``, a new group has an id
+        that was never used.
 
         Args:
             ids: A name for each document, in place of its index label or its position.
@@ -147,7 +216,7 @@ class Deduplication(PairedResult[DedupRun]):
         >>> textsim.dedup(["plum jam", "Plum jam!"]).marks(ids=["a", "b"])
         {'group': ['a', 'a'], 'kept': [True, False], 'score': [None, 1.0]}
         """
-        return marks(self.labels, self.removed, self.score, self.run.fitted.sides, ids, against_ids)
+        return {name: cells[: self.run.n_new] for name, cells in marks(self.run, ids, against_ids).items()}
 
     def report(
         self,
@@ -207,7 +276,17 @@ class Deduplication(PairedResult[DedupRun]):
 
 def result_of(run: DedupRun) -> Deduplication:
     """The public result of a run."""
-    return replace(as_deduplication(run.plan, run.duplicates, run.fitted.scorer.layout), _run=run)
+    result = as_deduplication(run.plan, run.duplicates, run.fitted.scorer.layout)
+    is_new = result.removed < run.n_new
+    return replace(
+        result,
+        kept=result.kept[result.kept < run.n_new],
+        removed=result.removed[is_new],
+        duplicate_of=result.duplicate_of[is_new],
+        score=result.score[is_new],
+        empty=result.empty[result.empty < run.n_new],
+        _run=run,
+    )
 
 
 def as_deduplication(plan: Plan, found: Duplicates, layout: Layout, model: TermModel | None = None) -> Deduplication:

@@ -25,7 +25,9 @@ from textsim.report.offline import offline_html
 from textsim.report.page import Page
 from textsim.report.server import serve
 from textsim.report.writing import write_page
+from textsim.review.evaluation import Evaluation
 from textsim.review.sampling import match_questions
+from textsim.review.truth import Truth, evaluate_match
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Progress
 from textsim.scorers.fitting import fit_scorer
@@ -56,6 +58,19 @@ class Matches(Pairs[MatchRun]):
 
     def __repr__(self) -> str:
         return f"<Matches: {len(np.unique(self.left)):,} matched, {len(self.unmatched):,} unmatched>"
+
+    def evaluate(self, truth: Truth) -> Evaluation:
+        """Precision, recall and F1 of the pairs, on the rows whose right answer is known, and the wrong pairs.
+
+        Args:
+            truth: All the true pairs, as ``(left, right)`` positions or a table of those columns. Or a pair of lists
+                with a group for each row, blank where it is unknown; the name of such a column in both tables, if it
+                was not compared; decisions; or the path of a file.
+
+        >>> match(["plum jam", "diesel"], ["engine fuel", "plum jams"]).evaluate([(0, 1), (1, 0)]).recall
+        0.5
+        """
+        return evaluate_match(self.run, truth)
 
     def questions(self, n: int = 10) -> Pairs[Run]:
         """The undecided pairs whose answers, passed as ``decisions=``, would help most; the most helpful first.

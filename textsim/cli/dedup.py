@@ -1,41 +1,33 @@
 """``textsim dedup``: remove near-duplicates, or check one collection against another."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Argument, Option
 
 import textsim
-from textsim.api.deduplication import Deduplication, result_of
+from textsim.api.deduplication import result_of
 from textsim.cli.deciding import Deciding
 from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.failing import FailAbove
 from textsim.cli.judging import Judging
-from textsim.cli.options import OtherColumns, Output, Threshold
+from textsim.cli.options import OtherColumns, Threshold
+from textsim.cli.row_output import RowOutput
 from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
+from textsim.cli.truth import TruthOption
+from textsim.deduplication.priority import keep_column
 from textsim.deduplication.run import DedupRun
 from textsim.errors import InputError
-from textsim.files.formats.base import RowEdit
-from textsim.files.records import Records
-from textsim.files.writing.kept import claim_kept, write_kept, write_marked, write_without
 from textsim.files.writing.outputs import Outputs
+from textsim.planning.sources import as_one_table
 from textsim.settings import Linkage
-
-
-class KeepChoice(StrEnum):
-    """Which document of a group stays."""
-
-    first = "first"
-    last = "last"
-    longest = "longest"
+from textsim.tables.table import Table
 
 
 def dedup(
     inputs: Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")],
-    output: Output = None,
     threshold: Threshold = None,
     verify: Annotated[
         bool | None,
@@ -44,10 +36,12 @@ def dedup(
         ),
     ] = None,
     removed: Annotated[Path | None, Option(metavar="FILE", help="List each removal, its keeper and score.")] = None,
-    mark: Annotated[bool, Option("--mark", help="Keep every row, and add the columns group, kept and score.")] = False,
     keep: Annotated[
-        KeepChoice, Option(case_sensitive=False, help="Which document of a group stays.")
-    ] = KeepChoice.first,
+        str,
+        Option(
+            metavar="RULE", help="Which row of a group stays: first, last, longest, newest, max:COLUMN, min:COLUMN."
+        ),
+    ] = "first",
     linkage: Annotated[
         Linkage | None,
         Option(case_sensitive=False, help="How pairs become groups. [default: keeper; average for auto]"),
@@ -63,6 +57,8 @@ def dedup(
         str | None, Option(metavar="ADDRESS", help="Share INPUT's shards among Dask workers; 'local' starts some here.")
     ] = None,
     *,
+    rows: RowOutput,
+    truth: TruthOption,
     rules: RuleOptions,
     deciding: Deciding,
     source: Source,
@@ -78,12 +74,16 @@ def dedup(
     Examples:
       textsim dedup notices.csv -o clean.csv --removed removed.csv --report report.html
       textsim dedup customers.csv --mark -o grouped.csv
+      textsim dedup april.csv --previous grouped.csv --mark -o grouped-april.csv
+      textsim dedup shop.csv crm.xlsx --merge --prefer phone=last -o customers.csv
       textsim dedup customers.csv -o clean.csv --serve
       textsim dedup articles/ -o clean-articles/
       textsim dedup 'shards/*.parquet' -o clean/ --scheduler local
       textsim dedup new.jsonl --against archive.jsonl --ignore boilerplate --fail-above 1%
     """
-    limit = FailAbove(fail_above)
+    limit, keep = FailAbove(fail_above), keep if keep_column(keep) else keep.lower()
+    if against and (rows.merge or rows.previous):
+        raise InputError("--against leaves its rows out of the groups. To merge or extend them, use --previous alone.")
     if scheduler is not None:
         from textsim.cli.dedup_shards import ShardedDedup
 
@@ -92,68 +92,61 @@ def dedup(
         local_only = {
             f"--linkage {linkage}": linkage not in (None, "keeper"),
             "--ignore boilerplate": scoring.ignores_boilerplate,
-            "--mark": mark,
+            "--mark": rows.mark,
+            "--merge": rows.merge,
+            "--previous": rows.previous,
+            "--truth": truth.truth,
             "--review": deciding.review,
             "--serve": deciding.serve,
             "--decisions": rules.decisions,
         }
         for option in filter(local_only.get, local_only):
             raise InputError(f"{option} needs every row in one place. Leave out that or --scheduler.")
-        job = ShardedDedup(scheduler, threshold, verify, keep.value, rules, source, scoring, screen)
-        result = job.run(inputs, against or (), other_column or (), output, removed)
+        job = ShardedDedup(scheduler, threshold, verify, keep, rules, source, scoring, screen)
+        result = job.run(inputs, against or (), other_column or (), rows.output, removed)
         limit.check(len(result), len(result.kept) + len(result), "removed")
         return
     source.take_rows(True)
 
-    def claim(outputs: Outputs) -> str | None:
+    def claim(outputs: Outputs) -> None:
         outputs.claim(scoring.save_judge)
         outputs.claim_table(removed)
-        return claim_kept(outputs, output, inputs, source.reading, marks=mark) if output else None
-
-    def edit_of(result: Deduplication) -> RowEdit:
-        return RowEdit(added=result.marks()) if mark else RowEdit(result.removed.tolist())
+        rows.claim(outputs, inputs, source.reading)
 
     def write(outputs: Outputs, run: DedupRun) -> None:
         result = result_of(run)
-        if output:
-            write_kept(outputs, output, format, records, edit_of(result))
+        rows.write(outputs, result, records)
         scoring.write_judge(outputs, result)
         if removed:
             outputs.table(removed, removals_table(result, texts=True))
 
-    format = deciding.prepare([*inputs, *(against or ())], scoring.files, claim, rules, screen)
+    older = against or list(filter(None, [rows.previous]))
+    deciding.prepare([*inputs, *older], [*scoring.files, *truth.files], claim, rules, screen)
     records = source.read(inputs, screen)
-    others = source.read_second(against, other_column, screen) if against else None
+    others = truth.hide_in(source.read_second(against, other_column, screen)) if against else None
+    previous = source.read_marked(rows.previous, screen) if rows.previous else None
+    docs = as_one_table(truth.hide_in(records), previous)
+    rows.check(cast(Table, docs))
     scoring.suit(records, screen)
     with screen.working("Comparing") as progress:
         result = textsim.dedup(
-            records,
+            docs,
             against=others,
             threshold=threshold,
             verify=verify,
-            keep=keep.value,
+            keep=keep,
             linkage=linkage,
             n_jobs=scoring.jobs,
             progress=progress,
             **rules.keywords(records, others),
             **scoring.keywords(),
         )
+    truth.evaluate(result)  # refuses a wrong truth before anything is written
     result = result_of(deciding.settle(result.run, write, screen))
 
-    if not output and screen.pipes_data:
-        _pipe(records, edit_of(result), screen)
-    written = {
-        "the marked rows" if mark else "the kept documents": output,
-        "the removals": removed,
-        "the report": deciding.report,
-    }
-    summarize(result, screen, written)
+    if not rows.output and screen.pipes_data:
+        rows.pipe(result, records, screen)
+    written = {rows.what: rows.output, "the removals": removed, "the report": deciding.report}
+    summarize(result, screen, written, truth.evaluate(result), loses_values=not (rows.mark or rows.merge))
     scoring.advise(result, screen)
     limit.check(len(result), len(records), "removed")
-
-
-def _pipe(records: Records, edit: RowEdit, screen: Screen) -> None:
-    if edit.added:
-        screen.pipe(lambda file: write_marked(records, file, records.piped_format, edit.added))
-    else:
-        screen.pipe(lambda file: write_without(records, file, records.piped_format, edit.removed))

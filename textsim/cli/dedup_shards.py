@@ -10,7 +10,6 @@ from textsim.cli.rules import RuleOptions
 from textsim.cli.scoring import Scoring
 from textsim.cli.screen import Screen
 from textsim.cli.source import Source
-from textsim.deduplication.priority import KeepRule
 from textsim.distributed.cluster import cluster_settings, connect, running_on
 from textsim.distributed.shard_job import prepared
 from textsim.distributed.shards import Shard
@@ -28,7 +27,7 @@ class ShardedDedup:
     scheduler: str
     threshold: float | None
     verify: bool | None
-    keep: KeepRule
+    keep: str
     rules: RuleOptions
     source: Source
     scoring: Scoring

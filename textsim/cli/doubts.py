@@ -1,14 +1,14 @@
 """What a command says about doubtful removals."""
 
 from textsim.cli.screen import Screen
-from textsim.files.records import Records
 from textsim.review.doubts import Tally
+from textsim.tables.table import Table
 from textsim.text.display import count
 
 SHOWN = 3
 
 
-def say_doubts(tally: Tally, records: Records, keepers: Records, screen: Screen, remedy: str = "") -> None:
+def say_doubts(tally: Tally, records: Table, keepers: Table, screen: Screen, remedy: str = "") -> None:
     """The count, the gravest few, and the ``remedy`` that would keep them."""
     if not tally.findings:
         if not tally.exact:

@@ -16,6 +16,7 @@ from textsim.cli.options import OtherColumns, Output
 from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.source import Source
+from textsim.cli.truth import TruthOption, say_score, truth_facts
 from textsim.files.records import Records
 from textsim.files.writing.outputs import Outputs
 from textsim.matching.run import MatchRun
@@ -42,6 +43,7 @@ def match(
     one_to_one: Annotated[bool, Option("--one-to-one", help="Use each RIGHT row at most once.")] = False,
     other_column: OtherColumns = None,
     *,
+    truth: TruthOption,
     rules: RuleOptions,
     deciding: Deciding,
     source: Source,
@@ -71,14 +73,14 @@ def match(
         if output:
             outputs.table(output, _table(matches_of(run), ours, theirs))
 
-    deciding.prepare([left, right], scoring.files, claim, rules, screen)
+    deciding.prepare([left, right], [*scoring.files, *truth.files], claim, rules, screen)
     ours, theirs = source.read([left], screen), source.read_second([right], other_column, screen)
     scoring.suit(ours, screen)
     may_be_judged = scoring.metric is None and max(len(ours.compared), len(theirs.compared)) > 1
     with screen.working("Matching") as progress:
         found = textsim.match(
-            ours,
-            theirs,
+            truth.hide_in(ours),
+            truth.hide_in(theirs),
             threshold=AUTO if threshold is None else threshold or None,
             k=k,
             one_to_one=one_to_one,
@@ -87,6 +89,7 @@ def match(
             **rules.keywords(ours, theirs),
             **scoring.keywords(default_tokenizer="auto" if may_be_judged else "chars"),
         )
+    truth.evaluate(found)  # refuses a wrong truth before anything is written
     found = matches_of(deciding.settle(found.run, write, screen))
 
     plan, matched = found.plan, len(ours) - len(found.unmatched)
@@ -103,11 +106,18 @@ def match(
         texts = ours.shown(found.left[doubtful]), theirs.shown(found.right[doubtful])
         rows = [*zip(found.score[doubtful], found.margin[doubtful], *texts, strict=True)]
         screen.table(["score", "margin", "left", "right"], [*rows, *(("-", "-", text) for text in ours.shown(alone))])
+    say_score(score := truth.evaluate(found), found, screen)
     scoring.advise(found, screen)
     counts = {"documents": len(ours), "matched": matched, "unmatched": len(found.unmatched)}
     counts["answers"] = len(found.run.rule.decisions)
     screen.deliver(
-        {**counts, "metric": plan.metric, "threshold": plan.threshold or 0.0, "plan": asdict(plan)},
+        {
+            **counts,
+            "metric": plan.metric,
+            "threshold": plan.threshold or 0.0,
+            "plan": asdict(plan),
+            **truth_facts(score, found),
+        },
         None if output else _table(found, ours, theirs),
     )
 

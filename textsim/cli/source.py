@@ -69,6 +69,10 @@ class Source:
         """Read the input that the first is compared with."""
         return self._read(paths, self._second_reading(columns), screen)
 
+    def read_marked(self, path: Path, screen: Screen) -> Records:
+        """Read what an earlier run wrote, which need not be laid out as the input is."""
+        return self._read([path], Reading(id=self.id, every_column=True, second=True), screen)
+
     def stream_second(self, paths: Sequence[Path], columns: Sequence[str] | None, screen: Screen) -> Iterator[Records]:
         """The same, a batch at a time."""
         self._check_stdin(paths)

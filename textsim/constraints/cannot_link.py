@@ -28,6 +28,8 @@ class Constraints:
     """Pairs of leaders that must not share a group, one pair a row."""
     staying: Positions = field(default_factory=lambda: np.empty(0, np.int64))
     """The rows that no answer may remove: those that the user keeps, and all of a second collection."""
+    earlier_leader: Positions | None = None
+    """The leaders by the groups of an earlier run alone."""
 
     @classmethod
     def of_keys(cls, keys: Keys | None, n_rows: int) -> Self:
@@ -39,24 +41,29 @@ class Constraints:
     def of(cls, keys: Keys | None, decisions: Decisions, sides: Sides, layout: Layout, turns: Positions) -> Self:
         """Those of any dedup. Decisions that cannot all hold are an error."""
         plain = cls.of_keys(keys, len(layout))
-        if not len(decisions):
+        if not len(decisions) and sides.earlier_groups is None:
             return plain
+        earlier = _earlier_leaders(sides.earlier_groups, turns)
         check_positions(decisions, sides)
         pairs = np.column_stack([decisions.left, decisions.right + layout.others.start])
-        same, different = pairs[decisions.same], pairs[~decisions.same]
-        leader = earliest_with_label(connect(plain.leader, *same.T), claims_to_stay(turns, layout))
+        followers = np.flatnonzero(earlier != plain.leader)
+        same = np.vstack([pairs[decisions.same], np.column_stack([followers, earlier[followers]])])
+        different = pairs[~decisions.same]
+        claims = claims_to_stay(turns, layout) if sides.earlier_groups is None else turns  # old keepers stay
+        leader = earliest_with_label(connect(plain.leader, *same.T), claims)
         staying = np.union1d(decisions.kept, np.arange(layout.n_docs, len(layout)))
         _refuse_contradictions(leader, same, different, staying, sides)
-        return cls(leader, _shared_keys(plain.keys, leader, turns), leader[different], staying)
+        return cls(leader, _shared_keys(plain.keys, leader, turns), leader[different], staying, earlier)
 
     def without_joins(self) -> "Constraints":
         """What the scores must obey before any rows are joined: a row differs from all that its equals differ from."""
+        leader = np.arange(len(self.leader)) if self.earlier_leader is None else self.earlier_leader
         members: defaultdict[int, list[int]] = defaultdict(list)
-        for row in np.flatnonzero(np.isin(self.leader, self.apart)).tolist():
+        for row in np.unique(leader[np.isin(self.leader, self.apart)]).tolist():
             members[int(self.leader[row])].append(row)
         bans = np.unique(self.apart, axis=0).tolist()
         apart = [pair for one, other in bans for pair in product(members[one], members[other])]
-        return Constraints(np.arange(len(self.leader)), self.keys, np.array(apart, np.int64).reshape(-1, 2))
+        return Constraints(leader, self.keys, np.array(apart, np.int64).reshape(-1, 2))
 
     @property
     def leads(self) -> Mask:
@@ -119,6 +126,11 @@ def claims_to_stay(turns: Positions, layout: Layout) -> Positions:
     """The turns, with empty rows last: one that is decided to be the same as a text must not stay in its place."""
     yields_place = layout.empty & (np.arange(len(layout)) < layout.n_docs)
     return inverse_order(np.lexsort((turns, yields_place)))
+
+
+def _earlier_leaders(groups: Positions | None, turns: Positions) -> Positions:
+    rows = np.arange(len(turns))
+    return rows if groups is None else np.where(groups < 0, rows, earliest_with_label(groups, turns))
 
 
 def _shared_keys(keys: Keys, leader: Positions, turns: Positions) -> Keys:

@@ -11,6 +11,7 @@ from textsim.errors import InputError, InputTypeError
 from textsim.runtime.arrays import Mask, Positions
 from textsim.tables.cells import ABSENT, cell_text, is_blank
 from textsim.tables.frames import as_table
+from textsim.tables.logical import read_logical
 from textsim.tables.names import plain_name, require_column
 from textsim.tables.tabular import Tabular, Values
 from textsim.text.tokenizer import is_missing
@@ -24,14 +25,7 @@ Answer: TypeAlias = tuple[int, int | None, Verdict]
 DecisionsLike: TypeAlias = Iterable[object]
 """Such triples, or a table with those columns."""
 
-# Spreadsheets write their logical values in the user's language.
-_YES = "yes y true t same 예 네 같음 참 はい 是 ja oui sí si sim да wahr vrai verdadero verdadeiro vero waar истина"
-_NO = "no n false f different 아니오 아니요 다름 거짓 いいえ 否 nein non não нет falsch faux falso onwaar ложь"
-_ANSWERS: dict[str, Verdict] = {
-    **dict.fromkeys([*_YES.split(), "1", "1.0"], True),
-    **dict.fromkeys([*_NO.split(), "0", "0.0"], False),
-    **dict.fromkeys([KEEP, "유지"], KEEP),
-}
+_KEEP_WORDS = (KEEP, "유지")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,7 +89,7 @@ def read_answer(cell: object, where: str) -> Verdict | None:
     """
     if is_missing(cell) or (isinstance(cell, str | float) and is_blank(cell)) or cell is ABSENT:
         return None
-    answer = _ANSWERS.get(plain_name(cell))
+    answer: Verdict | None = KEEP if plain_name(cell) in _KEEP_WORDS else read_logical(cell)
     if answer is None:
         raise InputError(f'{where}: "{cell_text(cell)[:40]}" is no answer. Write yes, no or keep, or leave it blank.')
     return answer

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textsim.constraints.blocking_keys import keyed_search
-from textsim.constraints.cannot_link import Constraints, claims_to_stay
+from textsim.constraints.cannot_link import Constraints
 from textsim.constraints.exact_copies import identities_in, originals
 from textsim.deduplication.greedy import GreedyGrouping, Keepers
 from textsim.deduplication.linkage.average import AverageLinkage
@@ -44,19 +44,24 @@ class Duplicates(NamedTuple):
 
 def find_duplicates(plan: Plan, rows: Rows) -> Duplicates:
     """Search for candidates, verify them, and group the pairs that are left."""
-    floor = check_threshold(plan.threshold)
-    edges = keyed_search(rows.searchable, floor, rows.constraints.keys)
-    if rows.verifier is not None:
-        edges = VerifiedSearch(edges, rows.verifier, rows.turns, symmetric=rows.searchable.symmetric)
+    edges = edges_of(plan, rows)
     if plan.linkage == "keeper" or rows.searchable.layout.crossed:
         keepers = _group_greedily(edges, rows)
     else:
         keepers = _group_by_linkage(edges, rows, plan)
-    return Duplicates(_with_followers(keepers, rows), _look_alikes(edges, keepers, rows))
+    return Duplicates(keepers.removals, _look_alikes(edges, keepers, rows))
+
+
+def edges_of(plan: Plan, rows: Rows) -> Search:
+    """The search for the pairs that may be joined."""
+    edges = keyed_search(rows.searchable, check_threshold(plan.threshold), rows.constraints.keys)
+    if rows.verifier is None:
+        return edges
+    return VerifiedSearch(edges, rows.verifier, rows.turns, symmetric=rows.searchable.symmetric)
 
 
 def _group_greedily(edges: Search, rows: Rows) -> Keepers:
-    """Of rows that decisions join, only the leader takes part, and of exact copies only the earliest."""
+    """Of an earlier run's group only the keeper takes part, and of exact copies only the earliest."""
     layout, constraints = rows.searchable.layout, rows.constraints
     grouping = GreedyGrouping(edges, rows.turns, constraints, symmetric=rows.searchable.symmetric)
     original = np.arange(len(layout))
@@ -110,22 +115,10 @@ def _group_by_linkage(edges: Search, rows: Rows, plan: Plan) -> Keepers:
             edges, distinct
         )
 
-    keeper = earliest_with_label(labels[constraints.leader][original], claims_to_stay(rows.turns, layout))
-    going, keepers = np.flatnonzero(keeper != np.arange(len(keeper))), Keepers(rows.turns)
+    keeper = earliest_with_label(labels[constraints.leader][original], rows.turns)
+    going, keepers = np.flatnonzero((keeper != np.arange(len(keeper))) & constraints.leads), Keepers(rows.turns)
     keepers.take(Found(going, keeper[going], fitted.score(going, keeper[going]) if len(going) else np.empty(0)))
     return keepers
-
-
-def _with_followers(keepers: Keepers, rows: Rows) -> Found:
-    """The removals, with the rows that were decided to be the same as a leader, and go where it does."""
-    leader = rows.constraints.leader
-    followers = np.flatnonzero(~rows.constraints.leads & (keepers.keeper < 0))
-    keeper = np.where(keepers.keeper[leader[followers]] < 0, leader[followers], keepers.keeper[leader[followers]])
-    followers, keeper = followers[keeper != followers], keeper[keeper != followers]
-    if len(followers):
-        assert rows.fitted is not None  # only rows in one place take decisions
-        keepers.take(Found(followers, keeper, rows.fitted.score(followers, keeper)))
-    return keepers.removals
 
 
 def _look_alikes(edges: Search, keepers: Keepers, rows: Rows) -> LookAlikes:
@@ -136,5 +129,9 @@ def _look_alikes(edges: Search, keepers: Keepers, rows: Rows) -> LookAlikes:
         reason_apart = rows.fitted.scorer.reason_apart
     else:
         return LookAlikes()
-    stayed = (keepers.keeper[pairs.left] < 0) & (keepers.keeper[pairs.right] != pairs.left)
+    stayed = (
+        (keepers.keeper[pairs.left] < 0)
+        & rows.constraints.leads[pairs.left]
+        & (keepers.keeper[pairs.right] != pairs.left)
+    )
     return LookAlikes(top(pairs.where(stayed), 1), reason_apart)

@@ -12,6 +12,7 @@ from scipy import sparse
 from textsim.files.fingerprints import Fingerprint, fingerprints_of, shown_text
 from textsim.files.table import FileTable
 from textsim.planning.inputs import Inputs
+from textsim.planning.sources import Stacked
 from textsim.tables.cells import Columns, cell_text
 from textsim.tables.names import find_column
 from textsim.tables.table import Table
@@ -37,7 +38,8 @@ class NamedRows:
 
     @property
     def paths(self) -> Sequence[Path]:
-        return self.table.paths if isinstance(self.table, FileTable) else ()
+        tables = self.table.tables if isinstance(self.table, Stacked) else [self.table]
+        return [path for table in tables if isinstance(table, FileTable) for path in table.paths]
 
     @cached_property
     def ids(self) -> list[str]:

@@ -2,14 +2,14 @@
 
 import operator
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import repeat
 from pathlib import Path
 
 from textsim.errors import InputError
-from textsim.files.columns import obvious_column
+from textsim.files.columns import NoTextColumnError, obvious_column
 from textsim.files.detect.format import named_format
 from textsim.files.formats.base import Part, RowEdit
 from textsim.files.opening import open_readers
@@ -20,8 +20,8 @@ from textsim.files.writing.kept import claim_kept, write_kept
 from textsim.files.writing.outputs import Outputs, formula_guard
 from textsim.runtime.scratch import Scratch
 from textsim.tables.cells import ABSENT, Columns, Unknown, cell_text, is_blank
-from textsim.tables.names import find_column, listed, require_column
-from textsim.tables.nested import paths_in
+from textsim.tables.names import find_column, have_other_headers, listed, require_column, unused_name
+from textsim.tables.nested import at_path, paths_in
 from textsim.tables.spooled import end_to_end, types_in
 from textsim.tables.table import all_but_the_id, are_ids
 
@@ -61,6 +61,32 @@ class Records(FileTable):
             format = claim_kept(outputs, Path(path), self.paths, self.reading, marks=bool(columns))
             write_kept(outputs, Path(path), format, self, RowEdit(removed, columns))
 
+    def separate_sources(self) -> Mapping[str, "Records"]:
+        """Files with other headers, unless they all have the columns that the user named."""
+        is_named_in_all = self.is_chosen and all(_has_columns(part, self.compared) for part in self.parts)
+        if not _are_sources(self) or is_named_in_all:
+            return {}
+        sources: dict[str, Records] = {}
+        for part in (part for part in self.parts if part.size):
+            named = [name for name in self.compared if self.is_chosen and _has_columns(part, [name])]
+            own_id = self.reading.id if self.reading.id and _has_columns(part, [self.reading.id]) else None
+            reading = replace(self.reading, columns=named, id=own_id, every_column=True)
+            source = join_parts([Path(part.reader.name)], [part], reading)
+            aside = {own: why for name, why in self.set_aside.items() if (own := find_column(source.stored, name))}
+            sources[unused_name(source.name, sources)] = replace(source, set_aside=aside)
+        return sources
+
+
+def _are_sources(records: Records) -> bool:
+    """The formats of citations and of contacts name their columns themselves."""
+    headers = [part.rows.columns for part in records.parts if part.size]
+    has_own_names = records.holds_citations or {part.format for part in records.parts} == {"vcf"}
+    return len(headers) > 1 and not has_own_names and have_other_headers(headers)
+
+
+def _has_columns(part: Part, paths: Iterable[str]) -> bool:
+    return all(find_column(part.rows.columns, path) or at_path(part.rows.columns, path) for path in paths)
+
 
 def read(paths: Sequence[Path], reading: Reading) -> Records:
     """Read files, folders or standard input (``-``)."""
@@ -98,6 +124,9 @@ def join_parts(paths: Sequence[Path], parts: Sequence[Part], reading: Reading) -
         records.notes += [f"Read {name} as one document a line; see --format." for name in unnamed]
     records.id_column = _choose_id(records, reading)
     records.labels = _ids(records)
+    if reading.every_column and not reading.second and len(paths) > 1 and _are_sources(records):
+        named = records.flatten(map(records.require, reading.columns))  # each source is checked when it is aligned
+        return replace(records, compared=named or list(records.stored), is_chosen=bool(named))
     records.compared = _choose_columns(records, reading)
     _require_values(records)
     if records.format in ("csv", "tsv", "xlsx"):
@@ -126,7 +155,8 @@ def _choose_id(records: Records, reading: Reading) -> str | None:
     if reading.id is not None and len(records) and (not reading.second or records.reach(reading.id)):
         return records.require(reading.id)
     if (name := find_column(records.columns, "id")) is not None and not are_ids(records.columns[name]):
-        records.notes.append(f"{records.name} has blank or repeated ids, so rows go by {records.unit}; see --id.")
+        if not _are_sources(records):
+            records.notes.append(f"{records.name} has blank or repeated ids, so rows go by {records.unit}; see --id.")
         return None
     own = records.parts[0].reader.id_column
     return name or (own if own and own in records.columns and are_ids(records.columns[own]) else None)
@@ -155,6 +185,8 @@ def _choose_columns(records: Records, reading: Reading) -> list[str]:
     if not wanted and len(records):
         own = records.parts[0].reader.text_column
         wanted = [own if own and own in records.stored else obvious_column(records.name, records.stored)]
+        if _are_sources(records) and not all(_has_columns(part, wanted) for part in records.parts if part.size):
+            raise NoTextColumnError(f"{records.name} have different columns. Choose with --column.")
         if len(records.stored) > 1 and wanted != ["text"]:
             records.notes.append(f'The text of {records.name} is in the column "{wanted[0]}"; see --column.')
     names = [_in_every_file(records, name) for name in wanted]

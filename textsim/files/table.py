@@ -8,13 +8,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from textsim.files.formats.base import Part
 from textsim.files.formats.documents import FolderReader
 from textsim.files.formats.registry import FORMATS
 from textsim.files.source.options import Reading
+from textsim.runtime.arrays import Floats
 from textsim.tables.spooled import stored_like
 from textsim.tables.table import Table
 
@@ -56,8 +54,7 @@ class FileTable(Table):
         return reader if isinstance(reader, FolderReader) else None
 
     @property
-    def modified(self) -> NDArray[np.float64] | None:
-        """When each row's file was last modified, in seconds since 1970; None unless the rows are whole files."""
+    def modified(self) -> Floats | None:
         return self.files.modified if self.files else None
 
     @property
@@ -69,11 +66,6 @@ class FileTable(Table):
     def starts(self) -> list[int]:
         """The first row of each part, and the end of the last."""
         return [0, *accumulate(part.size for part in self.parts)]
-
-    @property
-    def ids(self) -> Sequence[Any]:
-        """Each row's id: its cell in the id column, or its place in its file."""
-        return self.labels or ()
 
     def where(self, row: int) -> str:
         at = bisect_right(self.starts, row) - 1

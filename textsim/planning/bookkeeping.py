@@ -25,8 +25,13 @@ def bookkeeping_columns(table: Table, *, guess_id: bool) -> dict[str, str]:
     if guess_id:
         first = next((name for name in names if name not in ids and name not in marks), None)
         ids += [name for name in names if name not in ids and _is_own_id(table, name, leads=name == first and not ids)]
-    found = dict.fromkeys(ids, OWN_ID) | dict.fromkeys(marks, MARK)
+    found = dict.fromkeys(ids, OWN_ID) | dict.fromkeys(marks, MARK) | dict(table.set_aside)
     return found if len(found) < len(names) else {}
+
+
+def own_id_column(table: Table) -> str | None:
+    """The column that only says which row this is, if there is one."""
+    return next((name for name, why in bookkeeping_columns(table, guess_id=True).items() if why == OWN_ID), None)
 
 
 def mark_columns(table: Table) -> list[str]:

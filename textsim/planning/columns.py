@@ -58,7 +58,7 @@ def select_columns(table: Table, settings: Settings) -> Selection:
     if (matrix := _as_vectors(table, names, settings)) is not None:
         return Selection(replace(table, compared=names), "vectors", left_out, matrix=matrix)
     table = replace(table)  # the paths inside nested records join its columns
-    table.compared = table.flatten(names) or table.compared
+    table.compared = [path for path in table.flatten(names) if path not in left_out] or table.compared
     return _of_kind(table, settings, left_out)
 
 

@@ -10,7 +10,9 @@ from textsim.metrics.table import METRICS
 from textsim.planning.columns import Selection, select_columns
 from textsim.planning.defaults import kind_of, make_plan, takes_tags, with_plan
 from textsim.planning.documents import are_paragraphs
+from textsim.planning.earlier import EarlierRun
 from textsim.planning.plan import Kind, Plan
+from textsim.planning.sources import Stacked
 from textsim.planning.tables import ColumnNames, Same, in_order_of, key_columns, read_tables, reusable
 from textsim.scorers.prefiltered import PREFILTERED_PURPOSES
 from textsim.scorers.table import SCORERS
@@ -35,6 +37,11 @@ class Inputs:
     """For each side, the whole table that it was taken from, with the columns that are not compared."""
     key_columns: Sequence[tuple[str, ...]] = ()
     """For each column that must be equal, its name in each table."""
+
+    @property
+    def earlier(self) -> EarlierRun | None:
+        """What an earlier run made of the last rows of ``docs``."""
+        return table.earlier if isinstance(table := self.tables[0], Stacked) else None
 
 
 def read_inputs(
@@ -108,7 +115,8 @@ def _with_columns(plan: Plan, sources: Sequence[Selection | Side]) -> Plan:
     columns = tuple(first.table.compared)
     left_out = first.left_out | {name: why for name, why in plan.left_out.items() if name not in columns}
     texts = tuple(name for name in first.text_columns if name in columns)
-    return replace(plan, columns=columns, left_out=left_out, text_columns=texts)
+    aligned = first.table.aligned if isinstance(first.table, Stacked) else {}
+    return replace(plan, columns=columns, left_out=left_out, text_columns=texts, aligned=aligned)
 
 
 def _side(name: str, source: Selection | Side, plan: Plan, settings: Settings) -> Side:
@@ -133,7 +141,12 @@ def _side(name: str, source: Selection | Side, plan: Plan, settings: Settings) -
         columns = dict(zip(table.compared, documents, strict=True))
     else:
         columns = {", ".join(table.compared): read_collection(table.texts(tags=tags), name, streamed=may_stream)}
-    return Side(name, columns, table.labels, has_ids=source.has_ids)
+    side = Side(name, columns, table.labels, has_ids=source.has_ids)
+    return (
+        replace(side, earlier_groups=table.earlier_groups, sources=table.sources)
+        if isinstance(table, Stacked)
+        else side
+    )
 
 
 def _in_step(sides: Sides) -> Sides:

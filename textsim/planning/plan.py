@@ -20,6 +20,7 @@ class Plan:
         columns: The compared columns of a table; none for any other input.
         other_columns: Those of a second table.
         left_out: Each column that is not compared, with the reason.
+        aligned: For each of several sources, the column that each of its other headers was taken for.
         text_columns: Those of ``columns`` that hold running text.
         verify: Whether a text is removed only if its differences from the keeper are noise.
         linkage: How a dedup turns pairs into groups; None in other calls.
@@ -39,6 +40,7 @@ class Plan:
     columns: tuple[str, ...] = ()
     other_columns: tuple[str, ...] = ()
     left_out: Mapping[str, str] = field(default_factory=dict, hash=False)
+    aligned: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
     text_columns: tuple[str, ...] = ()
     verify: bool = False
     linkage: Linkage | None = None
@@ -50,6 +52,8 @@ class Plan:
         sentences = [f"Compared {self._compared} as {self.kind}, {self._rule}."]
         if self.left_out:
             sentences.append(f"Left out {_some([f'{name} ({why})' for name, why in self.left_out.items()])}.")
+        for source, names in self.aligned.items():
+            sentences.append(f"In {source}, took {_some([f'{own} for {new}' for own, new in names.items()])}.")
         return " ".join(sentences)
 
     @property

@@ -18,9 +18,16 @@ _findings: WeakKeyDictionary[DedupRun, list[Finding]] = WeakKeyDictionary()
 
 def open_removals(run: DedupRun) -> Found:
     """The removals that no decision of the user's has settled."""
-    if not len(run.rule.decisions):
+    if not len(run.rule.decisions) and run.earlier is None:
         return run.removals
     return run.removals.where(Undecided.in_dedup(run.fitted, run.rule.keys, run.rule.decisions).is_open(run.removals))
+
+
+def open_bridges(run: DedupRun) -> Found:
+    """The new rows that are like a second old group, unless the user has answered on that."""
+    if not run.bridges.size:
+        return run.bridges
+    return run.bridges.where(Undecided.in_dedup(run.fitted, run.rule.keys, run.rule.decisions).is_open(run.bridges))
 
 
 def findings_in(run: DedupRun) -> list[Finding]:

@@ -12,7 +12,7 @@ from textsim.errors import whole_number
 from textsim.matching.run import MatchRun
 from textsim.review.doubts import Finding
 from textsim.review.match_analysis import MatchSurvey
-from textsim.review.removals import findings_in, open_removals
+from textsim.review.removals import findings_in, open_bridges, open_removals
 from textsim.review.threshold_analysis import sample_of
 from textsim.review.undecided import Undecided
 from textsim.runtime.arrays import Floats, Mask
@@ -24,14 +24,16 @@ from textsim.tuning import tuning
 
 
 def dedup_questions(run: DedupRun, n: int) -> Pairs[Run]:
-    """The doubts, the look-alikes, and then the removals and kept pairs that lie nearest the threshold."""
+    """Rows that bridge two old groups, the doubts, the look-alikes, and then the pairs nearest the threshold."""
     n = whole_number("n", n, least=0)
-    fitted, rule = run.fitted, run.rule
+    fitted, rule, bridges = run.fitted, run.rule, each_pair(*open_bridges(run))
     if (
         asked := _ask_the_scorer(Undecided.in_dedup(fitted, rule.keys, rule.decisions), run.plan.threshold or 0, n)
     ) is not None:
-        return _first(n, chain(asked, _nearest_the_threshold(run, n)), run)
-    return _first(n, chain(_as_pairs(findings_in(run)), _open_look_alikes(run), _nearest_the_threshold(run, n)), run)
+        return _first(n, chain(bridges, asked, _nearest_the_threshold(run, n)), run)
+    return _first(
+        n, chain(bridges, _as_pairs(findings_in(run)), _open_look_alikes(run), _nearest_the_threshold(run, n)), run
+    )
 
 
 def match_questions(run: MatchRun, n: int) -> Pairs[Run]:

@@ -10,13 +10,15 @@ import numpy as np
 from scipy import sparse
 
 from textsim.errors import InputError, InputTypeError, import_extra
-from textsim.runtime.arrays import Floats
+from textsim.runtime.arrays import Floats, Positions
+from textsim.tables.cells import ABSENT, Columns, cell_text
 from textsim.tables.names import find_column, unique_names
+from textsim.tables.picked import Picked
 from textsim.tables.table import Table, all_but_the_id, are_ids
 from textsim.text.tokenizer import is_missing
 
 if TYPE_CHECKING:
-    from narwhals import DataFrame
+    from narwhals import DataFrame, Series
 
 
 class _OnDemand(Mapping[str, Sequence[Any]]):
@@ -56,6 +58,39 @@ class FrameTable(Table):
             with suppress(TypeError):  # pandas marks a blank among integers by an object of its own
                 return np.asarray(chosen.to_numpy(), float)
         return super().numbers(names, parse=parse)
+
+    def compose(self, rows: Positions, changed: Columns) -> Any:
+        columns = [self._series(name, cells) for name, cells in changed.items()]
+        return self.frame[rows].with_columns(columns).to_native()
+
+    def built_from(self, columns: Columns) -> Any:
+        import narwhals
+
+        series = [self._series(name, cells) for name, cells in columns.items()]
+        return narwhals.from_dict({each.name: each for each in series}, backend=self.frame.implementation).to_native()
+
+    def _series(self, name: str, cells: Sequence[Any]) -> "Series[Any]":
+        """A column in the type of the frame's own of that name, if that holds its cells unchanged."""
+        import narwhals
+
+        own = self.frame.get_column(self.frame.columns[list(self.stored).index(name)]) if name in self.stored else None
+        if own is not None and isinstance(cells, Picked) and cells.cells is self.stored[name]:
+            return own[cells.positions]
+        values = [None if cell is ABSENT else cell for cell in cells]
+        kinds = set(map(type, values)) - {type(None)}
+        if len(kinds) > 1 and not self.frame.implementation.is_pandas_like():
+            convert = float if kinds == {int, float} else cell_text
+            values = [None if value is None else convert(value) for value in values]
+        series = narwhals.new_series(name if own is None else own.name, values, backend=self.frame.implementation)
+        with suppress(Exception):  # each library has errors of its own for a value that a type cannot hold
+            if own is not None and list(map(_plain_cell, (typed := series.cast(own.dtype)).to_list())) == values:
+                return typed
+        return series
+
+
+def is_frame(given: object) -> bool:
+    """Whether something is a table with named columns, as opposed to a row or a list of dicts."""
+    return isinstance(given, Table) or hasattr(type(given), "columns")
 
 
 def as_table(given: object, name: str) -> Table | None:

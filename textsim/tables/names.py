@@ -71,6 +71,16 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     return next(candidate for candidate in candidates if plain_name(candidate) not in plain)
 
 
+def have_other_headers(headers: Iterable[Iterable[str]]) -> bool:
+    """Whether some tables name things differently. One that only lacks a column of another does not.
+
+    >>> have_other_headers([["name", "tel"], ["Name", "phone"]]), have_other_headers([["name", "tel"], ["Name"]])
+    (True, False)
+    """
+    distinct = {frozenset(map(plain_name, names)) for names in headers}
+    return frozenset().union(*distinct) not in distinct
+
+
 def listed(names: Iterable[str], most: int = 30) -> str:
     """Names for a message.
 

@@ -2,19 +2,20 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
 
 from textsim.errors import InputError
-from textsim.runtime.arrays import Floats
-from textsim.tables.cells import Columns, cell_text, is_empty, is_vector
+from textsim.runtime.arrays import Floats, Positions
+from textsim.tables.cells import ABSENT, Columns, cell_text, is_empty, is_vector
 from textsim.tables.names import find_column, plain_name, require_column
 from textsim.tables.nested import at_path, paths_in
+from textsim.tables.picked import Picked
 from textsim.tables.spooled import SpooledCells, stored_like, types_in
 
 TAG_NAMES = ("tags", "keywords", "태그", "키워드")
@@ -44,6 +45,8 @@ class Table:
     """The columns that describe the thing, where the format says which do, as one for citations does."""
     has_index: bool = False
     """Whether a frame's index tells its rows apart, as an id would."""
+    set_aside: Mapping[str, str] = field(default_factory=dict)
+    """The columns that serve the call in another way, and are compared only if named; each with the reason."""
     reached: dict[str, Sequence[Any]] = field(default_factory=dict)
     """The values at the dotted paths that have been asked for."""
 
@@ -51,6 +54,16 @@ class Table:
     def columns(self) -> Columns:
         """The stored columns, and the paths that have been reached inside them."""
         return ChainMap(self.reached, cast(dict[str, Sequence[Any]], self.stored)) if self.reached else self.stored
+
+    @property
+    def ids(self) -> Sequence[Any]:
+        """What messages and outputs call each row."""
+        return range(self.size) if self.labels is None else self.labels
+
+    @property
+    def modified(self) -> Floats | None:
+        """When each row's file was last modified, in seconds since 1970; None unless the rows are whole files."""
+        return None
 
     def __len__(self) -> int:
         return self.size
@@ -85,7 +98,7 @@ class Table:
 
     def numbers(self, names: Sequence[str], *, parse: bool) -> Floats | None:
         """Some columns as a matrix, if they hold only numbers and blanks; with ``parse``, also written as text."""
-        allowed = (Real, np.bool_, type(None), *([str] if parse else []))
+        allowed: tuple[type, ...] = (Real, np.bool_, type(None), *([str] if parse else []))
         if not (self.size and all(issubclass(kind, allowed) for name in names for kind in types_in(self.stored[name]))):
             return None
         try:
@@ -123,6 +136,29 @@ class Table:
         """The compared text of some rows, for people to read."""
         columns = [self.columns.get(name, ()) for name in self.compared]
         return [" | ".join(filter(None, (cell_text(cells[row]) for cells in columns))) for row in rows]
+
+    def setting_aside(self, column: str, reason: str) -> Self:
+        """The table, in which a column is no longer compared unless it is named."""
+        return replace(self, set_aside={**self.set_aside, self.require(column): reason})
+
+    def separate_sources(self) -> Mapping[str, "Table"]:
+        """By name, the tables that this one joins, if their columns have yet to be aligned."""
+        return {}
+
+    def columns_at(self, rows: Positions, changed: Columns) -> Columns:
+        """Some rows. The ``changed`` columns have a cell for each of those, and replace or follow the table's own."""
+        return {**{name: Picked(cells, rows) for name, cells in self.stored.items()}, **changed}
+
+    def compose(self, rows: Positions, changed: Columns) -> Any:
+        """The same, in the type that the table came in."""
+        return self.built_from(self.columns_at(rows, changed))
+
+    def built_from(self, columns: Columns) -> Any:
+        """Any columns, in the type that the table came in."""
+        rows = zip(*columns.values(), strict=True)
+        return [
+            {name: None if cell is ABSENT else cell for name, cell in zip(columns, row, strict=True)} for row in rows
+        ]
 
     def _first_filled(self, name: str) -> Any:
         return next((cell for cell in self.columns.get(name, ()) if not is_empty(cell)), None)

@@ -20,6 +20,7 @@ from textsim.scorers.scorer import Scorer
 from textsim.search.floors import floor_or_positive
 from textsim.search.found import Found, Search, at_most, in_order
 from textsim.search.graph import components
+from textsim.search.keyed import agree
 from textsim.tuning import tuning
 
 COMPILE_FROM_PAIRS = 30_000
@@ -47,7 +48,8 @@ class AverageLinkage:
         """For every row, one that names its group. Only ``rows`` are compared."""
         component = components(_unless_too_many(edges.pairs(rows), len(self.weights)), self.constraints.leader)
         labels = self.constraints.leader.copy()
-        rows = rows[np.bincount(component[rows], minlength=len(component))[component[rows]] > 1]
+        n_groups = np.bincount(component[np.unique(labels[rows])], minlength=len(component))
+        rows = rows[n_groups[component[rows]] > 1]
         rows = rows[np.argsort(component[rows], kind="stable")]
         bounds = run_bounds(component[rows])
         pairs_before = np.r_[0, np.cumsum(np.diff(bounds) ** 2 // 2)]
@@ -85,6 +87,9 @@ class AverageLinkage:
         sizes = np.diff(bounds)
         in_small = np.repeat(sizes <= tuning.linkage_pair_rows, sizes)
         left, right = (rows[in_small][places] for places in pairs_within_runs(component[in_small]))
+        leader, keys = self.constraints.leader, self.constraints.keys
+        is_open = (leader[left] != leader[right]) & agree(keys, left, right)  # no score could change the others
+        left, right = left[is_open], right[is_open]
         scores = self.scorer.score(left, right)
         yield Found(left, right, scores if self.scorer.symmetric else (scores + self.scorer.score(right, left)) / 2)
         for large in np.flatnonzero(sizes > tuning.linkage_pair_rows):

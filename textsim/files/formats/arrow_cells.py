@@ -4,6 +4,7 @@ import datetime
 import re
 import struct
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -119,9 +120,12 @@ def _period_texts(array: pa.Array, frequency: str) -> list[object]:
     return [None if count is None else str(pandas.Period(ordinal=count, freq=frequency)) for count in counts]
 
 
-def arrow_array(cells: Sequence[object]) -> pa.Array:
-    """Cells of one type as that type, and any others as text."""
+def arrow_array(cells: Sequence[object], kind: pa.DataType | None = None) -> pa.Array:
+    """Cells as ``kind`` if that changes none; else cells of one type as that type, and any others as text."""
     values = [None if cell is ABSENT else cell for cell in cells]
+    with suppress(pa.ArrowException, OverflowError, TypeError):
+        if kind is not None and all(map(_are_equal, python_values(typed := pa.array(values, kind)), values)):
+            return typed
     try:
         if _are_alike(values):
             return pa.array(values)
@@ -129,6 +133,10 @@ def arrow_array(cells: Sequence[object]) -> pa.Array:
         pass
     texts = [None if cell is None else cell_text(cell).encode("utf-8", "backslashreplace") for cell in values]
     return pa.array(texts, pa.string())
+
+
+def _are_equal(one: object, other: object) -> bool:
+    return one == other or (one != one and other != other)  # NaN
 
 
 def _are_alike(values: Sequence[Any]) -> bool:

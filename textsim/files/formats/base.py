@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from array import array
 from bisect import bisect_left
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import BinaryIO, ClassVar, NamedTuple, Self
@@ -76,6 +76,11 @@ class Reader(ABC):
     def notes(self) -> list[str]:
         """Each choice that was made for the user, once the rows have been read."""
         return []
+
+    @property
+    def arrow_types(self) -> Mapping[str, object]:
+        """The type of each column, where the format has Arrow's."""
+        return {}
 
     @property
     def layout(self) -> Hashable:

@@ -89,6 +89,10 @@ class ParquetReader(Reader):
                 self.id_column = _UNNAMED_INDEX if index["name"] in (None, *self._schema.names) else str(index["name"])
 
     @property
+    def arrow_types(self) -> Mapping[str, pa.DataType]:
+        return dict(zip(unique_names(self._schema.names), self._schema.types, strict=True))
+
+    @property
     def layout(self) -> Hashable:
         partition = [(name, value.type) for name, value in self.partition.items()]
         return *map(str, self._schema), *self._fragile_types, *partition
@@ -289,7 +293,8 @@ def open_partitioned(
     ]
 
 
-def write_parquet(file: BinaryIO, columns: Columns) -> None:
-    """A table in which a column of mixed types becomes text."""
+def write_parquet(file: BinaryIO, columns: Columns, types: Mapping[str, pa.DataType] | None = None) -> None:
+    """A table in which a column of mixed types becomes text. One keeps the type that it had, if its cells fit."""
     names = [name.encode("utf-8", "backslashreplace").decode() for name in columns]
-    _write_groups(file, iter([pa.table(list(map(arrow_array, columns.values())), names)]), {}, {})
+    arrays = [arrow_array(cells, (types or {}).get(name)) for name, cells in columns.items()]
+    _write_groups(file, iter([pa.table(arrays, names)]), {}, {})

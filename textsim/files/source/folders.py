@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path, PurePath
 
+from textsim.tables.ordering import natural_key
+
 
 class Listing:
     """The files under a folder by name. Its own come before its subfolders', so that "first" prefers them to drafts."""
@@ -47,8 +49,7 @@ def natural_order(path: str) -> list[object]:
     ['v9.md', 'v9 (copy).md', 'v10.md']
     """
     pieces = (piece for name in map(PurePath, PurePath(path).parts) for piece in (name.stem, name.suffix))
-    runs = (re.split("([0-9]+)", piece) for piece in pieces)
-    return [[[int(run) if at % 2 else run for at, run in enumerate(own)] for own in runs], path]
+    return [list(map(natural_key, pieces)), path]
 
 
 def relative_names(paths: Sequence[Path], sources: Sequence[Path]) -> list[str]:

@@ -28,16 +28,6 @@ FOLDER = "folder"
 """In place of a format: the output is a folder, laid out as the input is."""
 
 
-def write_without(records: FileTable, file: BinaryIO, format: str, removed: Sequence[int]) -> None:
-    """Write every row but the ascending ``removed`` ones: as they came if the format allows, else converted."""
-    write_edited(records, file, format, RowEdit(removed))
-
-
-def write_marked(records: FileTable, file: BinaryIO, format: str, added: Columns) -> None:
-    """Write every row with more columns, in which None is blank. A name that is taken gets a number."""
-    write_edited(records, file, format, RowEdit(added=added))
-
-
 def claim_kept(
     outputs: Outputs, path: Path, inputs: Sequence[Path], reading: Reading, *, marks: bool = False
 ) -> str | None:
