@@ -30,7 +30,7 @@ from textsim import find_aliases
         ("메세지", "메시지", "loanword spelling"),
         ("워크샵", "워크숍", "loanword spelling"),
         ("파이썬", "python", "loanword"),
-        ("부산광역시", "pusan-gwangyeoksi", "romanisation"),
+        ("이순신", "yi sun-sin", "romanisation"),
         ("機器學習", "机器学习", "accents or script"),
         ("cafÃ©", "café", "letter case or separators"),
         ("web-dev", "web development", "clipped word"),

@@ -65,7 +65,8 @@ def deduplicated(tmp_path):
         source, target = tmp_path / name, tmp_path / (target or f"clean-{name}")
         source.write_bytes(content.encode() if isinstance(content, str) else content)
         records = textsim.read(source)
-        records.write(target, without=textsim.dedup(records).removed, **options)
+        result = textsim.dedup(records, columns="title" if name == "a.ris" else "text", metric="cosine")
+        records.write(target, without=result.removed, **options)
         return target.read_bytes()
 
     return deduplicated

@@ -81,7 +81,7 @@ def run(*arguments):
         (["dedup", "few.jsonl", "rest.jsonl"], "jsonl"),
         (["dedup", "few.jsonl", "rest.jsonl"], "parquet"),
         (["dedup", "chat.jsonl", "-c", "messages.content"], "jsonl"),
-        (["dedup", "rest.jsonl", "--against", "a.csv", *SHINGLES], "jsonl"),
+        (["dedup", "rest.jsonl", "--against", "a.csv", "-c", "text", *SHINGLES], "jsonl"),
         (["dedup", "a.jsonl", "-m", "levenshtein"], "jsonl"),
         (["dedup", "a.jsonl", "-m", "chebyshev", "--threshold", "0.81"], "jsonl"),
         (["pairs", "a.jsonl", "-c", "text", "-c", "site"], "csv"),

@@ -32,6 +32,12 @@ class Scratch:
         self.size = 0
         weakref.finalize(self, self._file.close)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scratch, (), self.read(0, self.size)
+
+    def __setstate__(self, content: bytes) -> None:
+        self.append(content)
+
     def append(self, content: bytes | memoryview) -> None:
         """Add bytes at the end."""
         unwritten = memoryview(content)

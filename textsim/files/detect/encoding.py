@@ -13,10 +13,11 @@ from textsim.files.source.limits import check_shape
 # With its rare DOS, Mac and mainframe code pages to choose from as well, chardet misnames more short Western files.
 _CANDIDATES = """
     utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258
-    cp874 cp932 cp949 gb18030 big5hkscs euc_jis_2004 iso8859-2 iso8859-5 iso8859-7 iso8859-15 koi8-r koi8-u cp850
-    cp866 mac-roman
+    cp874 cp932 cp949 gb18030 big5hkscs euc_jis_2004 iso2022_jp_2 iso8859-2 iso8859-5 iso8859-6 iso8859-7 iso8859-8
+    iso8859-13 iso8859-15 koi8-r koi8-u cp850 cp852 cp866 mac-cyrillic mac-roman
 """.split()  # noqa: SIM905
 _SHORT_BYTES = 4096
+_ESCAPE = 0x1B
 _WITHOUT_MARK = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 _MARKS = {"\ufeff".encode(codec): codec for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")}
 
@@ -134,8 +135,10 @@ class Text:
 
 
 def _is_plain(content: bytes) -> bool:
-    """Whether some bytes are ASCII. English in UTF-16 is too, but every other byte of it is zero."""
-    return content.isascii() and (0 not in content or content.count(0) * 4 < len(content))
+    """Whether some bytes are ASCII text. English in UTF-16 has many zeros, and ISO-2022-JP has its escape."""
+    if not content.isascii() or (_ESCAPE in content and b"\x1b$B" in content):
+        return False
+    return 0 not in content or content.count(0) * 4 < len(content)
 
 
 def _split(content: bytes) -> list[bytes]:
