@@ -389,7 +389,7 @@ class Index:
         counted, terms = self._counter.count_block(docs, work)
         with self._database.transaction() as sql:
             stored = self._current(sql)
-            queries = stored_terms_only(sql, counted, terms)
+            queries = stored_terms_only(sql, stored, counted, terms)
         ranking = self._ranking = Ranking.of(stored, formula, work, last=self._ranking)
         return stored, ranking.search(queries, floor, k, work)
 

@@ -39,10 +39,10 @@ class Ranking:
         return self.postings.best(queries, none_left_out, floor, k, work)
 
 
-def stored_terms_only(sql: Connection, counted: CountedBlock, terms: Sequence[Term]) -> Queries:
+def stored_terms_only(sql: Connection, stored: Snapshot, counted: CountedBlock, terms: Sequence[Term]) -> Queries:
     """The counts of some queries in the stored columns. A term that no document has adds nothing to any score."""
     sizes, columns, counts = counted
-    numbers = tables.term_numbers(sql, terms)[columns]
+    numbers = stored.term_numbers(sql, terms)[columns]
     known = (numbers != tables.ABSENT).nonzero()[0]
     starts = np.zeros(len(sizes) + 1, np.int64)
     starts[1:] = known.searchsorted(sizes.cumsum())

@@ -1,5 +1,6 @@
 """The stored counts in memory, as they were at one moment. Weights are worked out from them, and never stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -15,7 +16,7 @@ from textsim.index.results import Id
 from textsim.metrics.formula import SetRatio
 from textsim.runtime.arrays import Floats, Positions
 from textsim.vectors import rows
-from textsim.vectors.collection import Sparse, stack
+from textsim.vectors.collection import Sparse, Term, stack
 from textsim.vectors.counting import Counts
 from textsim.vectors.weights import inverse_frequencies
 
@@ -47,6 +48,18 @@ class Snapshot:
             raise DamageError("documents are missing")
         counts = stack([rows.widened(counts, new.counts.shape[1]), new.counts]) if ids else new.counts
         return type(self)(state, np.r_[numbers, new.numbers], ids + new.ids, counts)
+
+    def term_numbers(self, sql: Connection, terms: Sequence[Term]) -> Positions:
+        """As ``tables.term_numbers``, but a stored term is looked up only once, since queries repeat their words."""
+        known = self._known_terms
+        if new := [term for term in terms if term not in known]:
+            numbers = tables.term_numbers(sql, new).tolist()
+            known.update((term, number) for term, number in zip(new, numbers, strict=True) if number != tables.ABSENT)
+        return np.array([known.get(term, tables.ABSENT) for term in terms], np.int64)
+
+    @cached_property
+    def _known_terms(self) -> dict[Term, int]:
+        return {}
 
     def align(self, sql: Connection, counts: Counts) -> Sparse:
         """A batch's counts in the stored columns, followed by a column for each term that the index lacks."""

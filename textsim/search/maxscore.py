@@ -8,26 +8,23 @@ from collections.abc import Iterator
 from functools import cached_property
 from math import ceil
 from threading import local
-from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from scipy import sparse
 
-from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.arrays import Array, Floats, Positions
+from textsim.runtime.jit import SparseRows, csr_parts
 from textsim.runtime.work import Work, even_slices, weighed_slices
 from textsim.search.found import Found, best_of
+from textsim.search.maxscore_kernels import BLOCK, LEVELS_AN_ENTRY, TOP_LEVEL, Levels, rank_documents
 from textsim.tuning import tuning
 from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import spread, take_rows
 
-if TYPE_CHECKING:
-    from textsim.runtime.arrays import Array
-    from textsim.runtime.jit import SparseRows
-    from textsim.search.maxscore_kernels import Levels
-
 COMPILE_FROM_ENTRIES = 5_000_000
 """Until queries have read this many entries of the lists, SciPy is done before Numba has loaded."""
-QUERIES_A_TASK = 256
+QUERIES_A_TASK = 64
 
 
 class DocumentWeights(Protocol):
@@ -88,8 +85,6 @@ class Postings:
         return self._best_compiled(queries, left_out, floor, min(k, self.weights.shape[0]), work)
 
     def _best_compiled(self, queries: Queries, left_out: Positions, floor: float, k: int, work: Work) -> Found:
-        from textsim.search.maxscore_kernels import rank_documents
-
         rows = queries.starts.astype(np.int64), queries.terms.astype(np.uint32), queries.weights.astype(np.float64)
         documents, lists, levels = self._for_kernel
         right, scores = np.empty((queries.size, k), np.int64), np.empty((queries.size, k))
@@ -99,24 +94,19 @@ class Postings:
             done = rank_documents(rows, left_out, span, documents, lists, levels, floor, scratch, (right, scores))
             return None, slice(done, part.stop) if done < part.stop else None
 
-        size = min(QUERIES_A_TASK, ceil(queries.size / work.threads))
-        for _ in work.resume(step, even_slices(queries.size, max(size, 16)), "Searching"):
+        for _ in work.resume(step, even_slices(queries.size, QUERIES_A_TASK), "Searching"):
             pass
         taken = scores > 0
         return Found(taken.nonzero()[0], right[taken], scores[taken])
 
     @cached_property
-    def _for_kernel(self) -> tuple["SparseRows", "SparseRows", "Levels"]:
+    def _for_kernel(self) -> tuple[SparseRows, SparseRows, Levels]:
         """The documents' rows, the lists with float32 weights, and the common terms' levels."""
-        from textsim.runtime.jit import csr_parts
-
         starts, listed, values = csr_parts(self._lists)
         return csr_parts(self.weights), (starts, listed, values.astype(np.float32)), self._levels()
 
-    def _levels(self) -> "Levels":
+    def _levels(self) -> Levels:
         """A term is common if its levels are added sooner than its list."""
-        from textsim.search.maxscore_kernels import LEVELS_AN_ENTRY, TOP_LEVEL
-
         width = self._padded_documents()
         common = np.flatnonzero(self._lengths >= width / LEVELS_AN_ENTRY)
         row_of = np.full(len(self._lengths), -1)
@@ -130,15 +120,13 @@ class Postings:
         return row_of, peaks / TOP_LEVEL, levels
 
     def _padded_documents(self) -> int:
-        from textsim.search.maxscore_kernels import BLOCK
-
         return ceil(int(self.weights.shape[0]) / BLOCK) * BLOCK
 
     @cached_property
     def _of_thread(self) -> local:
         return local()
 
-    def _scratch(self) -> tuple["Array", "Array"]:
+    def _scratch(self) -> tuple[Array, Array]:
         """This thread's working arrays. They are kept, since fresh memory would cost more than a query."""
         if not hasattr(self._of_thread, "scratch"):
             self._of_thread.scratch = np.zeros(self._padded_documents(), np.float32), np.zeros(len(self._lengths))
