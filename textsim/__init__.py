@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from textsim.compare.scores import distance, explain, similarity
     from textsim.compare.snippets import Snippet, snippet
     from textsim.constraints.decisions import Decisions
-    from textsim.deduplication.verify import LookAlike
+    from textsim.deduplication.look_alikes import LookAlike
     from textsim.errors import (
         EmptyDocumentError,
         InputError,
@@ -117,7 +117,7 @@ _NAMES_BY_MODULE = {
     "files.api": "read",
     "files.decisions": "read_decisions write_decisions",
     "index.api": "Index",
-    "deduplication.verify": "LookAlike",
+    "deduplication.look_alikes": "LookAlike",
     "planning.plan": "Plan",
     "index.results": "Hit Hits Intake Rejection",
     "aliases.api": "Aliases find_aliases",

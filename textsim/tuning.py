@@ -62,6 +62,8 @@ class Tuning:
     """The pairs that a one-to-one match may weigh."""
     max_linkage_pairs: int = 32_000_000
     """The pairs of one component that average linkage may weigh."""
+    unscreened_characters: int = 3_000_000
+    """Candidate copies of up to this size are all read. Of more, only those that pass a quick look are."""
     max_words: int = 2**31 - 1
     """The words among which passages can be found."""
     exact_analysis_rows: int = 5000

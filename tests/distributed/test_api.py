@@ -71,7 +71,10 @@ def test_the_prefilter_by_shares_of_terms_parts_no_pair(client, corpora, tune, m
 def test_the_prefilter_before_the_compiled_search(client, corpora, tune):
     tune(prefilter_always=True, step_size=32_768)
     docs = near_copies(8000, vocabulary=3000)
-    assert_same(distributed.dedup(bag(docs, 3000), client=client, keep="last"), textsim.dedup(docs, keep="last"))
+    assert_same(
+        distributed.dedup(bag(docs, 3000), client=client, keep="last", metric="cosine"),
+        textsim.dedup(docs, keep="last", metric="cosine"),
+    )
     assert len(set(corpora[0].groups)) > 500
 
 
@@ -185,8 +188,8 @@ def test_a_killed_worker_changes_nothing(client, small_steps, stage):
             killed.append(client.run(os.getpid)[max(holdings, key=lambda worker: len(holdings[worker]))])
             psutil.Process(killed[0]).kill()
 
-    result = distributed.dedup(bag(DOCS, 30, 60, 90), threshold=0.6, client=client, progress=kill)
-    assert_same(result, textsim.dedup(DOCS, threshold=0.6))
+    result = distributed.dedup(bag(DOCS, 30, 60, 90), threshold=0.6, metric="cosine", client=client, progress=kill)
+    assert_same(result, textsim.dedup(DOCS, threshold=0.6, metric="cosine"))
     client.wait_for_workers(2, timeout=60)
     assert before - set(client.run(os.getpid).values()) == set(killed) != set()
 

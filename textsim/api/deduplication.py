@@ -11,11 +11,11 @@ import numpy as np
 
 from textsim.compare.pairs import Pairs
 from textsim.compare.result import Pair, PairedResult, Run, each_pair
+from textsim.deduplication.look_alikes import LookAlike, LookAlikes
 from textsim.deduplication.marks import marks, marks_in_time_order, retired_groups
 from textsim.deduplication.merge import Prefer, merge_groups, rows_with_extra_values
 from textsim.deduplication.pipeline import Duplicates
 from textsim.deduplication.run import DedupRun
-from textsim.deduplication.verify import LookAlike, LookAlikes
 from textsim.planning.plan import Plan
 from textsim.report.live import LiveReview
 from textsim.report.offline import offline_html

@@ -10,6 +10,7 @@ from typing import Any
 from textsim.api.deduplication import Deduplication
 from textsim.cli.deciding import say_applied
 from textsim.cli.doubts import say_doubts
+from textsim.cli.look_alikes import say_look_alikes
 from textsim.cli.screen import SAMPLES, Screen
 from textsim.cli.truth import say_score, truth_facts
 from textsim.compare.result import each_pair
@@ -95,6 +96,7 @@ def summarize(
         screen.say(f"{min(SAMPLES, groups)} of {count(groups, 'group')}, the weakest removals first:")
         screen.table(["", "id", "score", "text"], islice(_sample_rows(result, records, keepers), 1, None))
         screen.say("Add -o FILE to save what is kept, or --report FILE.html to see every difference.")
+    say_look_alikes(result.run.duplicates.look_alikes, result.plan, screen)
     say_doubts(tally_in(result.run), records, keepers, screen)
     say_score(score, result, screen)
 

@@ -38,7 +38,7 @@ class Keepers:
             best = best_first.where(np.diff(best_first.left, prepend=-1) != 0)
             scores_higher = rank(best.score) > rank(self.score[best.left])
             comes_earlier = self.turns[best.right] < self.turns[self.keeper[best.left]]
-            better = best.where(scores_higher | comes_earlier)
+            better = best.where(scores_higher | comes_earlier | (self.keeper[best.left] < 0))
             self.keeper[better.left], self.score[better.left] = better.right, better.score
 
     def take(self, found: Found) -> None:

@@ -1,5 +1,6 @@
 """The stages of a dedup, for rows in memory, in a scratch file, in an index or on a cluster."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,17 +8,20 @@ import numpy as np
 from textsim.constraints.blocking_keys import keyed_search
 from textsim.constraints.cannot_link import Constraints
 from textsim.constraints.exact_copies import identities_in, originals
+from textsim.deduplication.copies import CopySearch, verified_originals
 from textsim.deduplication.greedy import GreedyGrouping, Keepers
 from textsim.deduplication.linkage.average import AverageLinkage
 from textsim.deduplication.linkage.connected import connected_groups
-from textsim.deduplication.verify import LookAlikes, VerifiedSearch, Verifier, later_on_the_left
+from textsim.deduplication.look_alikes import LookAlikes
+from textsim.deduplication.verify import RowVerifier, VerifiedSearch, later_on_the_left
 from textsim.errors import InputError
+from textsim.planning.defaults import THRESHOLDS
 from textsim.planning.plan import Plan
 from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
-from textsim.scorers.scorer import Searchable
+from textsim.scorers.scorer import Scorer, Searchable
 from textsim.search.floors import check_threshold
-from textsim.search.found import Found, Search, joined, rank, top
+from textsim.search.found import Found, KnownPairs, Search, joined, rank, top
 from textsim.search.graph import earliest_with_label
 
 
@@ -28,7 +32,7 @@ class Rows(NamedTuple):
     turns: Positions
     """Of all rows. Those of a second collection come first, as they all stay."""
     constraints: Constraints
-    verifier: Verifier | None = None
+    verifier: RowVerifier | None = None
     fitted: Fitted | None = None
     """The scorer of any pair, if all rows are in one place."""
     within_too: bool = False
@@ -44,9 +48,11 @@ class Duplicates(NamedTuple):
 
 def find_duplicates(plan: Plan, rows: Rows) -> Duplicates:
     """Search for candidates, verify them, and group the pairs that are left."""
+    if plan.search == "sketches" and rows.verifier is not None:
+        return _find_copies(plan, rows, rows.verifier)
     edges = edges_of(plan, rows)
     if plan.linkage == "keeper" or rows.searchable.layout.crossed:
-        keepers = _group_greedily(edges, rows)
+        keepers = _group_greedily(edges, rows, _originals(rows), symmetric=rows.searchable.symmetric)
     else:
         keepers = _group_by_linkage(edges, rows, plan)
     return Duplicates(keepers.removals, _look_alikes(edges, keepers, rows))
@@ -54,19 +60,49 @@ def find_duplicates(plan: Plan, rows: Rows) -> Duplicates:
 
 def edges_of(plan: Plan, rows: Rows) -> Search:
     """The search for the pairs that may be joined."""
-    edges = keyed_search(rows.searchable, check_threshold(plan.threshold), rows.constraints.keys)
+    edges = keyed_search(rows.searchable, _floor(plan), rows.constraints.keys)
     if rows.verifier is None:
         return edges
     return VerifiedSearch(edges, rows.verifier, rows.turns, symmetric=rows.searchable.symmetric)
 
 
-def _group_greedily(edges: Search, rows: Rows) -> Keepers:
-    """Of an earlier run's group only the keeper takes part, and of exact copies only the earliest."""
+def _floor(plan: Plan) -> float:
+    """Verified copies need no threshold, and their look-alikes take the usual one."""
+    return check_threshold(plan.threshold or THRESHOLDS["dedup"])
+
+
+def _find_copies(plan: Plan, rows: Rows, verifier: RowVerifier) -> Duplicates:
+    """Verifying and grouping take turns, so that a row which has a keeper is read no further."""
     layout, constraints = rows.searchable.layout, rows.constraints
-    grouping = GreedyGrouping(edges, rows.turns, constraints, symmetric=rows.searchable.symmetric)
-    original = np.arange(len(layout))
-    if constraints.go_by_pairs and constraints.leads.all() and (identities := rows.searchable.identities()) is not None:
-        original = originals(identities, layout, constraints.keys, constraints.decided, rows.turns)
+    original = verified_originals(verifier, layout, constraints, rows.turns)
+    old_groups = None if rows.fitted is None else rows.fitted.sides.earlier_groups
+    search = CopySearch(verifier, rows.searchable, plan.threshold, rows.turns, old_groups)
+    search.find_candidates((original == np.arange(len(layout))) & constraints.leads, constraints.keys, rows.within_too)
+
+    def group() -> Keepers:
+        return _group_greedily(KnownPairs(search.edges), rows._replace(turns=search.turns), original, symmetric=False)
+
+    search.read_next(Keepers(rows.turns).keeper)
+    keepers = group()
+    while search.read_next(keepers.keeper):
+        keepers = group()
+    alike = search.turned_down(keepers.keeper, original, _floor(plan))
+    return Duplicates(keepers.removals, LookAlikes(alike, verifier.differences))
+
+
+def _originals(rows: Rows) -> Positions:
+    """For each row, the earliest of its exact copies, if the scorer would rather not search them all."""
+    layout, constraints = rows.searchable.layout, rows.constraints
+    may_skip = rows.verifier is None and constraints.go_by_pairs and constraints.leads.all()
+    if may_skip and (identities := rows.searchable.identities()) is not None:
+        return originals(identities, layout, constraints.keys, constraints.decided, rows.turns)
+    return np.arange(len(layout))
+
+
+def _group_greedily(edges: Search, rows: Rows, original: Positions, *, symmetric: bool) -> Keepers:
+    """Of an earlier run's group only the keeper takes part, and of exact copies only the original."""
+    layout, constraints = rows.searchable.layout, rows.constraints
+    grouping = GreedyGrouping(edges, rows.turns, constraints, symmetric=symmetric)
     is_original = original == np.arange(len(layout))
     left = layout.left_rows[(is_original & constraints.leads)[layout.left_rows]]
     right = layout.right_rows[is_original[layout.right_rows]]
@@ -123,15 +159,20 @@ def _group_by_linkage(edges: Search, rows: Rows, plan: Plan) -> Keepers:
 
 def _look_alikes(edges: Search, keepers: Keepers, rows: Rows) -> LookAlikes:
     if isinstance(edges, VerifiedSearch) and edges.turned_down.size:
-        pairs, reason_apart = edges.turned_down, edges.verifier.reason_apart
+        found = LookAlikes(edges.turned_down, edges.verifier.differences)
     elif rows.fitted is not None:
-        pairs = later_on_the_left(rows.fitted.scorer.look_alikes(), rows.turns)
-        reason_apart = rows.fitted.scorer.reason_apart
+        scorer = rows.fitted.scorer
+        found = LookAlikes(later_on_the_left(scorer.look_alikes(), rows.turns), partial(_reasons_of, scorer))
     else:
         return LookAlikes()
+    pairs = found.pairs
     stayed = (
         (keepers.keeper[pairs.left] < 0)
         & rows.constraints.leads[pairs.left]
         & (keepers.keeper[pairs.right] != pairs.left)
     )
-    return LookAlikes(top(pairs.where(stayed), 1), reason_apart)
+    return LookAlikes(top(pairs.where(stayed), 1), found.read)
+
+
+def _reasons_of(scorer: Scorer, left: Positions, right: Positions) -> list[tuple[str, str]]:
+    return list(map(scorer.reason_apart, left.tolist(), right.tolist()))

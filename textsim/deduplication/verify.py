@@ -1,53 +1,96 @@
 """The stage that turns candidates down. A row whose best candidate is turned down still has its others."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import cast
 
 import numpy as np
 
 from textsim.planning.plan import Plan
-from textsim.runtime.arrays import Mask, Positions
+from textsim.runtime.arrays import Array, Mask, Positions
 from textsim.scorers.fitting import Fitted
+from textsim.scorers.reading import tokenizer_of
 from textsim.search.found import NOTHING, Found, Search, joined, top
+from textsim.vectors.collection import Vectors
+from textsim.vectors.texts import Texts
+from textsim.verification.row_reader import RowReader
+from textsim.verification.rows import LocalRows, PairReader, TextRows
+from textsim.verification.survey import Survey
+from textsim.verification.verifier import Difference
+
+UNREAD = Difference("word", "more small differences than a copy has")
+"""For a pair that the quick look turned down, in which no one edit is grave."""
 
 
-class LookAlike(NamedTuple):
-    """A row that stayed, the row that it is like, their score, and what tells them apart."""
+@dataclass(frozen=True, eq=False)
+class RowVerifier:
+    """Reads the differences between rows and their possible keepers."""
 
-    row: int
-    other: int
-    score: float
-    reason: str
+    texts: TextRows
+    reader: RowReader
+    surveyed: Survey | None = None
+    """The survey of all rows, if it has been made already."""
 
+    @cached_property
+    def survey(self) -> Survey:
+        if self.surveyed is not None:
+            return self.surveyed
+        return Survey().extended(self.texts, np.arange(len(self.texts.lengths)), self.reader)
 
-class Verifier(Protocol):
-    """Reads the differences between a row and its possible keeper."""
+    def may_accept(self, left: Positions, right: Positions) -> Mask:
+        """Whether each pair is worth reading, either way round."""
+        return self._each(self.reader.may_be_copies, left, right, "Screening").astype(bool)
 
-    def accepts(self, pairs: Found) -> Mask:
+    def accepts(self, left: Positions, right: Positions) -> Mask:
         """Whether each left row is a copy of its right one."""
+        return self._each(self._with_counts.are_copies, left, right, "Reading the differences").astype(bool)
 
-    def reason_apart(self, left: int, right: int) -> tuple[str, str]:
-        """For a pair that it turned down: the kind of difference, and a sentence on it."""
+    def differences(self, left: Positions, right: Positions) -> list[Difference]:
+        """Why each of some pairs was turned down."""
+        return [found or UNREAD for found in self._each(self._with_counts.differences, left, right, "")]
+
+    @cached_property
+    def _with_counts(self) -> RowReader:
+        return self.reader if self.reader.paraphrases else replace(self.reader, counts=self.survey.counts)
+
+    def _each(self, read: PairReader, left: Positions, right: Positions, stage: str) -> Array:
+        if not len(left):
+            return np.empty(0)
+        order = np.argsort(left, kind="stable")
+        return self.texts.map_pairs(read, left[order], right[order], stage)[np.argsort(order)]
 
 
-def verifier_for(plan: Plan, fitted: Fitted) -> Verifier | None:
+def verifier_for(plan: Plan, fitted: Fitted) -> RowVerifier | None:
     """What verifies the candidates of rows in memory or in a scratch file, if the plan asks for that."""
-    return None
+    is_records, sides = plan.kind == "records", fitted.sides
+    if not plan.verify or is_records:
+        return None
+    columns = zip(sides.docs.columns, *(side.columns.values() for side in sides), strict=False)
+    texts = {name: docs for name, *docs in columns if not any(isinstance(each, Vectors) for each in docs)}
+    if not texts:
+        return None
+    reader = RowReader(
+        tokenizer_of(fitted),
+        names=list(texts) if len(sides.docs.columns) > 1 else [""],
+        is_text=[name in plan.text_columns or texts.keys().isdisjoint(plan.text_columns) for name in texts],
+        paraphrases=fitted.settings.model is not None,
+    )
+    rows = LocalRows([Texts(*cast(list[Sequence[str]], docs)) for docs in texts.values()], fitted.scorer.work)
+    return RowVerifier(rows, reader)
 
 
 class VerifiedSearch(Search):
-    """The candidates that a verifier accepts. It remembers the best that it turned down for each row."""
+    """The pairs of an exact search that a verifier accepts. It remembers the best that it turned down for each row."""
 
-    def __init__(self, candidates: Search, verifier: Verifier, turns: Positions, *, symmetric: bool) -> None:
+    def __init__(self, candidates: Search, verifier: RowVerifier, turns: Positions, *, symmetric: bool) -> None:
         self.candidates, self.verifier, self.turns, self.symmetric = candidates, verifier, turns, symmetric
         self.turned_down = NOTHING
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         for found in self.candidates.pairs(left, right):
             asked = later_on_the_left(found, self.turns) if self.symmetric else found
-            is_copy = self.verifier.accepts(asked)
+            is_copy = self.verifier.accepts(asked.left, asked.right)
             self.turned_down = top(joined([self.turned_down, asked.where(~is_copy)]), 1)
             yield found.where(is_copy)
 
@@ -56,23 +99,3 @@ def later_on_the_left(found: Found, turns: Positions) -> Found:
     """The pairs as removals would have them."""
     is_later = turns[found.left] > turns[found.right]
     return Found(np.where(is_later, found.left, found.right), np.where(is_later, found.right, found.left), found.score)
-
-
-@dataclass(frozen=True, eq=False)
-class LookAlikes:
-    """For each row that was alike enough and stayed, its best such pair of rows. Reasons are read when asked for."""
-
-    pairs: Found = NOTHING
-    reason_apart: Callable[[int, int], tuple[str, str]] | None = None
-
-    @cached_property
-    def reasons(self) -> list[tuple[str, str]]:
-        """The kind of each pair's difference, and a sentence on it."""
-        if self.reason_apart is None:
-            return []
-        return list(map(self.reason_apart, self.pairs.left.tolist(), self.pairs.right.tolist()))
-
-    def listed(self, others_start: int) -> list[LookAlike]:
-        """With ``other`` as a position in its own collection."""
-        columns = self.pairs.left.tolist(), (self.pairs.right - others_start).tolist(), self.pairs.score.tolist()
-        return list(map(LookAlike, *columns, (reason for _, reason in self.reasons)))

@@ -13,10 +13,12 @@ from textsim.constraints.blocking_keys import Spelling
 from textsim.constraints.cannot_link import Constraints
 from textsim.deduplication.pipeline import Rows, find_duplicates
 from textsim.deduplication.priority import Keep, keep_turns, turns_through
+from textsim.deduplication.verify import RowVerifier
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
 from textsim.distributed.keys import Agreement
 from textsim.distributed.partitions import kind_on_cluster
+from textsim.distributed.texts import ClusterTexts, with_reasons_read
 from textsim.distributed.tiles import ClusterRows, prefiltered
 from textsim.errors import whole_number
 from textsim.planning.defaults import make_plan, with_plan
@@ -24,7 +26,7 @@ from textsim.planning.plan import Plan
 from textsim.planning.tables import Same, reusable
 from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Progress
-from textsim.search.floors import check_threshold
+from textsim.search.floors import check_threshold, floor_or_positive
 from textsim.settings import (
     CollectionLike,
     Encoder,
@@ -35,6 +37,8 @@ from textsim.settings import (
     Transformer,
     takes_settings,
 )
+from textsim.vectors.vectorising import tokenizer_in
+from textsim.verification.row_reader import RowReader
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -147,13 +151,18 @@ def dedup_partitions(
     settings: Settings,
 ) -> tuple[Deduplication, Positions]:
     """``dedup``, and the row at which each partition starts; those of ``against`` follow those of ``docs``."""
-    settings, floor = with_plan(settings, plan), check_threshold(plan.threshold)
+    settings = with_plan(settings, plan)
     if isinstance(keep, str):
         keep_turns(keep, np.zeros(0, np.int64))  # refuses a wrong rule before the long work
-    corpus = prefiltered(build_corpus(cluster, named, settings, floor))
+    corpus = build_corpus(cluster, named, settings, floor_or_positive(plan.threshold))
+    corpus = prefiltered(corpus) if plan.search == "exact" else corpus
     layout = corpus.layout
     sizes = {"docs": layout.n_docs} | ({"against": len(layout) - layout.n_docs} if layout.crossed else {})
     keys = agreement.keys(cluster, named, sizes, Spelling.of(settings))
     turns = turns_through(keep_turns(keep, corpus.lengths), len(layout))
-    duplicates = find_duplicates(plan, Rows(ClusterRows(corpus), turns, Constraints.of_keys(keys, len(layout))))
+    verifier = RowVerifier(ClusterTexts.of(cluster, named), RowReader(tokenizer_in(settings))) if plan.verify else None
+    duplicates = find_duplicates(
+        plan, Rows(ClusterRows(corpus), turns, Constraints.of_keys(keys, len(layout)), verifier)
+    )
+    duplicates = duplicates._replace(look_alikes=with_reasons_read(duplicates.look_alikes))
     return as_deduplication(plan, duplicates, layout, corpus.model), corpus.starts

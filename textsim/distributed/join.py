@@ -10,12 +10,14 @@ from textsim.distributed.counting import NumberedRows
 from textsim.distributed.spelling import texts_of
 from textsim.metrics.space import Space
 from textsim.metrics.table import METRICS, formula_of
-from textsim.runtime.arrays import Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import Work
+from textsim.scorers.scorer import Scorer
 from textsim.scorers.strings import STRING_METRICS, StringScorer
+from textsim.scorers.vectors import VectorScorer
 from textsim.search.engines import open_search
 from textsim.search.found import Found, Search
-from textsim.search.keyed import KeyedSearch, Keys, Scored
+from textsim.search.keyed import KeyedSearch, Keys
 from textsim.vectors.collection import Matrix, stack
 from textsim.vectors.rows import take_rows, widened
 from textsim.vectors.sides import Layout
@@ -64,15 +66,25 @@ class Join:
         return _Opened(self._search(matrix, layout), layout, np.concatenate(numbers))
 
     def _search(self, matrix: Matrix, layout: Layout) -> Search:
-        if self.metric in STRING_METRICS:
-            strings = StringScorer(STRING_METRICS[self.metric], texts_of(matrix), layout, self.work)
-            return self._keyed(strings, strings.search(self.floor))
-        metric = METRICS[self.metric]
-        space = Space(metric, formula_of(metric), matrix, layout, self.work)
-        return self._keyed(space, open_search(space, self.floor, is_ranked=True))
+        scorer = _scorer(self.metric, matrix, layout, self.work)
+        if isinstance(scorer, VectorScorer):
+            search = open_search(scorer.space, self.floor, is_ranked=True)
+        else:
+            search = scorer.search(self.floor)
+        return search if self.keys is None else KeyedSearch(scorer, search, self.floor, self.keys)
 
-    def _keyed(self, rows: Scored, search: Search) -> Search:
-        return search if self.keys is None else KeyedSearch(rows, search, self.floor, self.keys)
+
+def score_pairs(block: NumberedRows, *, metric: str, work: Work, left: Positions, right: Positions) -> Floats:
+    """The scores of pairs of places in a block."""
+    layout = Layout(np.zeros(len(block.numbers), bool), len(block.numbers), crossed=False)
+    return _scorer(metric, block.matrix, layout, work).score(left, right)
+
+
+def _scorer(metric: str, matrix: Matrix, layout: Layout, work: Work) -> Scorer:
+    """The one-machine scorer, on rows that the workers have prepared already."""
+    if metric in STRING_METRICS:
+        return StringScorer(STRING_METRICS[metric], texts_of(matrix), layout, work)
+    return VectorScorer(Space(METRICS[metric], formula_of(METRICS[metric]), matrix, layout, work))
 
 
 def take_documents(partition: NumberedRows, *, pieces: list[Positions], start: int) -> list[NumberedRows]:

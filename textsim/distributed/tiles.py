@@ -7,6 +7,7 @@ and a task that finds too many pairs is cut up.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations, product
 from math import ceil, sqrt
 from typing import NamedTuple, TypeVar
@@ -16,9 +17,10 @@ import numpy as np
 from textsim.distributed.cluster import Future
 from textsim.distributed.corpus import Corpus
 from textsim.distributed.counting import NumberedRows
-from textsim.distributed.join import Join, merge, take_documents
+from textsim.distributed.join import Join, merge, score_pairs, take_documents
+from textsim.distributed.partitions import bring_together, lots_of_pairs
 from textsim.metrics.table import METRICS, formula_of
-from textsim.runtime.arrays import Positions
+from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.runs import numbered_rows
 from textsim.runtime.work import weighed_slices
 from textsim.scorers.prefiltered import proxy_of
@@ -67,6 +69,16 @@ class ClusterRows(Searchable):
     @property
     def symmetric(self) -> bool:
         return self.corpus.symmetric
+
+    def score(self, left: Positions, right: Positions) -> Floats:
+        corpus = self.corpus
+        lots = lots_of_pairs(corpus.cluster, corpus.sizes, left, right)
+        score = partial(score_pairs, metric=corpus.metric, work=corpus.task_work)
+        tasks = [
+            corpus.cluster.submit(score, matrix, left=lot.left, right=lot.right)
+            for matrix, lot in zip(_matrices(corpus, [lot.rows for lot in lots]), lots, strict=True)
+        ]
+        return np.concatenate([[], *corpus.cluster.gather(tasks)])
 
     def search(self, floor: float) -> Search:
         assert floor >= self.corpus.floor  # rows that reach only a lower one may have been filtered out
@@ -155,20 +167,14 @@ class TileSearch(Search):
         return [tile for batch in cut for tile in _tiles([[next(blocks) for _ in side] for side in batch])]
 
     def _gather(self, blocks: list[Positions]) -> list[Block]:
-        """Bring each lot of ascending rows together. A partition is read once, however many blocks it feeds."""
-        corpus, cluster = self.corpus, self.corpus.cluster
-        by_block = [np.split(rows, np.searchsorted(rows, corpus.starts[1:-1])) for rows in blocks]
-        by_partition = zip(*by_block, strict=True)
-        pieces: list[list[Future]] = [[] for _ in blocks]
-        for lots, partition, start in zip(by_partition, corpus.partitions, corpus.starts, strict=False):
-            if fed := [block for block, rows in enumerate(lots) if len(rows)]:
-                taken = cluster.submit(take_documents, partition, pieces=[lots[block] for block in fed], start=start)
-                for block, piece in zip(fed, cluster.split(taken, len(fed)), strict=True):
-                    pieces[block].append(piece)
         return [
-            Block(cluster.submit(merge, *some), 0, len(rows), None if self.keys is None else self.keys[rows])
-            for some, rows in zip(pieces, blocks, strict=True)
+            Block(matrix, 0, len(rows), None if self.keys is None else self.keys[rows])
+            for matrix, rows in zip(_matrices(self.corpus, blocks), blocks, strict=True)
         ]
+
+
+def _matrices(corpus: Corpus, blocks: list[Positions]) -> list[Future]:
+    return bring_together(corpus.cluster, corpus.partitions, corpus.starts, blocks, take_documents, merge)
 
 
 def _block_size(corpus: Corpus, n_values: int) -> float:

@@ -15,10 +15,12 @@ from textsim.compare.snippets import Snippet, snippet
 from textsim.constraints.cannot_link import Constraints
 from textsim.deduplication.pipeline import Rows, find_duplicates
 from textsim.deduplication.priority import turns_through
+from textsim.deduplication.verify import RowVerifier
 from textsim.errors import InputError, InputTypeError, whole_number
 from textsim.index import tables
 from textsim.index.adding import read_batch, store, stored_blanks
 from textsim.index.arguments import as_id, named, read_ids, without_vectors
+from textsim.index.copies import StoredSurvey
 from textsim.index.counter import TermCounter
 from textsim.index.database import APPLICATION_ID, Database
 from textsim.index.meanings import HeldModel, read_comparison
@@ -41,9 +43,10 @@ from textsim.settings import (
     TokenizerChoice,
     takes_settings,
 )
-from textsim.text.tokenizer import Splitter, agrees_with_stored, as_tokenizer, settings_of
+from textsim.text.tokenizer import Splitter, Tokenizer, agrees_with_stored, as_tokenizer, settings_of
 from textsim.vectors.collection import Document, read_collection, read_document
 from textsim.vectors.meanings import SentenceModel
+from textsim.verification.row_reader import RowReader
 
 CHECKED_ON_OPENING = 8 << 20
 """Files up to this many bytes are checked whole. Larger ones are checked as they are read, so opening stays quick."""
@@ -72,7 +75,7 @@ class Index:
             raise InputTypeError(f"path must name a file, not be a {type(path).__name__}. Pass documents to add().")
         self._tokenizer = as_tokenizer("auto" if tokenizer is None else tokenizer)
         settings = None if path is None else settings_of(self._tokenizer)
-        self._snapshot = Snapshot.empty()
+        self._snapshot, self._survey = Snapshot.empty(), StoredSurvey()
         self._held_model: HeldModel | None = None
         self._ranking: Ranking | None = None
         self._database = Database(None if path is None else Path(path))
@@ -153,11 +156,10 @@ class Index:
         with self._database.transaction(write=True) as sql:
             stored = self._current(sql)
             scorer = read_comparison(sql, batch, stored).for_dedup().scorer
-            turns, constraints = (
-                turns_through(np.arange(len(docs)), len(scorer.layout)),
-                Constraints.of_keys(None, len(scorer.layout)),
-            )
-            removals = find_duplicates(plan, Rows(scorer, turns, constraints, within_too=True)).removals
+            turns = turns_through(np.arange(len(docs)), len(scorer.layout))
+            verifier = self._verifier(sql, stored, batch) if plan.verify else None
+            rows = Rows(scorer, turns, Constraints.of_keys(None, len(turns)), verifier, within_too=True)
+            removals = find_duplicates(plan, rows).removals
             if given:
                 removals = joined([removals, stored_blanks(sql, stored, given, scorer.layout)])
                 removals = removals.where(np.argsort(removals.left))
@@ -298,7 +300,7 @@ class Index:
             try:
                 yield
             finally:
-                self._snapshot = Snapshot.empty()  # it may hold changes that are about to be undone
+                self._snapshot, self._survey = Snapshot.empty(), StoredSurvey()  # they may hold changes that are undone
 
     def check(self) -> None:
         """Read the whole index, and raise if any of it is damaged.
@@ -312,6 +314,7 @@ class Index:
         """Let go of the file and the memory. Nothing is left to save."""
         self._database.close()
         self._snapshot, self._held_model, self._ranking = Snapshot.empty(), None, None
+        self._survey = StoredSurvey()
 
     def __len__(self) -> int:
         with self._database.transaction() as sql:
@@ -359,6 +362,12 @@ class Index:
         if settings.model is not None:
             settings = dataclasses.replace(settings, model=self._remembering(settings.model))
         return Request(docs, self._counter.count(docs, settings.work), settings)
+
+    def _verifier(self, sql: Connection, stored: Snapshot, batch: Request) -> RowVerifier:
+        tokenizer = self._tokenizer if isinstance(self._tokenizer, Tokenizer) else None
+        reader = RowReader(tokenizer, paraphrases=batch.settings.model is not None)
+        self._survey = self._survey.refreshed(sql, stored, reader)
+        return self._survey.verifier(sql, stored, batch.docs, reader)
 
     def _remembering(self, named: ModelChoice) -> SentenceModel:
         held = self._held_model

@@ -52,5 +52,5 @@ def read_comparison(sql: Connection, batch: Request, stored: Snapshot) -> Stored
     if batch.settings.model is None:
         return batch.read_stored(sql, stored)
     without_model = replace(batch, settings=replace(batch.settings, model=None, blend=None))
-    docs = [tables.read_document(sql, id) or "" for id in stored.ids]
+    docs = tables.read_documents(sql, stored.numbers)
     return StoredMeanings(without_model.read_stored(sql, stored), batch.docs, docs, batch.settings)

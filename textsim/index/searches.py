@@ -62,7 +62,7 @@ class Request:
             raise InputError(f"{name} learns from a whole table, so an index cannot use it. Use dedup or match.")
         if name in METRICS:
             return StoredCounts(stored.align(sql, self.counts), stored, METRICS[name], self.settings)
-        texts = [tables.read_document(sql, id) or "" for id in stored.ids]
+        texts = tables.read_documents(sql, stored.numbers)
         return StoredTexts(
             Sides(Side("docs", {UNNAMED: self.docs}), Side("the index", {UNNAMED: texts})), self.settings
         )

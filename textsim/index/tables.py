@@ -125,6 +125,22 @@ def read_document(sql: Connection, id: Id) -> Document | None:
     return document
 
 
+def read_documents(sql: Connection, numbers: Positions) -> list[Document]:
+    """The texts or tokens of the documents with these numbers."""
+    select = f"SELECT number, id, document, {_CHECKED} FROM documents WHERE number"
+    found = {}
+    for number, id, document, *checked in _select_in(sql, select, numbers.tolist()):
+        _verify(id, *checked)
+        found[number] = _unpack(document)
+    return [found[number] for number in numbers.tolist()]
+
+
+def document_lengths(sql: Connection, first: int) -> Positions:
+    """About how many characters each document numbered ``first`` or higher has."""
+    rows = sql.execute("SELECT length(document) FROM documents WHERE number >= ? ORDER BY number", [first])
+    return np.fromiter(chain.from_iterable(rows), np.int64)
+
+
 def read_rows(sql: Connection, first: int) -> StoredDocuments:
     """The documents numbered ``first`` or higher."""
     return _gather(sql, sql.execute(f"{_ROWS} WHERE number >= ? ORDER BY number", [first]))

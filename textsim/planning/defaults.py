@@ -17,12 +17,14 @@ THRESHOLDS = {"dedup": 0.8, "search": 0.8, "match": 0.3}
 
 def make_plan(settings: Settings, kind: Kind, *, is_table: bool = False, is_long: bool = False) -> Plan:
     """The rule for an input of some kind. ``is_long`` says that its texts are paragraphs or longer."""
-    metric = _metric(settings, kind, is_table, is_long)
+    metric, verify = _metric(settings, kind, is_table, is_long), _verify(settings, kind)
+    by_sketches = verify and kind != "records" and _names_no_rule(settings) and settings.linkage in (None, "keeper")
     return Plan(
         kind=kind,
         metric=metric,
-        threshold=_threshold(settings, metric),
-        verify=_verify(settings, kind),
+        threshold=None if by_sketches and settings.threshold == AUTO else _threshold(settings, metric),
+        verify=verify,
+        search="sketches" if by_sketches else "exact",
         linkage=settings.linkage or SCORERS[metric].linkage if settings.purpose == "dedup" else None,
         same_numbers=settings.same_numbers,
     )
@@ -93,6 +95,8 @@ def _threshold(settings: Settings, metric: str) -> float | None:
 def _verify(settings: Settings, kind: Kind) -> bool:
     if settings.purpose != "dedup" or kind not in ("texts", "documents", "records"):
         return False
-    if settings.verify is not None:
-        return settings.verify
+    return _names_no_rule(settings) if settings.verify is None else settings.verify
+
+
+def _names_no_rule(settings: Settings) -> bool:
     return settings.metric is None and settings.vectorizer is None and settings.model is None

@@ -16,13 +16,14 @@ class Plan:
     Attributes:
         kind: What the input was taken for. A table is "documents" if it holds texts, and else "records".
         metric: The name of the metric.
-        threshold: The lowest score that counts; None if any above 0 does.
+        threshold: The lowest score that counts; None if there is no such limit.
         columns: The compared columns of a table; none for any other input.
         other_columns: Those of a second table.
         left_out: Each column that is not compared, with the reason.
         aligned: For each of several sources, the column that each of its other headers was taken for.
         text_columns: Those of ``columns`` that hold running text.
         verify: Whether a text is removed only if its differences from the keeper are noise.
+        search: "exact" finds every pair that meets the threshold; "sketches", a few candidates for each text.
         linkage: How a dedup turns pairs into groups; None in other calls.
         same: The columns that must be equal.
         same_numbers: Whether the numbers must be equal.
@@ -43,6 +44,7 @@ class Plan:
     aligned: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
     text_columns: tuple[str, ...] = ()
     verify: bool = False
+    search: Literal["exact", "sketches"] = "exact"
     linkage: Linkage | None = None
     same: tuple[str, ...] = ()
     same_numbers: bool = False
@@ -64,6 +66,8 @@ class Plan:
 
     @property
     def _rule(self) -> str:
+        if self.search == "sketches" and self.threshold is None:
+            return "and read the differences of those that look alike"
         parts = [f"by {self.metric}" if self.threshold is None else f"at {self.metric} {self.threshold:g} or more"]
         if self.linkage not in (None, "keeper"):
             parts.append(f"by {self.linkage} linkage")

@@ -77,8 +77,7 @@ class Assessment:
         is_listed = ((self.look_alikes.left == left) & (self.look_alikes.right == right)).any()
         if isinstance(self.run, MatchRun) or not is_listed:
             return ""
-        reason_apart = self.run.duplicates.look_alikes.reason_apart
-        return "" if reason_apart is None else reason_apart(left, right + self._others_start)[1]
+        return self.run.duplicates.look_alikes.reason_apart(left, right + self._others_start).reason
 
     def are_together(self, left: int, right: int) -> bool:
         """Whether two rows are in one group, or matched."""

@@ -33,20 +33,25 @@ def open_bridges(run: DedupRun) -> Found:
 def findings_in(run: DedupRun) -> list[Finding]:
     """A run's doubts, with what each was made from. They are read once."""
     if run not in _findings:
-        _findings[run] = find_doubts(run.fitted, open_removals(run))
+        _findings[run] = [] if _is_verified(run) else find_doubts(run.fitted, open_removals(run))
     return _findings[run]
 
 
 def tally_in(run: DedupRun) -> Tally:
     """A count of the doubts that takes a bounded time, unless they are known already."""
-    if run in _findings:
-        return Tally(_findings[run], run.removals.size, run.removals.size)
+    if run in _findings or _is_verified(run):
+        return Tally(findings_in(run), run.removals.size, run.removals.size)
     return tally_doubts(run.fitted, open_removals(run))
+
+
+def _is_verified(run: DedupRun) -> bool:
+    """Whether each removed text was read against its own keeper, which leaves nothing to doubt."""
+    return run.plan.verify and run.plan.kind != "records" and run.plan.linkage == "keeper"
 
 
 def suspect_boilerplate(run: DedupRun) -> Boilerplate | None:
     """The run of words that most of a sample of the removals rest on, with an estimate of how many do in all."""
-    if run.fitted.settings.ignore_boilerplate:
+    if run.fitted.settings.ignore_boilerplate or _is_verified(run):
         return None
     sides, removals = run.fitted.sides, run.removals
     sample = removals.where(np.linspace(0, removals.size - 1, min(BOILERPLATE_SAMPLE, removals.size)).astype(np.int64))

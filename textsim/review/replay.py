@@ -1,7 +1,6 @@
 """A finished dedup, run again at other thresholds."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from textsim.deduplication.greedy import GreedyGrouping, best_offers
 from textsim.deduplication.pipeline import Rows
 from textsim.runtime.arrays import Floats, Positions
 from textsim.search.floors import check_threshold
-from textsim.search.found import Found, Search, at_most
+from textsim.search.found import Found, KnownPairs, Search, at_most
 from textsim.tuning import tuning
 
 
@@ -44,7 +43,7 @@ class Replay:
         """The rows that would go, were these all the offers."""
         offers = offers.where(offers.score >= check_threshold(threshold))
         rows = np.union1d(offers.left, offers.right)
-        return np.setdiff1d(rows, self._staying(_Known(offers), rows, symmetric=False), assume_unique=True)
+        return np.setdiff1d(rows, self._staying(KnownPairs(offers), rows, symmetric=False), assume_unique=True)
 
     def count_removed(self, rows: Positions, thresholds: Sequence[float]) -> list[int]:
         """How many of the rows a dedup of them alone removes, at each of the ascending thresholds."""
@@ -66,14 +65,3 @@ class Replay:
 def reaching(scores: Floats, thresholds: Sequence[float]) -> list[int]:
     """How many of the scores meet each threshold."""
     return [int(np.count_nonzero(scores >= check_threshold(threshold))) for threshold in thresholds]
-
-
-@dataclass(frozen=True)
-class _Known(Search):
-    """A search answered from pairs that were found before."""
-
-    found: Found
-
-    def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
-        right = left if right is None else right
-        yield self.found.where(np.isin(self.found.left, left) & np.isin(self.found.right, right))

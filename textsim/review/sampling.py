@@ -10,6 +10,7 @@ from textsim.compare.result import Pair, Run, each_pair
 from textsim.deduplication.run import DedupRun
 from textsim.errors import whole_number
 from textsim.matching.run import MatchRun
+from textsim.planning.defaults import THRESHOLDS
 from textsim.review.doubts import Finding
 from textsim.review.match_analysis import MatchSurvey
 from textsim.review.removals import findings_in, open_bridges, open_removals
@@ -69,7 +70,7 @@ def _nearest_the_threshold(run: DedupRun, n: int) -> Iterator[Pair]:
         Undecided.in_dedup(fitted, rule.keys, rule.decisions),
         sample_of(run.kept, tuning.analysis_sample_rows),
     )
-    threshold = run.plan.threshold or 0
+    threshold = run.plan.threshold or THRESHOLDS["dedup"]
     keepers = run.kept if fitted.sides.others is None else None
     # A search just under the threshold is quicker, and mostly finds enough.
     missed = undecided.nearest(rows, keepers, 1, check_threshold(0.8 * threshold))

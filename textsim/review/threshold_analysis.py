@@ -53,6 +53,8 @@ def ladder(threshold: float) -> tuple[list[float], list[float]]:
 def survey(run: DedupRun) -> Survey:
     """Try the ladder of thresholds: in full on small input, and on a sample of large input."""
     fitted, rule, removals = run.fitted, run.rule, run.removals
+    if run.plan.verify and run.plan.kind != "records":  # the differences decide, and the look-alikes came nearest
+        return Survey([Outcome(run.plan.threshold or 0, removals.size, exact=True)], NOTHING, 1.0, 0)
     replay, threshold = Replay(run.rows), run.plan.threshold or 0
     kept = np.intersect1d(replay.rows, run.kept, assume_unique=True)
     keepers = kept if replay.others is None else replay.others

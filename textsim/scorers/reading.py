@@ -7,7 +7,7 @@ from textsim.scorers.table import SCORERS
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Collection
 from textsim.vectors.sides import UNNAMED, Side
-from textsim.vectors.vectorising import recipe_for
+from textsim.vectors.vectorising import tokenizer_in
 
 
 class ColumnPair(NamedTuple):
@@ -35,5 +35,4 @@ def _whole_rows(side: Side) -> Collection:
 
 def tokenizer_of(fitted: Fitted) -> Tokenizer | None:
     """The tokenizer that was asked for or is usual; None if the user's own function or encoder read the texts."""
-    recipe = recipe_for(fitted.settings)
-    return recipe.tokenizer if recipe is not None and isinstance(recipe.tokenizer, Tokenizer) else None
+    return tokenizer_in(fitted.settings)

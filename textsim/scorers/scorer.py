@@ -25,6 +25,9 @@ class Searchable(Protocol):
         """Whether a pair scores the same both ways round."""
         return True
 
+    def score(self, left: Positions, right: Positions) -> Floats:
+        """The similarity of ``left[i]`` with ``right[i]``, for each ``i``."""
+
     def search(self, floor: float) -> Search:
         """An exact search for the pairs that score ``floor`` or more."""
 
@@ -46,9 +49,6 @@ class Scorer(Searchable, Protocol):
 
     work: Work
     """The call's threads and progress."""
-
-    def score(self, left: Positions, right: Positions) -> Floats:
-        """The similarity of ``left[i]`` with ``right[i]``, for each ``i``."""
 
     def explain(self, left: int, right: int) -> Explanation:
         """Why one pair scores as it does."""

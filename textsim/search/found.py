@@ -60,6 +60,17 @@ class Search(Protocol):
         return best_of(self.pairs(left, right), k)
 
 
+class KnownPairs(Search):
+    """A search that is answered from pairs found before, each in the direction that it has there."""
+
+    def __init__(self, found: Found) -> None:
+        self.found = found
+
+    def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
+        right = left if right is None else right
+        yield self.found.where(np.isin(self.found.left, left) & np.isin(self.found.right, right))
+
+
 def joined(batches: Iterable[Found]) -> Found:
     """All the batches as one."""
     return Found(*map(np.concatenate, zip(NOTHING, *batches, strict=True)))

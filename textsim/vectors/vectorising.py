@@ -10,7 +10,7 @@ import numpy as np
 from textsim.errors import InputError, InputTypeError
 from textsim.runtime.arrays import Mask, Positions
 from textsim.settings import Encoder, Purpose, Settings, Transformer
-from textsim.text.tokenizer import Splitter, as_tokenizer
+from textsim.text.tokenizer import Splitter, Tokenizer, as_tokenizer
 from textsim.vectors import encoders
 from textsim.vectors.collection import (
     Collection,
@@ -46,6 +46,12 @@ def recipe_for(settings: Settings) -> Recipe | None:
     usual = "chars" if settings.purpose == "match" else "auto"
     tokenizer = as_tokenizer(usual if settings.tokenizer is None else settings.tokenizer)
     return Recipe(tokenizer, usual_weighting(settings.purpose))
+
+
+def tokenizer_in(settings: Settings) -> Tokenizer | None:
+    """The tokenizer that was asked for or is usual; None if the user's own function or encoder reads the texts."""
+    recipe = recipe_for(settings)
+    return recipe.tokenizer if recipe is not None and isinstance(recipe.tokenizer, Tokenizer) else None
 
 
 def usual_weighting(purpose: Purpose) -> Weighting:

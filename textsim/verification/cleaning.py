@@ -13,7 +13,7 @@ _INLINE_TAGS = "|".join(sorted(INLINE_TAGS))
 _HTML = re.compile(rf"<(?:/(?:{_BLOCK_TAGS}|{_INLINE_TAGS})|(?:p|br|hr) ?/?)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d+|#x[0-9a-fA-F]+|[a-zA-Z]{2,8});")
 _PLAIN = r"\0-\x7f가-힣一-鿿"
-_OTHER_CHARACTER = re.compile(rf"[^{_PLAIN}]")
+_UNUSUAL_STRETCH = re.compile(rf"[^{_PLAIN}][^{_PLAIN}]*")  # a first class of its own is searched for sooner
 _MOJIBAKE = re.compile(r"[Â-ô][\x80-¿Œ-ƒˆ˜–-›€™]")
 _INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 _POWER = re.compile(r"[⁰¹²³⁴-⁹⁻]+")
@@ -42,13 +42,19 @@ def cleaned(text: str) -> str:
     """
     if ("<" in text and _HTML.search(text)) or ("&" in text and _ENTITY.search(text)):
         text = rewritten(text, IGNORING["markup"] if _HTML.search(text) else IGNORING["markup"][-1:])
-    if text.isascii() or not _OTHER_CHARACTER.search(text):
+    if text.isascii():
         return text
-    if _MOJIBAKE.search(text):
+    unusual = "".join(_UNUSUAL_STRETCH.findall(text))  # most of a long text is plain, and need not be read again
+    if not unusual:
+        return text
+    if _MOJIBAKE.search(unusual) and _MOJIBAKE.search(text):
         from ftfy import fix_encoding
 
-        text = fix_encoding(text)
-    if _INVISIBLE.search(text):
+        unusual = text = fix_encoding(text)
+    if _INVISIBLE.search(unusual):
         text = DROP_INVISIBLE(text)
-    text = _VARIANT.sub(lambda found: _VARIANTS[found[0]], _POWER.sub(r"^\g<0>", text))
+    if _POWER.search(unusual):
+        text = _POWER.sub(r"^\g<0>", text)
+    for variant in set(_VARIANT.findall(unusual)):
+        text = text.replace(variant, _VARIANTS[variant])
     return unicodedata.normalize("NFKC", text)

@@ -4,6 +4,7 @@ A text may go although only it has such lines, so a doubtful line is not one of 
 """
 
 import re
+import string
 
 from textsim.verification.wording import size_of
 
@@ -70,6 +71,34 @@ _SIGNATURE = re.compile(
     r"|\n(?:(?:best|kind|warm) )?(?:regards|wishes|cheers|thanks),\s*\n[\w .'-]{2,30}\s*\Z",
     re.IGNORECASE,
 )
+_CUE_WORDS = """
+    copyright reserved views viewed hits likes comments replies shares visitors downloads followers ago author byline
+    reporter staff writer posted updated modified published retrieved accessed generated printed fetched sent subscribe
+    unsubscribe newsletter reading click share follow appeared reporting advertisement sponsored privacy regards wishes
+    cheers scanned reminder repost breaking fwd fw rt reuters ap afp upi cnn bbc bloomberg xinhua yonhap news newswire
+    listinfo outlook xref thanks
+"""
+_CUES = frozenset(_CUE_WORDS.encode().split())
+_CUE_PHRASES = (
+    "\nby ",
+    "\nby:",
+    "\n--\n",
+    "\n-- ",
+    "\npage ",
+    "\nsource:",
+    "\nfrom:",
+    "\ndate:",
+    "(c)",
+    "\nhome ",
+    " more",
+    " min read",
+)
+_WIDE_CUE = re.compile(
+    r"기자|특파원|뉴스|일보|신문|조회|추천 ?수?\W*\d|댓글|저작권|무단|재배포|입력"
+    r"|작성|등록일|수정|에서 보[냄낸냈]|출처|구독|제보|\n\[|광고\n"
+    r"|记者|来源|版权|阅读|浏览|更新|发布|日电|©"
+)
+_NO_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _ONLY_A_STAMP = re.compile(rf"(?:\W*+(?:{_SCANNER}))++\W*", re.IGNORECASE)
 
 
@@ -78,12 +107,23 @@ def is_only_a_stamp(text: str) -> bool:
     return bool(_ONLY_A_STAMP.fullmatch(text))
 
 
+def _has_a_cue(text: str) -> bool:
+    """A quick look at both ends for a word that such lines have."""
+    ends = "\n" + (text if len(text) <= 4 * LONGEST_LINE else text[:LONGEST_LINE] + text[-3 * LONGEST_LINE :]).lower()
+    if not ends.isascii() and _WIDE_CUE.search(ends):
+        return True
+    words = ends.encode("ascii", "replace").translate(_NO_PUNCTUATION).split()
+    return not _CUES.isdisjoint(words) or any(map(ends.__contains__, _CUE_PHRASES))
+
+
 def undressed(text: str) -> str:
     """A cleaned text without what stands around it.
 
     >>> undressed("By Ann Lee\\nThe ferry leaves the north pier at noon. © 2025 Harbour Post\\nViews: 31")
     'The ferry leaves the north pier at noon.'
     """
+    if not _has_a_cue(text):
+        return text
     body = text.strip()
     if (signature := _SIGNATURE.search(body, len(body) - MOST_LINES * 80)) and _is_signature(body, signature.start()):
         body = body[: signature.start()].rstrip()

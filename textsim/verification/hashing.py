@@ -34,7 +34,8 @@ def _known_characters() -> NDArray[np.uint32]:
 
 def _entry(character: str) -> int:
     found = _CLASSES.match(character)
-    return found.lastindex << CLASS_SHIFT | ord(character.casefold()[0]) if found else ord(" ")
+    kind: int = found.lastindex if found else GAP
+    return ord(" ") if character.isspace() or character == "\0" else kind << CLASS_SHIFT | ord(character.casefold()[0])
 
 
 class Characters(NamedTuple):
@@ -71,9 +72,9 @@ def span_hashes(values: NDArray[np.uint32], starts: Positions, ends: Positions) 
     return np.asarray((sums[ends] - sums[starts]) * powers[ends - 1])
 
 
-def word_cells(texts: Sequence[str]) -> NDArray[np.uint32]:
-    """The cell of each word of some cleaned texts, in order."""
-    entries = Characters.of(texts).entries
+def word_cells(characters: Characters) -> NDArray[np.uint32]:
+    """The cell of each word, in order."""
+    entries = characters.entries
     entries = entries[entries >> CLASS_SHIFT != APOSTROPHE]
     classes = entries >> CLASS_SHIFT
     edges = np.flatnonzero(np.diff(classes, prepend=GAP, append=GAP))

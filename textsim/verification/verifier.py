@@ -32,6 +32,8 @@ FACTS: tuple[Literal["number", "negation", "sign"], ...] = ("number", "negation"
 
 OWN_SHARE = 0.9
 """A text with a larger share of its own words is no reply."""
+_IDLE_SIGNS = re.compile(r"[\s,]+|[.!~^]+(?![A-Za-z])")
+_FORMULA_PART = re.compile(r"[\d(){}=<>&|-]")
 _NOUNS = {"number": "a number", "sign": "a sign", "word": "a word", "passage": "a passage"}
 _SIGN_OF_QUOTING = re.compile(r"\n[ \t]*+(?:\w{0,4}>|[|:] |[-_]{2}|From:|보낸)|(?:wrote|writes|작성):")
 
@@ -41,6 +43,8 @@ class Difference(NamedTuple):
 
     kind: Kind
     reason: str
+    column: str = ""
+    """Where it lies, in a row of several."""
 
     @property
     def rank(self) -> int:
@@ -60,7 +64,7 @@ def find_difference(text: str, keeper: str, counts: WordCounts) -> Difference | 
     text, keeper = cleaned(text), cleaned(keeper)
     if is_only_a_stamp(text):
         return Difference("stamp", f"it has no text but a scanner's stamp: {excerpt(text, 60)}")
-    if text == keeper:
+    if text == keeper or _bare(text) == _bare(keeper):
         return None
     bodies = undressed(text), undressed(keeper)
     difference, is_cut = _compare(*bodies, counts)
@@ -69,6 +73,11 @@ def find_difference(text: str, keeper: str, counts: WordCounts) -> Difference | 
     if is_cut or (difference and difference.kind in ("passage", "word")):
         return _between_replies(*bodies, counts) or difference
     return difference
+
+
+def _bare(text: str) -> str:
+    """The same for most short copies, which spares them the alignment."""
+    return _IDLE_SIGNS.sub("", text).casefold() if len(text) < 500 and not _FORMULA_PART.search(text) else text
 
 
 def _compare(text: str, keeper: str, counts: WordCounts) -> tuple[Difference | None, bool]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textsim.verification.cleaning import cleaned
-from textsim.verification.hashing import CELL_BITS, cell_of, word_cells
+from textsim.verification.hashing import CELL_BITS, Characters, cell_of, word_cells
 
 
 class WordCounts:
@@ -28,13 +28,29 @@ class WordCounts:
     def of(cls, texts: Iterable[str]) -> Self:
         """Count the words of some texts. A text that is repeated counts once."""
         counts = cls()
-        counts.add(word_cells([cleaned(text) for text in dict.fromkeys(texts)]))
+        counts.add(word_cells(Characters.of([cleaned(text) for text in dict.fromkeys(texts)])))
+        return counts
+
+    def copy(self) -> Self:
+        """Counts that can grow while these stay as they are."""
+        counts = type(self)()
+        if self.total:
+            counts.cells, counts.total = self.cells.copy(), self.total
         return counts
 
     def add(self, cells: NDArray[np.uint32]) -> None:
         """Count one use of the word in each of these cells."""
         np.add.at(self.cells, cells, np.uint32(1))
         self.total += len(cells)
+
+    def __getstate__(self) -> tuple[NDArray[np.uint32], NDArray[np.uint32], int]:
+        """Most cells are empty, and need not travel."""
+        used = np.flatnonzero(self.cells).astype(np.uint32)
+        return used, self.cells[used], self.total
+
+    def __setstate__(self, state: tuple[NDArray[np.uint32], NDArray[np.uint32], int]) -> None:
+        self.cells = np.zeros(1 << CELL_BITS, np.uint32)
+        used, self.cells[used], self.total = state
 
     def __getitem__(self, word: str) -> int:
         return self.cells.item(cell_of(word))
