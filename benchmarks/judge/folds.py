@@ -1,61 +1,57 @@
-"""Fits the forests that ship, on every set, and for scoring, forests that have each not seen a fold of the families."""
+"""Fits the networks that ship on every set, and for scoring, networks that have each not seen one fold."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 import textsim
-from benchmarks.judge.fitting import Example, fit_forests
+from benchmarks.judge.everyday import everyday_sets
 from benchmarks.judge.made_up import made_up_sets
-from benchmarks.judge.sets import Labelled, read_set, set_names, variants
-from textsim.runtime.work import Work
+from benchmarks.judge.ordinary import ordinary_sets
+from benchmarks.judge.sets import Labelled, read_set, set_names, split, variants
+from benchmarks.judge.training import Example, fit_networks
 from textsim.scorers.judge import model
-from textsim.scorers.judge.classifier import Hearing
-from textsim.scorers.judge.distinct_records import DistinctRecords
 
 FOLDS = (
-    ("bib", "patent-applicants", "abt-buy"),
-    ("cora", "febrl2", "names"),
-    ("restaurants", "historical-people", "amazon-google"),
-    ("cds", "dblp-acm", "imdb-tmdb"),
+    ("bib", "patent-applicants", "abt-buy", "songs", "febrl2"),
+    ("cora", "names", "places", "amazon-google", "everyday/households", "everyday/members"),
+    ("restaurants", "historical-people", "cds", "dblp-acm", "imdb-tmdb"),
 )
-SHIPPED = Path(model.__file__).with_name("forests.json")
-CREDIT = "Fitted on the labelled tables that docs/accuracy.md credits, and on made-up ones."
+SHIPPED = Path(model.__file__).with_name("networks.json")
+CREDIT = "Fitted on the tables that docs/accuracy.md credits, and on made-up ones."
 
 
 def fit_all(tables: Path, work: Path) -> None:
-    labelled = (
-        each for name in set_names(tables) for each in variants(read_set(tables, name), np.random.default_rng(0))
-    )
-    examples = [*hear(labelled), *hear(made_up_sets())]
-    fit_folds(examples, work)
+    examples = [(fold_of(labelled), Example.of(labelled)) for labelled in fitting_sets(tables)]
+    fit_into(SHIPPED, [example for _, example in examples])
+    for number in range(len(FOLDS)):
+        fit_into(work / f"without-{number}.json", [example for fold, example in examples if fold != number])
 
 
-def fit_folds(examples: list[Example], work: Path) -> None:
-    _fit(examples, SHIPPED)
-    for number, fold in enumerate(FOLDS):
-        _fit([example for example in examples if example.labelled.family not in fold], work / f"without-{number}.json")
+def fitting_sets(tables: Path) -> Iterator[Labelled]:
+    random = np.random.default_rng(0)
+    for name in set_names(tables):
+        yield from filter(Labelled.has_pairs, variants(read_set(tables, name), random))
+    yield from filter(Labelled.has_pairs, [*made_up_sets(), *ordinary_sets(), *everyday_sets(range(1500))])
+    yield from filter(Labelled.has_pairs, (split(each, 1, random) for each in everyday_sets(range(2000, 2400))))
 
 
-def held_out_judge(labelled: Labelled, work: Path) -> textsim.Judge:
-    """What ``metric="auto"`` would be, had it never seen this set's fold."""
-    (number,) = (number for number, fold in enumerate(FOLDS) if labelled.family in fold)
-    return textsim.Judge(model=model.read_forests(work / f"without-{number}.json", labelled.crossed))
+def fold_of(labelled: Labelled) -> int | None:
+    """None for a table that is in no fold."""
+    return next((number for number, fold in enumerate(FOLDS) if {labelled.family, labelled.name} & {*fold}), None)
 
 
-def hear(sets: Iterable[Labelled]) -> Iterable[Example]:
-    for labelled in sets:
-        docket = DistinctRecords.of(labelled.tables, textsim.Tokenizer(fold=True), Work.of())
-        hearing = Hearing.of(docket.rows, Work.of())
-        if hearing.pairs.size:
-            yield Example(labelled, docket, hearing)
+def held_out_judge(labelled: Labelled, work: Path) -> textsim.Judge | None:
+    """What the judge would be, had it never seen this set's fold. A set in no fold is for the one that ships."""
+    number = fold_of(labelled)
+    return None if number is None else textsim.Judge(model=model.read_networks(work / f"without-{number}.json"))
 
 
-def _fit(examples: list[Example], path: Path) -> None:
+def fit_into(path: Path, examples: Sequence[Example]) -> None:
+    fitted = fit_networks(examples)
     stored: dict[str, object] = {"credit": CREDIT}
-    for crossed, name in model.FORESTS_BY_CALL.items():
-        forests = fit_forests([example for example in examples if example.labelled.crossed == crossed])
-        stored[name] = [forest.to_json() for forest in forests]
+    for name, network in (("pairwise", fitted.pairwise), ("collective", fitted.collective)):
+        stored[name] = {layer: weights.astype(float).round(4).tolist() for layer, weights in network._asdict().items()}
     path.write_text(json.dumps(stored, separators=(",", ":")) + "\n")

@@ -23,8 +23,8 @@ HANGUL = [chr(0xAC00 + 588 * a + 28 * b + c) for a in (0, 2, 3, 5, 6, 7, 9, 11, 
 
 def made_up_sets() -> Iterator[Labelled]:
     """Lone tables, then pairs of them."""
-    sizes = [3, 4, 6, 9, 15, 40, 150, 600, 1500, 2500]
-    for seed in range(200):
+    sizes = [3, 4, 6, 9, 15, 40, 150, 300, 600, 1200]
+    for seed in range(150):
         yield Maker(seed, for_match=False, n_rows=sizes[seed % len(sizes)]).table()
     for seed in range(200, 380):
         table = Maker(seed, for_match=True, n_rows=sizes[seed % (len(sizes) - 1)]).table()
@@ -138,6 +138,7 @@ class Maker:
         if leads:
             return Column(new, of_sibling, 0.0, error_rate, choice([0, 0, 0.01]))
         stale_rate = choice([0, 0, 0.02, 0.1, 0.3] if differs_in_family else [0, 0.02, 0.1, 0.3, 0.7, 1])
+        stale_rate *= self.n_rows > 50  # a few rows could not show it
         return Column(new, of_sibling, choice([0, 0, 0.05, 0.3, 0.6]), error_rate, stale_rate)
 
     def _copy(self, thing: list[str], columns: list[Column]) -> list[str]:

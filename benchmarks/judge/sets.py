@@ -14,8 +14,10 @@ from textsim.files.formats.json_records import records_of
 DEDUP_SETS = (
     "bib-stroke", "bib-respiratory", "cora", "restaurants", "cds", "patent-applicants", "febrl2", "historical-people",
 )  # fmt: skip
+FURTHER_SETS = ("places", "songs")
 MATCH_SETS = ("abt-buy", "amazon-google", "dblp-acm", "imdb-tmdb")
-LARGEST_VARIANT = 5000
+LARGEST_VARIANT = 2500
+NAME_COLUMNS = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ class Labelled:
     def crossed(self) -> bool:
         return len(self.tables) > 1
 
+    def has_pairs(self) -> bool:
+        return min(map(len, self.things)) >= (1 if self.crossed else 2)
+
     def take(self, *rows: np.ndarray) -> "Labelled":
         """Some rows of each table. A lone table may be taken from twice, to make two."""
         tables, things = (each * len(rows) if not self.crossed else each for each in (self.tables, self.things))
@@ -50,21 +55,26 @@ def _some_rows(table: dict[str, list[str]], rows: np.ndarray) -> dict[str, list[
 
 
 def set_names(folder: Path) -> list[str]:
-    return [*DEDUP_SETS, *MATCH_SETS, *sorted(f"names/{path.name}" for path in (folder / "names").iterdir())]
+    return [
+        *DEDUP_SETS,
+        *FURTHER_SETS,
+        *MATCH_SETS,
+        *sorted(f"names/{path.name}" for path in (folder / "names").iterdir()),
+    ]
 
 
 def read_set(folder: Path, name: str) -> Labelled:
-    truth = {column: np.array(cells, int) for column, cells in _read(folder / name / "truth.csv.gz").items()}
+    truth = {column: np.array(cells, int) for column, cells in read_table(folder / name / "truth.csv.gz").items()}
     if "cluster" in truth:
-        return Labelled(name, (_read(folder / name / "records.csv.gz"),), (truth["cluster"],))
-    left, right = (_read(folder / name / f"{side}.csv.gz") for side in ("left", "right"))
+        return Labelled(name, (read_table(folder / name / "records.csv.gz"),), (truth["cluster"],))
+    left, right = (read_table(folder / name / f"{side}.csv.gz") for side in ("left", "right"))
     n_left, n_right = (len(next(iter(table.values()))) for table in (left, right))
     left_things = n_right + np.arange(n_left)
     left_things[truth["left"]] = truth["right"]
     return Labelled(name, (left, right), (left_things, np.arange(n_right)))
 
 
-def _read(path: Path) -> dict[str, list[str]]:
+def read_table(path: Path) -> dict[str, list[str]]:
     with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     return {name: [row[name] for row in rows] for name in rows[0]}
@@ -86,11 +96,11 @@ def some_things(labelled: Labelled, n_rows: int, random: np.random.Generator) ->
 def variants(labelled: Labelled, random: np.random.Generator) -> Iterator[Labelled]:
     """The set as one table and as two, with duplicates from none to all, small, and with fewer columns.
 
-    These keep the forests from taking a set's size or its share of duplicates for a rule.
+    These keep the networks from taking a set's size or its share of duplicates for a rule.
     """
     is_one_of_many = labelled.family == "names"
-    base = some_things(labelled, 1200 if is_one_of_many else 2 * LARGEST_VARIANT, random)
-    yield labelled if labelled.crossed else base
+    base = some_things(labelled, 700 if is_one_of_many else 2 * LARGEST_VARIANT, random)
+    yield labelled if labelled.crossed and not is_one_of_many else base
     yield from _look_alikes(labelled, 4 if is_one_of_many else 8, random)
     base = some_things(base, LARGEST_VARIANT, random)
     if base.crossed:
@@ -104,6 +114,8 @@ def variants(labelled: Labelled, random: np.random.Generator) -> Iterator[Labell
         yield _thinned(base, random.choice([0, 0.1]), random)
         return
     yield without_duplicates(base)
+    if labelled.family in ("febrl2", "historical-people"):
+        yield grown(some_things(base, 500, random), 12, random)
     yield _with_series(_thinned(base, 0.1, random), base, random)
     yield _thinned(_with_fewer_columns(base, random), random.choice([0.3, 1]), random)
     yield split(base, 1, random)
@@ -129,6 +141,22 @@ def _look_alikes(labelled: Labelled, n_tables: int, random: np.random.Generator)
         else:
             stretch = _thinned(labelled.take(some), random.choice([0, 0.3, 1]), random)
             yield from (stretch, split(stretch, 1, random))
+
+
+def grown(labelled: Labelled, times: int, random: np.random.Generator) -> Labelled:
+    """New people, each with the names of one old person and the other cells of another. So all have namesakes."""
+    (table,), things = labelled.tables, np.unique(labelled.things[0], return_inverse=True)[1]
+    by_thing, sizes = np.argsort(things, kind="stable"), np.bincount(things)
+    starts = np.cumsum(sizes) - sizes
+    turn = np.arange(len(things)) - starts[things[by_thing]]
+    donors = []
+    for _ in range(times):
+        other = random.permutation(len(sizes))[things[by_thing]]
+        donors.append(by_thing[starts[other] + turn % sizes[other]])
+    own, others = labelled.take(np.tile(by_thing, times)), labelled.take(np.concatenate(donors))
+    columns = {name: (own if at < NAME_COLUMNS else others).tables[0][name] for at, name in enumerate(table)}
+    new_things = np.tile(things[by_thing], times) + np.repeat(np.arange(times), len(things)) * len(sizes)
+    return Labelled(labelled.name, (columns,), (new_things,)).take(random.permutation(len(new_things)))
 
 
 def _with_series(labelled: Labelled, whole: Labelled, random: np.random.Generator) -> Labelled:

@@ -7,11 +7,10 @@ import numpy as np
 import textsim
 from benchmarks.judge import splink_peer
 from benchmarks.judge.scoring import score
-from benchmarks.judge.sets import Labelled, read_set, some_things
+from benchmarks.judge.sets import grown, read_set, some_things
 from benchmarks.measuring import THREADS, Job, Row, measure, print_table
 
 LARGEST = "historical-people"
-NAME_COLUMNS = 3
 HEADER = ["Work", "textsim", "Beside it", "Its time", "Ratio", "Note"]
 
 
@@ -41,19 +40,3 @@ def _judge(tables: Path, scale: float) -> Job:
 def _splink(tables: Path) -> Job:
     labelled = read_set(tables, LARGEST)
     return lambda: len(splink_peer.find_keepers(labelled, [0.95]))
-
-
-def grown(labelled: Labelled, times: int, random: np.random.Generator) -> Labelled:
-    """New people, each with the names of one old person and the other cells of another. So all have namesakes."""
-    (table,), (things,) = labelled.tables, labelled.things
-    by_thing, sizes = np.argsort(things, kind="stable"), np.bincount(things)
-    starts = np.cumsum(sizes) - sizes
-    turn = np.arange(len(things)) - starts[things[by_thing]]
-    donors = []
-    for _ in range(times):
-        other = random.permutation(len(sizes))[things[by_thing]]
-        donors.append(by_thing[starts[other] + turn % sizes[other]])
-    own, others = labelled.take(np.tile(by_thing, times)), labelled.take(np.concatenate(donors))
-    columns = {name: (own if at < NAME_COLUMNS else others).tables[0][name] for at, name in enumerate(table)}
-    new_things = own.things[0] + np.repeat(np.arange(times), len(things)) * len(sizes)
-    return Labelled(labelled.name, (columns,), (new_things,)).take(random.permutation(len(new_things)))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from textsim.scorers.judge.forest import Forest
 
 from textsim import Tokenizer
 from textsim.runtime.work import Work
@@ -10,7 +11,6 @@ from textsim.scorers.judge import measure_kernels
 from textsim.scorers.judge.blocking import Neighbours
 from textsim.scorers.judge.comparisons import Level, measure_pairs
 from textsim.scorers.judge.distinct_records import DistinctRecords
-from textsim.scorers.judge.forest import Forest
 from textsim.scorers.judge.graph_features import Company
 from textsim.scorers.judge.learning import SLIP, Lesson
 from textsim.search.found import Found

@@ -1,80 +1,90 @@
-"""How duplicates differ in one table, field by field, and the evidence that follows from it."""
+"""How often each field of a table is at each level, among several kinds of pairs.
 
-from dataclasses import dataclass
-from typing import Self
+These are the m and u probabilities of Fellegi and Sunter (1969). Estimated from a first guess alone, they would only
+repeat that guess. So they are also taken from pairs that show signs of being entered twice, such as a typo in another
+field: orders of one customer show none, however alike they are.
+"""
+
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from textsim.runtime.arrays import Floats
-from textsim.runtime.work import Work
-from textsim.scorers.judge.comparisons import N_LEVELS, Level, Measures, measure_pairs
-from textsim.scorers.judge.rows import UNSEEN_ROWS, DistinctRows
+from textsim.scorers.judge.comparisons import COMMONER_VALUE, REWRITTEN, Comparisons, Level, closeness
+from textsim.scorers.judge.word_alignment import FULL
 
-USUAL_LEVELS = np.array([0.07, 0.04, 0.07, 0.2, 0.62])
-"""The share of duplicates at each level, in a field of which nothing is known yet."""
+USUAL_OF_DUPLICATES = np.array([0.01, 0.01, 0.005, 0.01, 0.025, 0.02, 0.06, 0.12, 0.74])
+"""The share of filled cells at each level, in a field of which nothing is known yet."""
+USUAL_BY_CHANCE = np.array([0.875, 0.04, 0.02, 0.02, 0.005, 0.005, 0.01, 0.005, 0.02])
 USUAL_PAIRS = 5
-"""How many pairs that guess is worth."""
-UNRELATED_LEVELS = np.array([0.85, 0.08, 0.04, 0.02, 0.01])
-RANDOM_PAIRS = 10_000
+"""How many pairs those guesses are worth."""
+NOISE = np.array([0, 0, 0, 0, 0, 0.3, 0.3, 1, 0, 0, 0], np.float32)
+"""How far each level is a sign that one thing was entered twice."""
 
 
-@dataclass(frozen=True, eq=False)
-class Habits:
-    """By field and level, the share of duplicates and of look-alikes at that level."""
+class Rates(NamedTuple):
+    """The weighted number of pairs, by field and level."""
 
-    of_duplicates: Floats
-    of_look_alikes: Floats
+    counts: Floats
+
+    @classmethod
+    def of(cls, comparisons: Comparisons, weights: Floats) -> Self:
+        """``weights`` has one for each pair, or one for each pair and field."""
+        levels = comparisons.levels.T
+        by_field = np.broadcast_to(weights.T, levels.shape)
+        return cls(np.array([np.bincount(*each, len(Level)) for each in zip(levels, by_field, strict=True)], float))
+
+    @property
+    def n_filled(self) -> Floats:
+        """For each field, the number of pairs in which both cells are filled."""
+        return np.asarray(self.counts[:, : Level.ONE_BLANK].sum(axis=1))
+
+    def shares(self, usual: Floats) -> Floats:
+        """Of the filled cells, drawn towards the usual shares if they are few. A blank level has its share of all."""
+        filled = (self.counts[:, : Level.ONE_BLANK] + USUAL_PAIRS * usual) / (self.n_filled[:, None] + USUAL_PAIRS)
+        blank = (self.counts[:, Level.ONE_BLANK :] + 0.25) / (self.counts.sum(axis=1, keepdims=True) + USUAL_PAIRS)
+        return np.hstack([filled, blank])
+
+
+class TableRates(NamedTuple):
+    """What can be known of a table before any pair is judged."""
+
+    by_chance: Rates
+    alike: Rates
+    """Of rows and their nearest neighbours, as far as the other fields agree."""
+    noisy: Rates
+    """Of those, as far as the other fields also show noise."""
+
+    @classmethod
+    def of(cls, random_pairs: Comparisons, nearest: Comparisons) -> Self:
+        measures = nearest.measures
+        agreement = closeness(nearest) ** 2 * measures[..., COMMONER_VALUE]
+        alike = np.interp(_of_other_fields(agreement / FULL), [0.5, 1.2], [0, 1]) if agreement.shape[1] > 1 else 1
+        alike = np.interp(nearest.cosine, [0.2, 0.6], [0, 1])[:, None] * alike
+        noise = np.maximum(NOISE[nearest.levels], measures[..., REWRITTEN] > 0)
+        noisy = alike * np.minimum(_of_other_fields(noise), 1)
+        by_chance = Rates.of(random_pairs, np.ones(random_pairs.size))
+        return cls(by_chance, Rates.of(nearest, alike), Rates.of(nearest, noisy))
+
+
+class GuessedRates(NamedTuple):
+    """What a first guess shows of a table."""
+
+    duplicates: Rates
+    look_alikes: Rates
+    """Of rows and their nearest neighbours that are no duplicates."""
     duplicate_share: float
     """Of the rows, those that have a duplicate."""
     usual_cosine: float
-    """Between a row and its nearest duplicate."""
-
-    @property
-    def reliability(self) -> Floats:
-        """For each field, the share of duplicates that are at least nearly equal in it."""
-        return np.asarray(self.of_duplicates[:, Level.NEARLY_EQUAL :].sum(axis=1))
-
-    @classmethod
-    def usual(cls, chance: Floats) -> Self:
-        """Those to start from."""
-        return cls(np.tile(USUAL_LEVELS, (len(chance), 1)), chance, 0.0, 0.0)
+    """Between duplicates."""
 
 
-def chance_levels(rows: DistinctRows, work: Work) -> Floats:
-    """By field and level, the share of pairs taken at random."""
-    usable = [side[rows.filled[side].any(axis=1)] for side in (rows.left, rows.right)]
-    size = min(RANDOM_PAIRS, len(usable[0]) * len(usable[1]))
-    random = np.random.default_rng(0)
-    left, right = (random.choice(side, size) if size else side[:0] for side in usable)
-    measures = measure_pairs(rows, left[left != right], right[left != right], work)
-    shares = level_shares(measures, np.ones(len(measures.left)), UNRELATED_LEVELS)
-    known = len(rows) / (len(rows) + UNSEEN_ROWS / 5)
-    return np.asarray(known * shares + (1 - known) * UNRELATED_LEVELS)
+def match_weights(duplicates: Rates, by_chance: Rates) -> Floats:
+    """By field and level, the log of how much likelier it is in duplicates than by chance; 0 for a blank."""
+    weights = np.log(duplicates.shares(USUAL_OF_DUPLICATES) / by_chance.shares(USUAL_BY_CHANCE))
+    weights[:, Level.ONE_BLANK :] = 0
+    return np.asarray(weights)
 
 
-def level_shares(measures: Measures, weights: Floats, guess: Floats) -> Floats:
-    """By field and level, the share of the weighted pairs, drawn towards a guess where those are few."""
-    counts = np.array([np.bincount(levels, weights, len(Level))[:N_LEVELS] for levels in measures.levels.T])
-    counts = counts + USUAL_PAIRS * guess
-    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
-
-
-def by_level(table: Floats, measures: Measures) -> Floats:
-    """For each pair and field, the table's entry for its level; 0 if a cell is blank."""
-    with_blank = np.pad(table, ((0, 0), (0, 1))).astype(np.float32)
-    return np.asarray(with_blank[np.arange(len(table)), measures.levels])
-
-
-def field_evidence(rows: DistinctRows, measures: Measures, habits: Habits, chance: Floats) -> Floats:
-    """For each pair and field, the log of how much likelier such agreement is in duplicates than by chance.
-
-    Two cells agree by chance at least as often as their values occur, so a shared Smith says less than a shared Zyl.
-    """
-    counts = np.sqrt(rows.value_counts[measures.left].astype(np.float32) * rows.value_counts[measures.right])
-    value_share = rows.share(counts).astype(np.float32)
-    level_share = by_level(chance, measures)
-    by_chance = np.where(measures.levels == Level.EQUAL, value_share, np.maximum(level_share, value_share))
-    by_chance = np.where(measures.levels < Level.NEARLY_EQUAL, level_share, by_chance)
-    filled = measures.levels != Level.BLANK
-    ratio = np.divide(by_level(habits.of_duplicates, measures), by_chance, np.ones_like(by_chance), where=filled)
-    return np.asarray(np.log(ratio))
+def _of_other_fields(by_field: Floats) -> Floats:
+    return np.asarray(by_field.sum(axis=1, keepdims=True) - by_field)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.jit import SparseRows
 from textsim.runtime.work import Work, even_slices
-from textsim.scorers.judge.rows import DistinctRows
+from textsim.scorers.judge.records import Records
 from textsim.scorers.judge.search_kernels import shortlist
-from textsim.search.found import Found, joined
-from textsim.vectors.collection import Matrix
+from textsim.search.found import Found, joined, top
+from textsim.vectors.collection import Sparse
+from textsim.vectors.rows import row_sums
 
 NEAREST = 8
 """How many partners every row gets."""
@@ -36,19 +37,30 @@ class Context(NamedTuple):
     last: Floats
     own_table: Floats
 
+    def are_near(self, left: Positions, right: Positions, cosine: Floats) -> Mask:
+        """Whether each pair is the best or the second best of one of its rows."""
+        return cosine + 1e-6 >= np.minimum(self.second[left], self.second[right])
+
 
 class Candidates(NamedTuple):
     """Pairs with their cosines, ordered by left row and then by right, the left being the lower."""
 
     pairs: Found
+    nearest: Found
+    """Each asking row with its best partner."""
     context: Context
+    vectors: Sparse
+
+    def with_cosines(self, left: Positions, right: Positions) -> Found:
+        """Some other pairs, as candidates."""
+        return Found(left, right, row_sums(self.vectors[left].multiply(self.vectors[right])))
 
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
     """Searches some of the rows of a matrix of unit vectors."""
 
-    vectors: Matrix
+    vectors: Sparse
     among: Positions
     work: Work
 
@@ -77,20 +89,24 @@ class Neighbours:
         return starts, places if whole else self.among.astype(np.uint32)[places], weights
 
 
-def find_candidates(rows: DistinctRows, work: Work) -> Candidates:
-    """Search the rows."""
-    vectors = rows.vectors()
-    lefts, rights = Neighbours(vectors, rows.left, work), Neighbours(vectors, rows.right, work)
-    found, cosines = rights.nearest(rows.left, LISTED, NEAREST, NEAR)
-    own_table = np.zeros(len(rows))
-    if rows.crossed:
-        backward, backward_cosines = lefts.nearest(rows.right, LISTED, NEAREST_BACKWARD, np.inf)
-        found, cosines = joined([found, backward]), np.r_[cosines, backward_cosines]
+def block(records: Records, work: Work, asking: Positions | None = None) -> Candidates:
+    """The candidates of every row or, within one table, of only the ``asking`` rows."""
+    vectors, asking = records.vectors(), records.left if asking is None else asking
+    lefts, rights = Neighbours(vectors, records.left, work), Neighbours(vectors, records.right, work)
+    cosines, own_table = np.zeros((len(records), LISTED), np.float32), np.zeros(len(records))
+    found, cosines[asking] = rights.nearest(asking, LISTED, NEAREST, NEAR)
+    nearest = found.where(np.diff(found.left, prepend=-1) != 0)
+    if records.crossed:
+        backward, cosines[records.right] = lefts.nearest(records.right, LISTED, NEAREST_BACKWARD, np.inf)
+        found = joined([found, backward])
         own_table = np.concatenate([side.nearest(side.among, 1, 0, np.inf)[1][:, 0] for side in (lefts, rights)])
     else:
         found = joined([found, _in_large_groups(rights, np.flatnonzero(cosines[:, -1] >= VERY_NEAR))])
-    best, second, last = cosines[:, [0, 1, NEAREST - 1]].T
-    return Candidates(_distinct(found.upward(), len(rows)), Context(best, second, last, own_table))
+        if len(asking) < len(records):  # a row that did not ask is taken to have the neighbours of its nearest that did
+            to_silent = top(found.where(cosines[found.right, 0] == 0).swapped(), 1)
+            cosines[to_silent.left] = cosines[to_silent.right]
+    context = Context(*cosines[:, [0, 1, NEAREST - 1]].T, own_table)
+    return Candidates(distinct_pairs(found.upward()), nearest, context, vectors)
 
 
 def _in_large_groups(neighbours: Neighbours, crowded: Positions) -> Found:
@@ -99,9 +115,10 @@ def _in_large_groups(neighbours: Neighbours, crowded: Positions) -> Found:
     return neighbours.nearest(crowded, k, 0, VERY_NEAR)[0] if len(crowded) and k > LISTED else joined([])
 
 
-def _distinct(found: Found, n_rows: int) -> Found:
-    return found.where(np.unique(found.left * n_rows + found.right, return_index=True)[1])
+def distinct_pairs(found: Found) -> Found:
+    """The first of each pair, in order of their rows."""
+    return found.where(np.unique(found.left << 32 | found.right, return_index=True)[1])
 
 
-def _parts(matrix: Matrix) -> SparseRows:
+def _parts(matrix: Sparse) -> SparseRows:
     return matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32).view(np.uint32), matrix.data

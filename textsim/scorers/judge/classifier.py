@@ -1,7 +1,7 @@
-"""The candidates of one call, heard twice.
+"""Gives each candidate pair its log-odds of being one thing, in two passes.
 
-The first hearing takes each pair alone. From it come the table's habits: which fields duplicates agree in, and how many
-rows have one. The second hearing takes each pair again, knowing those and the probabilities of the pairs around it.
+The pairwise pass takes each pair alone, and drops the hopeless ones. The collective pass takes the rest again, knowing
+how this table's likely duplicates differ, and the probabilities of the pairs around each.
 """
 
 from collections.abc import Callable
@@ -12,105 +12,132 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import expit
 
-from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.runtime.work import Work, even_slices
-from textsim.scorers.judge.agreement_rates import USUAL_LEVELS, Habits, chance_levels, level_shares
-from textsim.scorers.judge.blocking import Context, find_candidates
-from textsim.scorers.judge.comparisons import PAIRS_A_STEP, Measures, measure_pairs
-from textsim.scorers.judge.features import Features, of_context, of_fields, of_whole_rows
-from textsim.scorers.judge.forest import Forest
-from textsim.scorers.judge.graph_features import Company
-from textsim.scorers.judge.rows import DistinctRows
-from textsim.search.found import Found
+from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.work import Work
+from textsim.scorers.judge.agreement_rates import GuessedRates, Rates, TableRates
+from textsim.scorers.judge.blocking import Candidates, Context, distinct_pairs
+from textsim.scorers.judge.comparisons import Comparisons, compare, steps_of
+from textsim.scorers.judge.features import Column, Features, Singles, features_of, of_context, of_levels, of_table
+from textsim.scorers.judge.graph_features import Graph
+from textsim.scorers.judge.network import Network
+from textsim.scorers.judge.records import Records
+from textsim.search.found import NOTHING, Found, joined
 
-Some = slice | Positions
+HOPELESS = 0.01
+"""A pair under this first probability is dropped, unless it is among the nearest of one of its rows."""
+SAMPLE_CELLS = 60_000
+"""Rates are estimated on pairs that have about this many fields in all."""
 USUAL_COSINE = 0.75
 
 
-class Forests(NamedTuple):
-    """One for each hearing."""
+class Guess(NamedTuple):
+    """Compared pairs, with the probability that the pairwise pass gave each."""
 
-    first: Forest
-    second: Forest
+    comparisons: Comparisons
+    probability: Floats
+
+    @property
+    def links(self) -> Found:
+        return Found(self.comparisons.left, self.comparisons.right, self.probability)
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        return cls(Comparisons.joined(part.comparisons for part in parts), np.concatenate([part[1] for part in parts]))
+
+
+def estimate_table_rates(records: Records, candidates: Candidates) -> TableRates:
+    """From a sample of the rows with their nearest neighbours, and from pairs taken at random."""
+    most, random = max(200, SAMPLE_CELLS // records.n_fields), np.random.default_rng(0)
+    size = min(most // 2, len(records.left) * len(records.right))
+    left, right = (random.choice(side, size) for side in (records.left, records.right))
+    random_pairs = Found(left, right, np.zeros(size)).without_self()
+    nearest = candidates.nearest.where(slice(None, None, 1 + candidates.nearest.size // most))
+    return TableRates.of(compare(records, random_pairs), compare(records, nearest))
 
 
 @dataclass(frozen=True, eq=False)
-class Hearing:
-    """The candidate pairs, with all that is measured of them."""
+class Classifier:
+    """Judges any pairs of one call's rows, a step at a time."""
 
-    rows: DistinctRows
-    pairs: Found
+    records: Records
     context: Context
-    measures: Measures
-    chance: Floats
+    rates: TableRates
     work: Work
+    known: Found = NOTHING
+    """Links between rows that an earlier run has grouped."""
 
-    @classmethod
-    def of(cls, rows: DistinctRows, work: Work) -> Self:
-        pairs, context = find_candidates(rows, work)
-        measures = measure_pairs(rows, pairs.left, pairs.right, work)
-        return cls(rows, pairs, context, measures, chance_levels(rows, work), work)
-
-    @cached_property
-    def are_equal(self) -> Mask:
-        """The pairs whose rows have the same values, which only rows of two tables can."""
-        left, right, _ = self.pairs
-        are_equal = np.full(len(left), self.rows.crossed)
-        for values in self.rows.values.T if self.rows.crossed else ():
-            are_equal &= values[left] == values[right]
-        return are_equal
-
-    @cached_property
-    def are_near(self) -> Mask:
-        """The pairs that are the best or second best of one of their rows."""
-        left, right, cosine = self.pairs
-        return cosine >= np.minimum(self.context.second[left], self.context.second[right])
-
-    def places_of(self, left: Positions, right: Positions) -> tuple[Positions, Mask]:
-        """Where some pairs stand among the candidates, and whether they do."""
-        wanted = np.minimum(left, right) * len(self.rows) + np.maximum(left, right)
-        keys = np.append(self.pairs.left * len(self.rows) + self.pairs.right, -1)
-        places = np.searchsorted(keys[:-1], wanted)
-        return places, keys[places] == wanted
-
-    def first_features(self, some: Some) -> Features:
-        return self._features(some, Habits.usual(self.chance))
-
-    def first(self, forest: Forest) -> Company:
-        """Each pair's probability, taken alone."""
-        return Company(self.rows, self.pairs._replace(score=expit(self._log_odds(forest, self.first_features))))
-
-    def habits(self, company: Company) -> Habits:
-        """What the first probabilities show of the table. Each group has one vote, however large it is."""
-        left, right, probability = company.links
-        group_size = np.maximum(1, np.maximum(company.totals[left], company.totals[right]))
-        votes = (probability / group_size) ** 2
-        against = self.are_near * (1 - probability) ** 2
-        best_of_left = company.best[self.rows.left]
-        return Habits(
-            of_duplicates=level_shares(self.measures, votes, USUAL_LEVELS),
-            of_look_alikes=level_shares(self.measures, against, self.chance),
-            duplicate_share=float((best_of_left**2).sum() + 1) / (len(best_of_left) + 5),
-            usual_cosine=float((votes * self.pairs.score).sum() + 5 * USUAL_COSINE) / float(votes.sum() + 5),
+    def graph(self, guess: Guess) -> Graph:
+        """The guessed links, and the known ones that are not among them."""
+        return Graph(
+            self.records, distinct_pairs(joined([guess.links, self.known])) if self.known.size else guess.links
         )
 
-    def second_features(self, some: Some, company: Company, habits: Habits) -> Features:
-        cosines = self.pairs.score[some]
-        of_table = {
-            "duplicate share": np.full(len(cosines), habits.duplicate_share),
-            "lead over usual cosine": cosines - habits.usual_cosine,
-        }
-        return self._features(some, habits) | company.features(company.links.where(some)) | of_table
+    def first_guess(self, network: Network, candidates: Candidates) -> Guess:
+        """The pairwise pass, over the candidates and then over the pairs that their likely duplicates suggest."""
+        parts = self._in_steps(network, candidates.pairs.size, candidates.pairs.where)
+        return self.extended(Guess.joined(parts), network, candidates)
 
-    def second(self, forest: Forest, company: Company, habits: Habits) -> Floats:
+    def guess(self, network: Network, comparisons: Comparisons) -> Guess:
+        """The pairwise pass over some pairs."""
+        probability = expit(network.predict(self.pairwise_features(comparisons)))
+        kept = (probability >= HOPELESS) | self.context.are_near(*comparisons[:3])
+        return Guess(comparisons.where(kept), probability[kept])
+
+    def extended(self, guess: Guess, network: Network, candidates: Candidates) -> Guess:
+        """With the pairs that blocking missed, but that have a likely duplicate in common."""
+        if self.records.crossed:
+            return guess
+        left, right = self.graph(guess).partners_of_partners()
+        more = self._in_steps(network, len(left), lambda some: candidates.with_cosines(left[some], right[some]))
+        return Guess.joined([guess, *more])
+
+    def estimate_rates(self, guess: Guess, graph: Graph) -> GuessedRates:
+        """What the first probabilities show of the table. Each group has one vote, however large it is."""
+        step = 1 + guess.comparisons.levels.size // (10 * SAMPLE_CELLS)
+        sample, probability = guess.comparisons.where(slice(None, None, step)), guess.probability[::step]
+        group_size = np.maximum(1, np.maximum(graph.totals[sample.left], graph.totals[sample.right]))
+        votes = step * probability**2 / group_size
+        against = step * self.context.are_near(*sample[:3]) * (1 - probability) ** 2
+        best = graph.best[self.records.left][self.context.best[self.records.left] > 0]
+        return GuessedRates(
+            duplicates=Rates.of(sample, votes),
+            look_alikes=Rates.of(sample, against),
+            duplicate_share=float((best**2).sum() + 1) / (len(best) + 5),
+            usual_cosine=float(votes @ sample.cosine + 5 * USUAL_COSINE) / float(votes.sum() + 5),
+        )
+
+    def collective(self, network: Network, guess: Guess, graph: Graph, guessed: GuessedRates) -> Floats:
         """Each pair's log-odds, given the others."""
-        return self._log_odds(forest, lambda some: self.second_features(some, company, habits))
+        features = self.collective_features(guess, graph, guessed)
+        steps = steps_of(guess.comparisons.size, self.records.n_fields)
+        return np.concatenate([*self.work.map(lambda some: network.predict(features(some)), steps, "Judging")])
 
-    def _features(self, some: Some, habits: Habits) -> Features:
-        rows, measures = self.rows, self.measures.where(some)
-        context = of_context(rows, measures, self.pairs.score[some], self.context)
-        return of_whole_rows(rows, measures) | context | of_fields(rows, measures, habits, self.chance)
+    def pairwise_features(self, comparisons: Comparisons) -> Features:
+        return features_of(comparisons, self._of_levels, self._of_pairs(comparisons))
 
-    def _log_odds(self, forest: Forest, features: Callable[[slice], Features]) -> Floats:
-        steps = even_slices(self.pairs.size, PAIRS_A_STEP)
-        return np.concatenate([[], *self.work.map(lambda some: forest.log_odds(features(some)), steps, "Judging")])
+    def collective_features(
+        self, guess: Guess, graph: Graph, guessed: GuessedRates
+    ) -> Callable[[slice | Positions], Features]:
+        """What gives the features of some of the pairs. They begin with those of the pairwise pass."""
+        levels = of_levels(self.records, self.rates, guessed)
+
+        def features(some: slice | Positions) -> Features:
+            comparisons = guess.comparisons.where(some)
+            of_guess = [guessed.duplicate_share, 2 * (comparisons.cosine - guessed.usual_cosine)]
+            of_graph = graph.features(guess.links.where(some))
+            return features_of(comparisons, levels, [*self._of_pairs(comparisons), *of_guess, *of_graph])
+
+        return features
+
+    def _in_steps(self, network: Network, n_pairs: int, pairs: Callable[[slice], Found]) -> list[Guess]:
+        def step(some: slice) -> Guess:
+            return self.guess(network, compare(self.records, pairs(some)))
+
+        return list(self.work.map(step, steps_of(n_pairs, self.records.n_fields), "Comparing candidates"))
+
+    def _of_pairs(self, comparisons: Comparisons) -> list[Column]:
+        return [*of_table(self.records, self.rates), *of_context(comparisons, self.context, self.records.crossed)]
+
+    @cached_property
+    def _of_levels(self) -> Singles:
+        return of_levels(self.records, self.rates)

@@ -1,5 +1,6 @@
-"""How alike pairs of rows are, as wholes and in each field."""
+"""Compares pairs of rows cell by cell, and gives each pair of cells a level, as Splink's comparisons do."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple, Self
 
@@ -8,93 +9,151 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from textsim.runtime.arrays import Positions
-from textsim.runtime.work import Work, even_slices
-from textsim.scorers.judge import measure_kernels as kernels
-from textsim.scorers.judge.rows import DistinctRows
-from textsim.vectors.collection import Matrix
+from textsim.runtime.arrays import Floats, Mask, Positions
+from textsim.runtime.work import even_slices
+from textsim.scorers.judge import word_alignment as words
+from textsim.scorers.judge.records import Records
+from textsim.scorers.judge.word_alignment import FULL
+from textsim.search.found import Found
+from textsim.tuning import tuning
+from textsim.values import Relation
 
-PAIRS_A_STEP = 1 << 15
+Bytes = NDArray[np.uint8]
+
+EDIT_SIMILARITY, RARER_VALUE, COMMONER_VALUE, REWRITTEN, NEARNESS, SHARED_CODE, OTHER_CODES, FIRST_RELATION = range(
+    len(words.WORD_MEASURES), len(words.WORD_MEASURES) + 8
+)
+RELATIONS = (Relation.CONFLICT, Relation.DIFFERENT, Relation.NEAR, Relation.SLIP, Relation.PARTIAL, Relation.COMPATIBLE)
+N_MEASURES = FIRST_RELATION + len(RELATIONS)
+WORDY_KINDS = {"text", "person", "organisation", "address"}
 
 
 class Level(IntEnum):
-    """How far two cells agree."""
+    """How two cells differ. Up to ``NEAR`` each holds a good value of its own, and from ``MOVED`` it is noise."""
 
     DIFFERENT = 0
-    A_LITTLE_ALIKE = 1
-    ALIKE = 2
-    NEARLY_EQUAL = 3
-    EQUAL = 4
-    BLANK = 5
+    OTHER_WORD = 1
+    CONFLICT = 2
+    """A deciding word or number differs."""
+    NEAR = 3
+    SLIP = 4
+    """A slip of typing apart, as the next in a series is too."""
+    MOVED = 5
+    EXTENDED = 6
+    MISSPELT = 7
+    EQUAL = 8
+    ONE_BLANK = 9
+    BOTH_BLANK = 10
 
 
-N_LEVELS = len(Level) - 1
-"""Of two filled cells."""
-_LOWEST_CLOSENESS = np.array([0.3, 0.55, 0.8]) * kernels.FULL
-
-
-class Measures(NamedTuple):
+class Comparisons(NamedTuple):
     """Aligned arrays with an entry for each pair."""
 
     left: Positions
     right: Positions
-    of_rows: NDArray[np.float32]
-    of_fields: NDArray[np.uint8]
+    cosine: Floats
+    measures: Bytes
     """By pair, field and measure."""
-    levels: NDArray[np.uint8]
+    levels: Bytes
+    """By pair and field."""
 
-    def where(self, chosen: slice | Positions) -> Self:
-        by_pair = self.of_rows[chosen], self.of_fields[chosen], self.levels[chosen]
-        return type(self)(self.left[chosen], self.right[chosen], *by_pair)
+    @property
+    def size(self) -> int:
+        return len(self.left)
+
+    def where(self, chosen: slice | Positions | Mask) -> Self:
+        return self._make(each[chosen] for each in self)
+
+    @classmethod
+    def joined(cls, batches: Iterable[Self]) -> Self:
+        return cls._make(map(np.concatenate, zip(*batches, strict=True)))
 
 
-def measure_pairs(rows: DistinctRows, left: Positions, right: Positions, work: Work) -> Measures:
-    """Compare ``left[i]`` with ``right[i]``, for each ``i``."""
-    terms, n_fields = _terms(rows), rows.values.shape[1]
-    measures = Measures(
-        left,
-        right,
-        of_rows=np.zeros((len(left), len(kernels.ROW_MEASURES)), np.float32),
-        of_fields=np.zeros((len(left), n_fields, len(kernels.FIELD_MEASURES)), np.uint8),
-        levels=np.zeros((len(left), n_fields), np.uint8),
+def steps_of(n_pairs: int, n_fields: int) -> list[slice]:
+    """Slices of pairs that are few enough to work on at once. There is at least one."""
+    return even_slices(n_pairs, max(1, tuning.step_size // 8 // n_fields)) or [slice(0, 0)]
+
+
+def compare(records: Records, pairs: Found) -> Comparisons:
+    """Compare some pairs of rows, whose scores are their cosines."""
+    left, right, cosine = pairs
+    measures = np.zeros((pairs.size, records.n_fields, N_MEASURES), np.uint8)
+    words.align(records.terms, left, right, records.longest_row, measures)
+
+    values = records.values[left], records.values[right]
+    filled = records.filled[left], records.filled[right]
+    equal, both_filled = values[0] == values[1], filled[0] & filled[1]
+    differing = both_filled & ~equal
+    measures[..., EDIT_SIMILARITY] = FULL * (both_filled & equal)
+    measures[..., EDIT_SIMILARITY][differing] = _edit_similarities(records, *(each[differing] for each in values))
+    rarities = records.value_rarity[left], records.value_rarity[right]
+    measures[..., RARER_VALUE], measures[..., COMMONER_VALUE] = np.maximum(*rarities), np.minimum(*rarities)
+
+    relations = _compare_values(records, left, right, both_filled, measures)
+    measures[..., FIRST_RELATION:] = (relations[..., None] == np.array(RELATIONS, np.uint8)) * np.uint8(FULL)
+    are_wordy = np.array([column.kind in WORDY_KINDS for column in records.columns])
+    levels = _levels(measures, relations, are_wordy)
+    levels[~both_filled] = Level.ONE_BLANK
+    levels[~filled[0] & ~filled[1]] = Level.BOTH_BLANK
+    return Comparisons(left, right, cosine, measures, levels)
+
+
+def closeness(comparisons: Comparisons) -> NDArray[np.float32]:
+    """One figure from 0 to 1 for two cells: the kindest of their measures. Unrelated texts share some letters."""
+    less_own, more_own, edits = (
+        comparisons.measures[..., at] / np.float32(FULL)
+        for at in (words.LESS_OWN_SHARE, words.MORE_OWN_SHARE, EDIT_SIMILARITY)
     )
-
-    def measure_part(part: slice) -> None:
-        some = measures.where(part)
-        kernels.measure(terms, some.left, some.right, some.of_rows, some.of_fields)
-        values_a, values_b = rows.values[some.left], rows.values[some.right]
-        both_filled = rows.filled[some.left] & rows.filled[some.right]
-        differing = both_filled & (values_a != values_b)
-        similarities = _edit_similarities(rows.lexicon.spellings, values_a[differing], values_b[differing])
-        some.of_fields[..., kernels.EDIT_SIMILARITY][differing] = kernels.FULL * similarities
-        some.levels[:] = np.where(both_filled, Level.EQUAL, Level.BLANK)
-        some.levels[differing] = np.searchsorted(_LOWEST_CLOSENESS, closeness(some.of_fields[differing]))
-
-    work.run(measure_part, even_slices(len(left), PAIRS_A_STEP), "Comparing candidates")
-    return measures
+    kindest = np.maximum(1.25 * edits - 0.25, 1 - 0.65 * less_own - 0.35 * more_own)
+    return np.asarray(kindest * (comparisons.levels <= Level.EQUAL))
 
 
-def closeness(of_fields: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """One figure for two cells, up to ``FULL``: the kindest of their measures. Unrelated texts share some letters."""
-    measures = np.moveaxis(of_fields, -1, 0).astype(np.float32)
-    by_edits = 1.25 * measures[kernels.EDIT_SIMILARITY] - 0.25 * kernels.FULL
-    by_words = 0.35 * measures[kernels.LOWER_COVER] + 0.65 * measures[kernels.HIGHER_COVER]
-    return np.asarray(np.maximum(measures[kernels.COSINE], np.maximum(by_edits, by_words)))
+def _edit_similarities(records: Records, a: Positions, b: Positions) -> Bytes:
+    """Each distinct pair of values is compared once."""
+    spellings = records.lexicon.spellings
+    distinct, place = np.unique(a.astype(np.int64) * len(spellings) + b, return_inverse=True)
+    ours, theirs = (spellings[each].tolist() for each in np.divmod(distinct, len(spellings)))
+    return np.asarray(FULL * cpdist(ours, theirs, scorer=OSA.normalized_similarity), np.uint8)[place]
 
 
-def _edit_similarities(spellings: NDArray[np.object_], a: Positions, b: Positions) -> NDArray[np.float32]:
-    return np.asarray(cpdist(spellings[a].tolist(), spellings[b].tolist(), scorer=OSA.normalized_similarity))
+def _compare_values(records: Records, left: Positions, right: Positions, both_filled: Mask, measures: Bytes) -> Bytes:
+    """Compare each field as its kind of value. This fills in the measures that come of it, and gives the relations."""
+    relations = np.where(both_filled, np.uint8(Relation.SAME), np.uint8(Relation.BLANK))
+    measures[..., NEARNESS] = FULL * both_filled
+    ours, theirs = records.cells[left], records.cells[right]
+    for field, column in enumerate(records.columns):
+        pairs = np.flatnonzero(both_filled[:, field] & (ours[:, field] != theirs[:, field]))
+        if len(pairs):
+            found = column.compare(ours[pairs, field], theirs[pairs, field])
+            relations[pairs, field] = found.relations
+            measures[pairs, field, REWRITTEN] = FULL * (found.relations == Relation.SAME)
+            measures[pairs, field, NEARNESS] = FULL * found.closeness
+            measures[pairs, field, SHARED_CODE] = FULL * found.shared_code.clip(0)
+            measures[pairs, field, OTHER_CODES] = FULL * (found.shared_code < 0)
+    return relations
 
 
-def _terms(rows: DistinctRows) -> kernels.Terms:
-    lexicon = rows.lexicon
-    matrices = rows.words, rows.grams, lexicon.words_of_value, rows.grams_of_value, lexicon.grams_of_word
-    words, grams, words_of_value, grams_of_value, grams_of_word = map(_sets, matrices)
-    return kernels.Terms(
-        np.ascontiguousarray(rows.values), words, grams, words_of_value, grams_of_value, grams_of_word,
-        rows.word_rarity, rows.gram_rarity, lexicon.has_digit, lexicon.word_lengths,
-    )  # fmt: skip
+def _levels(measures: Bytes, relations: Bytes, are_wordy: Mask) -> Bytes:
+    """The kind of value decides where it can. The words add what only the whole row and table can show."""
 
+    def has(measure: int) -> Mask:
+        return measures[..., measure] > 0
 
-def _sets(matrix: Matrix) -> kernels.Sets:
-    return np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int32).view(np.uint32)
+    by_words = are_wordy | (relations == Relation.BLANK)
+    replaced = has(words.MORE_OWN_WORDS) & has(words.FEWER_UNALIGNED) & (relations <= Relation.DIFFERENT)
+    rules = [
+        (
+            Level.EQUAL,
+            (relations == Relation.SAME) | (relations == Relation.BLANK) & (measures[..., EDIT_SIMILARITY] == FULL),
+        ),
+        (Level.CONFLICT, relations == Relation.CONFLICT),
+        (Level.MISSPELT, relations == Relation.COMPATIBLE),
+        (Level.NEAR, relations == Relation.NEAR),
+        (Level.SLIP, ~by_words & (relations == Relation.SLIP)),
+        (Level.DIFFERENT, ~by_words | replaced & (measures[..., words.MORE_OWN_SHARE] > 0.75 * FULL)),
+        (Level.OTHER_WORD, replaced),
+        (Level.SLIP, has(words.RESEMBLING_WORDS) | has(words.RESEMBLING_CODES)),
+        (Level.EXTENDED, has(words.MORE_OWN_WORDS) & (relations != Relation.SLIP)),
+        (Level.MOVED, has(words.MOVED_SHARE)),
+    ]
+    return np.select([mask for _, mask in rules], [np.uint8(level) for level, _ in rules], np.uint8(Level.MISSPELT))

@@ -1,55 +1,100 @@
 """Says in plain words what each field tells of a pair."""
 
-from typing import Protocol
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats
-from textsim.scorers.judge import measure_kernels as kernels
-from textsim.scorers.judge.comparisons import Level, Measures
-from textsim.scorers.judge.fields import Field
+from textsim.scorers.judge.agreement_rates import USUAL_OF_DUPLICATES, Rates, match_weights
+from textsim.scorers.judge.comparisons import REWRITTEN, Comparisons, Level, compare
+from textsim.scorers.judge.distinct_records import Field
+from textsim.scorers.judge.records import Records
+from textsim.search.found import Found
 
-_AGREEMENT = {
-    Level.DIFFERENT: "different",
-    Level.A_LITTLE_ALIKE: "a little alike",
-    Level.ALIKE: "alike",
-    Level.NEARLY_EQUAL: "nearly the same",
-    Level.EQUAL: "the same",
-}
+LONGEST_QUOTE = 60
 _STRENGTHS = ((4.0, "strongly "), (1.5, ""), (0.3, "slightly "))
+_SERIOUSNESS = np.array([3, 3, 3.5, 2.5, 2, 1.5, 1.5, 1, 0, 0.5, 0])
+"""By level, for choosing the field that keeps two rows apart."""
 
 
-class Witness(Protocol):
-    """Something beside the forests that adds to the log-odds of each candidate pair."""
+@dataclass(frozen=True, eq=False)
+class ExplainedPair:
+    """Two distinct rows, with their ``cells`` in each field as the user wrote them."""
+
+    records: Records
+    fields: Sequence[Field]
+    rows: tuple[int, int]
+    cells: Sequence[tuple[str, str]]
+    duplicates: Rates
+    by_chance: Rates
+
+    def evidence(self, are_apart: bool) -> Iterator[Evidence]:
+        """What each field says. Of rows that are judged apart, the one that decides it says so."""
+        deciding = self._deciding_field() if are_apart else None
+        for at, (field, cells) in enumerate(zip(self.fields, self.cells, strict=True)):
+            finding, weight = self._finding(at)
+            note = finding if self._levels[at] > Level.EQUAL else f"{finding}: {_strength(weight)}"
+            yield Evidence(field.name, *cells, weight, note + ("; this keeps them apart" if at == deciding else ""))
+
+    def reason_apart(self) -> tuple[str, str]:
+        """The column that keeps the rows apart, and a sentence on it."""
+        if (at := self._deciding_field()) is None:
+            return "", "they agree only in values that many rows share"
+        name, (ours, theirs) = self.fields[at].name, map(_quoted, self.cells[at])
+        return name, f"{name or 'the text'} differs: {ours} and {theirs}"
+
+    def _deciding_field(self) -> int | None:
+        """Of the fields that differ most seriously, the first in which duplicates seldom do."""
+        at_most = self.duplicates.shares(USUAL_OF_DUPLICATES).cumsum(axis=1)[:, Level.NEAR]
+        seriousness = _SERIOUSNESS[self._levels] * np.round(1.1 - at_most, 1)
+        return int(seriousness.argmax()) if seriousness.max() > 0 else None
+
+    def _finding(self, at: int) -> tuple[str, float]:
+        level, (a, b) = self._levels[at], self.rows
+        if level > Level.EQUAL:
+            return "blank, so it says nothing", 0.0
+        note = self.records.columns[at].note(*self.records.cells[[a, b], at].tolist())
+        if level != Level.EQUAL:
+            return "in another column of the other row" if level == Level.MOVED else note, float(
+                self._weights[at, level]
+            )
+        # Two cells agree by chance as often as their value occurs, so a shared Smith says less than a shared Zyl.
+        values = self.records.values[:, at]
+        others = np.count_nonzero(values == values[a]) - len({row for row in self.rows if values[row] == values[a]})
+        weight = np.log(
+            self.duplicates.shares(USUAL_OF_DUPLICATES)[at, level] / self.records.share(np.array(others + 2))
+        )
+        finding = note if self._comparison.measures[0, at, REWRITTEN] else "the same"
+        return finding + (f", as in {others:,} more" if others else ", and in no other row"), float(weight)
+
+    @cached_property
+    def _comparison(self) -> Comparisons:
+        return compare(self.records, Found(np.array(self.rows[:1]), np.array(self.rows[1:]), np.zeros(1)))
 
     @property
-    def weights(self) -> Floats: ...
+    def _levels(self) -> np.ndarray:
+        return np.asarray(self._comparison.levels[0])
 
-    def evidence(self, place: int) -> Evidence:
-        """What it says of the candidate at that place."""
-
-
-def field_evidence_in_words(
-    field: Field, cells: tuple[str, str], measures: Measures, at: int, weight: float, rows_with_value: int
-) -> Evidence:
-    """``measures`` has one pair, of which field ``at`` is wanted. The weight is a log of odds."""
-    level = Level(measures.levels[0, at])
-    if level == Level.BLANK:
-        return Evidence(field.name, *cells, 0.0, "blank, so it says nothing")
-    agreement = _AGREEMENT[level]
-    if level == Level.EQUAL:
-        agreement += f", as in {rows_with_value - 2:,} more" if rows_with_value > 2 else ", and in no other row"
-    elif measures.of_fields[0, at, kernels.NUMBERS_CLASH] and level != Level.DIFFERENT:
-        agreement += ", with another number"
-    return Evidence(field.name, *cells, weight, f"{agreement}: {_verdict(weight)}")
+    @cached_property
+    def _weights(self) -> Floats:
+        return match_weights(self.duplicates, self.by_chance)
 
 
 def of_whole_rows(name: str, finding: str, weight: float) -> Evidence:
-    """What a witness says. The brackets set it apart from the columns."""
-    return Evidence(f"({name})", "", "", float(weight), f"{finding}: {_verdict(weight)}")
+    """Evidence that comes from no one column. The brackets set it apart from those."""
+    return Evidence(f"({name})", "", "", float(weight), f"{finding}: {_strength(weight)}")
 
 
-def _verdict(weight: float) -> str:
+def _strength(weight: float) -> str:
     for least, strength in _STRENGTHS:
         if abs(weight) >= least:
             return strength + ("for" if weight > 0 else "against") + " a match"
     return "says little"
+
+
+def _quoted(cell: str) -> str:
+    text = " ".join(cell.split()) or "a blank"
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"

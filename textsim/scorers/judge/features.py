@@ -1,80 +1,117 @@
-"""What the forests see of a pair. No feature depends on the number, the order or the names of the columns."""
+"""What the networks see of a pair. No feature depends on the order or the names of the columns."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from textsim.runtime.arrays import Floats
-from textsim.scorers.judge import measure_kernels as kernels
-from textsim.scorers.judge.agreement_rates import Habits, by_level, field_evidence
+from textsim.runtime.arrays import Floats, Positions
+from textsim.scorers.judge import word_alignment as words
+from textsim.scorers.judge.agreement_rates import (
+    USUAL_BY_CHANCE,
+    USUAL_OF_DUPLICATES,
+    GuessedRates,
+    Rates,
+    TableRates,
+    match_weights,
+)
 from textsim.scorers.judge.blocking import Context
-from textsim.scorers.judge.comparisons import Level, Measures, closeness
-from textsim.scorers.judge.rows import DistinctRows
+from textsim.scorers.judge.comparisons import Comparisons, Level
+from textsim.scorers.judge.records import Records
 
-Features = dict[str, NDArray[Any]]
+Column = NDArray[Any] | float
+Singles = NDArray[np.float32]
+
+KINDS = (
+    {"number", "quantity"}, {"date"}, {"coordinate"}, {"phone", "email", "link"}, {"code", "identifier", "range"},
+    {"person"}, {"organisation"}, {"address"},
+)  # fmt: skip
 SMALL_TABLE = 500
+"""Past this many rows, a table's size tells nothing more."""
 
 
-def of_whole_rows(rows: DistinctRows, measures: Measures) -> Features:
-    """The measures that ignore which field a word is in."""
-    features = dict(zip(kernels.ROW_MEASURES, measures.of_rows.T, strict=True))
-    return features | {"table size": np.full(len(measures.left), min(len(rows), SMALL_TABLE))}
+class Features(NamedTuple):
+    """All that is known of a field at a level is the same for every pair, so it is held once."""
+
+    measures: Singles
+    """By pair, field and measure."""
+    of_levels: Singles
+    """A row for each level of each field."""
+    level_rows: Positions
+    """By pair and field, its row in ``of_levels``."""
+    of_pairs: Singles
 
 
-def of_context(rows: DistinctRows, measures: Measures, cosines: Floats, context: Context) -> Features:
+def features_of(comparisons: Comparisons, of_levels: Singles, of_pairs: Sequence[Column]) -> Features:
+    """Put the parts together."""
+    level_rows = comparisons.levels + len(Level) * np.arange(comparisons.levels.shape[1])
+    measures = comparisons.measures * np.float32(1 / words.FULL)
+    return Features(measures, of_levels, level_rows, _stacked(of_pairs, (comparisons.size,)))
+
+
+def of_levels(records: Records, rates: TableRates, guessed: GuessedRates | None = None) -> Singles:
+    """For each level of each field: which it is, what the field holds, and how often each kind of pair is at it."""
+    columns: list[Column] = [*np.eye(len(Level)), *(each[:, None] for each in _of_fields(records))]
+    columns += _of_rates(rates.by_chance, USUAL_BY_CHANCE)[:-1]
+    columns += [*_of_rates(rates.alike, USUAL_OF_DUPLICATES), *_of_rates(rates.noisy, USUAL_OF_DUPLICATES)]
+    columns.append((rates.noisy.n_filled / (rates.alike.n_filled + 5))[:, None])
+    if guessed is not None:
+        columns += _of_rates(guessed.duplicates, USUAL_OF_DUPLICATES) + _of_rates(guessed.look_alikes, USUAL_BY_CHANCE)
+        columns.append(match_weights(guessed.duplicates, rates.by_chance) / 5)
+    return _stacked(columns, (records.n_fields, len(Level))).reshape(-1, len(columns))
+
+
+def of_table(records: Records, rates: TableRates) -> list[Column]:
+    """What kind of table this is: above all, whether its look-alikes differ by noise or by other good values."""
+    counts = records.field_weights @ rates.alike.counts
+    differences = counts[[*range(Level.EQUAL), Level.ONE_BLANK]]
+    return [
+        float(records.crossed),
+        float(records.n_fields == 1),
+        np.log(min(records.n_fields, 30)) / 3,
+        np.log(np.clip(len(records), 2, SMALL_TABLE)) / 6,
+        *np.sqrt(differences / (differences.sum() + 3)),
+    ]
+
+
+def of_context(comparisons: Comparisons, context: Context, crossed: bool) -> list[Column]:
     """How the pair's cosine stands among those of each row's other neighbours."""
-    features: Features = {"cosine": cosines}
-    for name, of_row in context._asdict().items():
-        leads = cosines - of_row[measures.left], cosines - of_row[measures.right]
-        features |= of_ends(rows, f"lead over {name}", *leads)
-    return features
+    columns: list[Column] = [comparisons.cosine]
+    for of_row in context:
+        leads = (3 * (comparisons.cosine - of_row[end]) for end in (comparisons.left, comparisons.right))
+        columns += of_ends(crossed, *map(np.tanh, leads))
+    return [*columns[:-2], *(each * crossed for each in columns[-2:])]
 
 
-def of_ends(rows: DistinctRows, name: str, of_left: Floats, of_right: Floats) -> Features:
+def of_ends(crossed: bool, of_left: Floats, of_right: Floats) -> list[Column]:
     """A figure that each of the two rows has. Within one table neither comes first, so they are sorted."""
-    if not rows.crossed:
-        of_left, of_right = np.minimum(of_left, of_right), np.maximum(of_left, of_right)
-    return {f"{name}, first": of_left, f"{name}, second": of_right}
+    return [of_left, of_right] if crossed else [np.minimum(of_left, of_right), np.maximum(of_left, of_right)]
 
 
-def of_fields(rows: DistinctRows, measures: Measures, habits: Habits, chance: Floats) -> Features:
-    """Sums, means and extremes over the fields, in which a field counts by how well it identifies a row."""
-    evidence = _by_field(field_evidence(rows, measures, habits, chance)) / rows.needed_evidence
-    against_look_alikes = _by_field(by_level(np.log(habits.of_duplicates / habits.of_look_alikes), measures))
-    levels = _by_field(measures.levels)
-    weights = (rows.field_weights * habits.reliability**2).astype(np.float32)[:, None] * (levels != Level.BLANK)
-    word_weights = weights * (1 - rows.digit_shares).astype(np.float32)[:, None]
-    close = _by_field(closeness(measures.of_fields)) / kernels.FULL
-    cosine, lower_cover, higher_cover, clash, edits = _by_field(measures.of_fields) / np.float32(kernels.FULL)
-
-    averaged = {"cosine": cosine, "lower cover": lower_cover, "higher cover": higher_cover, "edits": edits}
-    return {
-        "evidence": evidence.sum(axis=0),
-        "evidence for": evidence.clip(min=0).sum(axis=0),
-        "evidence against": evidence.clip(max=0).sum(axis=0),
-        "best evidence": evidence.max(axis=0),
-        "evidence without the best": evidence.sum(axis=0) - evidence.max(axis=0),
-        "worst evidence": evidence.min(axis=0),
-        "evidence among look-alikes": against_look_alikes.sum(axis=0),
-        "compared weight": weights.sum(axis=0),
-        "agreeing weight": (weights * close**2).sum(axis=0),
-        "differing weight": (weights * (1 - close)).sum(axis=0),
-        "worst difference": (weights * (1 - close)).max(axis=0),
-        "worst difference in words": (word_weights * (1 - close)).max(axis=0),
-        "best agreement in words": (word_weights * close**2).max(axis=0),
-        "clashing weight": (weights * clash).sum(axis=0),
-        "clash among words": (word_weights * clash).max(axis=0),
-        "mean closeness": _mean(close, weights),
-        "mean equality": _mean(levels == Level.EQUAL, weights),
-        **{f"mean {name} of words": _mean(values, word_weights**2) for name, values in averaged.items()},
-    }
+def _of_fields(records: Records) -> list[Floats]:
+    lexicon, n_filled = records.lexicon, np.maximum(records.filled.sum(axis=0), 1)
+    sizes = np.diff(lexicon.words_of_value.indptr)
+    digit_shares = lexicon.words_of_value @ (lexicon.word_sorts >= words.NUMBER) / np.maximum(sizes, 1)
+    return [
+        records.field_weights,
+        records.filled.sum(axis=0) / max(1, len(records)),
+        np.array([digit_shares[values].sum() for values in records.values.T]) / n_filled,
+        np.log1p(np.array([sizes[values].sum() for values in records.values.T]) / n_filled) / 3,
+        *(np.array([column.kind in kinds for column in records.columns]) for kinds in KINDS),
+    ]
 
 
-def _by_field(by_pair: NDArray[Any]) -> NDArray[Any]:
-    """With the pairs last, as NumPy is slow to reduce a short last axis."""
-    return np.ascontiguousarray(by_pair.T)
+def _of_rates(rates: Rates, usual: Floats) -> list[Column]:
+    """The share at each level, the shares of conflicts and of equal cells, and how many pairs those rest on."""
+    shares = rates.shares(usual)
+    conflicts = shares[:, : Level.NEAR].sum(axis=1, keepdims=True)
+    n_pairs = np.log1p(np.minimum(rates.n_filled, 200))[:, None] / 5
+    return [1 + np.log(shares.clip(1e-4)) / 4, np.sqrt(conflicts), shares[:, [Level.EQUAL]], n_pairs]
 
 
-def _mean(values: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
-    return np.asarray((values * weights).sum(axis=0) / (weights.sum(axis=0) + 1e-6))
+def _stacked(columns: Sequence[Column], shape: tuple[int, ...]) -> Singles:
+    stacked = np.empty((len(columns), *shape), np.float32)
+    for place, column in zip(stacked, columns, strict=True):
+        place[...] = column
+    return np.moveaxis(stacked, 0, -1)

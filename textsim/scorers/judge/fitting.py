@@ -3,19 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from textsim.errors import InputError
-from textsim.runtime.arrays import Floats
-from textsim.scorers.judge.classifier import Hearing
-from textsim.scorers.judge.distinct_records import CellsByColumn, DistinctRecords
+from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.runs import pairs_within_runs, places_in_runs
+from textsim.scorers.judge.blocking import block
+from textsim.scorers.judge.classifier import Classifier, estimate_table_rates
+from textsim.scorers.judge.distinct_records import CellsByColumn, DistinctRecords, Field
 from textsim.scorers.judge.entry import heeds
-from textsim.scorers.judge.explain import Witness
-from textsim.scorers.judge.fields import Field
+from textsim.scorers.judge.fields import align_columns
+from textsim.scorers.judge.graph_features import MOST_ONWARD
 from textsim.scorers.judge.judge import Judge
 from textsim.scorers.judge.meaning import Meaning
 from textsim.scorers.judge.model import Model, shipped
-from textsim.scorers.judge.predictions import Opinion
-from textsim.scorers.judge.scorer import JudgeScorer
-from textsim.scorers.judge.series import Series
+from textsim.scorers.judge.predictions import Predictions
+from textsim.scorers.judge.scorer import Adjustment, JudgeScorer
+from textsim.scorers.judge.sources import Sources
+from textsim.search.found import NOTHING, Found
 from textsim.settings import AUTO, Settings
 from textsim.tables.names import find_column, listed
 from textsim.text.tokenizer import Tokenizer
@@ -24,46 +29,89 @@ from textsim.vectors.sides import UNNAMED, Side, Sides
 
 CAUTION = 0.2
 """Taken from the log-odds within one table, since a wrong removal costs more than a missed one."""
+OLD_ROWS_SEARCHED = 300
+"""Of the rows that an earlier run has grouped, so many are searched again, to show how duplicates differ."""
 
 
 def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
-    """Judge the candidates. A judge given as the metric brings its fields and habits; otherwise they are learnt."""
-    crossed = sides.others is not None
-    known = settings.metric.model if isinstance(settings.metric, Judge) else shipped(crossed)
-    if known.crossed != crossed:
-        known = _for_other_kind_of_call(known)
+    """Judge the candidates. A judge given as the metric brings its fields and rates; otherwise they are learnt."""
+    model, work = _model_for(sides, settings), settings.work
     tables = [_texts(side) for side in sides]
-    docket = DistinctRecords.of(tables, _tokenizer(settings), settings.work, _found_in(sides, known.fields))
+    fields = _found_in(sides, model.fields) or align_columns(tables, work)
+    distinct = DistinctRecords.of(tables, fields, _tokenizer(settings), work)
+    records = distinct.records
 
-    hearing = Hearing.of(docket.rows, settings.work)
-    company = hearing.first(known.forests.first)
-    habits = known.habits or hearing.habits(company)
-    log_odds = hearing.second(known.forests.second, company, habits)
-    witnesses: list[Witness] = []
-    if not crossed:
-        witnesses.append(Series.of(hearing.measures, habits, log_odds))
-        log_odds -= CAUTION
-    if settings.model is not None and hearing.pairs.size:
-        witnesses.append(Meaning.of(_meaning_vectors(sides, docket, settings), hearing, settings.blend))
-    log_odds += sum(witness.weights for witness in witnesses)
-    learnt = known._replace(fields=tuple(docket.fields), habits=habits)
-    return JudgeScorer(sides, docket, learnt, Opinion(hearing, log_odds, known.correction), witnesses)
+    candidates = block(records, work, _asking(sides, distinct))
+    table_rates = model.table_rates or estimate_table_rates(records, candidates)
+    classifier = Classifier(records, candidates.context, table_rates, work, _known(sides, distinct, candidates.pairs))
+    guess = classifier.first_guess(model.pairwise, candidates)
+    del candidates
+    graph = classifier.graph(guess)
+    guessed_rates = model.guessed_rates or classifier.estimate_rates(guess, graph)
+    log_odds = classifier.collective(model.collective, guess, graph, guessed_rates) - CAUTION * (not records.crossed)
+
+    comparisons = guess.comparisons
+    adjustments: list[Adjustment] = []
+    if sides.sources is not None and not records.crossed:
+        adjustments.append(Sources.of(sides.sources, distinct.distinct_row, comparisons, log_odds))
+    if settings.model is not None and comparisons.size:
+        vectors, are_near = _meaning_vectors(sides, distinct, settings), classifier.context.are_near(*comparisons[:3])
+        adjustments.append(Meaning.of(vectors, comparisons, are_near, settings.blend))
+    log_odds += sum(each.weights for each in adjustments)
+
+    learnt = model._replace(fields=tuple(fields), table_rates=table_rates, guessed_rates=guessed_rates)
+    predictions = Predictions(records, comparisons, log_odds, model.correction)
+    return JudgeScorer(sides, distinct, learnt, predictions, adjustments, _coincidences(sides, distinct), work)
 
 
-def _meaning_vectors(sides: Sides, docket: DistinctRecords, settings: Settings) -> Floats:
+def _model_for(sides: Sides, settings: Settings) -> Model:
+    """A judge of one table can match two of its kind, and the other way round. Only its columns carry over."""
+    model, crossed = (
+        settings.metric.model if isinstance(settings.metric, Judge) else shipped(),
+        sides.others is not None,
+    )
+    if model.crossed == crossed:
+        return model
+    names = [field.left for field in model.fields if field.left is not None]
+    fields = tuple(Field(name, name if crossed else None) for name in names)
+    return Model(model.pairwise, model.collective, fields, crossed)
+
+
+def _asking(sides: Sides, distinct: DistinctRecords) -> Positions | None:
+    """The distinct rows whose candidates are sought, if not all."""
+    if sides.earlier_groups is None or distinct.records.crossed:
+        return None
+    sample = distinct.records.left[:: 1 + len(distinct.records) // OLD_ROWS_SEARCHED]
+    return np.union1d(distinct.distinct_row[sides.earlier_groups < 0], sample)
+
+
+def _known(sides: Sides, distinct: DistinctRecords, candidates: Found) -> Found:
+    """The pairs within each earlier group that has a row among the candidates."""
+    if sides.earlier_groups is None or distinct.records.crossed:
+        return NOTHING
+    group = np.full(len(distinct.records), -1)
+    np.maximum.at(group, distinct.distinct_row, sides.earlier_groups)
+    rows = np.flatnonzero((group >= 0) & np.isin(group, group[np.r_[candidates.left, candidates.right]]))
+    rows = rows[np.argsort(group[rows], kind="stable")]
+    rows = rows[places_in_runs(group[rows]) < MOST_ONWARD]
+    left, right = pairs_within_runs(group[rows])
+    return Found(rows[left], rows[right], np.ones(len(left)))
+
+
+def _coincidences(sides: Sides, distinct: DistinctRecords) -> Positions:
+    """With no ids, equal rows are duplicates however little they tell."""
+    if not sides.docs.has_ids or distinct.records.crossed or distinct.records.n_fields == 1:
+        return np.empty(0, np.int64)
+    return np.setdiff1d(np.flatnonzero(distinct.coincidences()[distinct.distinct_row]), distinct.first_copy)
+
+
+def _meaning_vectors(sides: Sides, distinct: DistinctRecords, settings: Settings) -> Floats:
     """What the model makes of the compared cells of each distinct row."""
     texts: list[str] = []
-    for side, names in zip(sides, zip(*docket.fields, strict=True), strict=False):
+    for side, names in zip(sides, zip(*distinct.fields, strict=True), strict=False):
         compared = replace(side, columns={name: side.columns[name] for name in names if name is not None})
         texts += map(compared.shown, range(len(side)))
-    return meaning_vectors([texts[row] for row in docket.first_copy], settings)
-
-
-def _for_other_kind_of_call(known: Model) -> Model:
-    """A judge of one table can match two of its kind, and the other way round. Only its columns carry over."""
-    names = [field.left for field in known.fields if field.left is not None]
-    fields = tuple(Field(name, None if known.crossed else name) for name in names)
-    return shipped(not known.crossed)._replace(fields=fields)
+    return meaning_vectors([texts[row] for row in distinct.first_copy], settings)
 
 
 def _texts(side: Side) -> CellsByColumn:

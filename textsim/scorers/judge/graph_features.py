@@ -5,50 +5,60 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.special import logit
 
 from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.jit import Array, csr_parts, kernel
-from textsim.scorers.judge.features import Features, of_ends
-from textsim.scorers.judge.rows import DistinctRows
-from textsim.search.found import Found, joined
+from textsim.scorers.judge.features import Column, of_ends
+from textsim.scorers.judge.records import Records
+from textsim.search.found import Found, joined, top
+from textsim.vectors.collection import Sparse
+from textsim.vectors.rows import row_peaks, row_sums
 
 FAINT = 0.02
 """A link under this probability is not worth following."""
+MOST_BRIDGES, MOST_ONWARD = 3, 60
+"""Further candidates are sought through so many partners of a row, and among so many partners of each."""
 
 
 @dataclass(frozen=True, eq=False)
-class Company:
+class Graph:
     """Each row's likely duplicates."""
 
-    rows: DistinctRows
+    records: Records
     links: Found
 
-    def features(self, some: Found) -> Features:
+    def features(self, some: Found) -> list[Column]:
         """For some of the links: each row's other partners, and how far both rows have the same ones."""
-        ends = some.left, some.right
+        ends, crossed = (some.left, some.right), self.records.crossed
         rivals = [np.where(some.score >= self.best[end], self._second_best[end], self.best[end]) for end in ends]
         others = [np.maximum(self.totals[end] - some.score, 0) for end in ends]
-        leads = [np.log((some.score + FAINT) / (rival + FAINT)) for rival in rivals]
-        shares = [some.score / (some.score + rest + FAINT) for rest in others]
-        features = {
-            "first probability": some.score,
-            **of_ends(self.rows, "lead over rival", *leads),
-            **of_ends(self.rows, "share of partners", *shares),
-        }
-        if self.rows.crossed:
-            return features
         common, strongest = np.zeros((2, some.size))
-        _common_partners(self._partners, some.left, some.right, common, strongest)
-        return features | {
-            "strongest common partner": strongest,
-            **of_ends(self.rows, "common partners", *((common + some.score) / (rest + 1) for rest in others)),
-            **of_ends(self.rows, "own partners", *(np.minimum(rest - common, 3) for rest in others)),
-        }
+        if not crossed:
+            of_both = self._partners[some.left].multiply(self._partners[some.right])
+            common, strongest = row_sums(of_both), row_peaks(of_both)
+        return [
+            some.score,
+            logit(some.score.clip(1e-3, 1 - 1e-3)) / 5,
+            strongest,
+            *of_ends(crossed, *(np.log((some.score + FAINT) / (rival + FAINT)) / 3 for rival in rivals)),
+            *of_ends(crossed, *(some.score / (some.score + rest + FAINT) for rest in others)),
+            *of_ends(crossed, *((common + some.score) / (rest + 1) for rest in others)),
+            *of_ends(crossed, *(np.minimum(rest - common, 4) / 4 for rest in others)),
+        ]
+
+    def partners_of_partners(self) -> tuple[Positions, Positions]:
+        """The pairs that are not linked, though a third row is a likely duplicate of both. The lower row is first."""
+        n_rows, likely = len(self.records), self.links.at_least(0.5)
+        both_ways = joined([likely, likely.swapped()])
+        bridges, onward = (self._as_matrix(top(both_ways, most)) for most in (MOST_BRIDGES, MOST_ONWARD))
+        reached = (bridges @ onward).tocoo()
+        left, right, _ = Found(reached.row.astype(np.int64), reached.col, reached.data).without_self().upward()
+        return np.divmod(np.setdiff1d(left * n_rows + right, self.links.left * n_rows + self.links.right), n_rows)
 
     @cached_property
     def best(self) -> Floats:
         """Each row's highest probability."""
-        best = np.zeros(len(self.rows))
+        best = np.zeros(len(self.records))
         for end in (self.links.left, self.links.right):
             np.maximum.at(best, end, self.links.score)
         return best
@@ -61,7 +71,7 @@ class Company:
 
     @cached_property
     def _second_best(self) -> Floats:
-        second, times_best = np.zeros(len(self.rows)), np.zeros(len(self.rows))
+        second, times_best = np.zeros(len(self.records)), np.zeros(len(self.records))
         for end in (self.links.left, self.links.right):
             is_best = self.links.score == self.best[end]
             np.maximum.at(second, end[~is_best], self.links.score[~is_best])
@@ -69,25 +79,13 @@ class Company:
         return np.where(times_best > 1, self.best, second)
 
     @cached_property
-    def _partners(self) -> tuple[Array, Array, Array]:
+    def _partners(self) -> Sparse:
         strong = self.links.at_least(FAINT)
         both_ways = joined([strong, strong.swapped()])
-        return csr_parts(sparse.csr_array((both_ways.score, both_ways[:2]), shape=(len(self.rows),) * 2))
+        return self._as_matrix(both_ways)
+
+    def _as_matrix(self, links: Found) -> Sparse:
+        return sparse.csr_array((links.score, links[:2]), shape=(len(self.records),) * 2)
 
     def _sum_by_row(self, end: Positions, values: Floats) -> Floats:
-        return np.asarray(np.bincount(end, values, len(self.rows)), float)
-
-
-@kernel
-def _common_partners(links: tuple[Array, Array, Array], left: Array, right: Array, sums: Array, highest: Array) -> None:
-    """Over all third rows, the sum and the highest of the probability that it is a duplicate of both."""
-    starts, partners, probabilities = links
-    for pair in range(len(left)):
-        a, b = starts[left[pair]], starts[right[pair]]
-        while a < starts[left[pair] + 1] and b < starts[right[pair] + 1]:
-            partner_a, partner_b = partners[a], partners[b]
-            if partner_a == partner_b:
-                sums[pair] += probabilities[a] * probabilities[b]
-                highest[pair] = max(highest[pair], probabilities[a] * probabilities[b])
-            a += partner_a <= partner_b
-            b += partner_b <= partner_a
+        return np.asarray(np.bincount(end, values, len(self.records)), float)

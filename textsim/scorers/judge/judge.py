@@ -12,7 +12,7 @@ from textsim.scorers.judge.model import Model, from_json, to_json
 from textsim.settings import FittedMetric
 
 FORMAT = "textsim-judge"
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +28,7 @@ class Judge(FittedMetric):
     """
 
     model: Model = field(kw_only=True)
+    """What it knows, for textsim's own use."""
 
     def __repr__(self) -> str:
         return f"<Judge: {', '.join(self.columns) or 'texts'}>"

@@ -1,4 +1,4 @@
-"""Corrects the forests' log-odds by the user's answers, and chooses what to ask next.
+"""Corrects the networks' log-odds by the user's answers, and chooses what to ask next.
 
 The correction is a logistic regression on traits of the pair, with a Gaussian prior around no correction. So a few
 answers mostly move the line between same and different, more of them reweigh the fields, and a wrong one does little.
@@ -11,11 +11,11 @@ import numpy as np
 from scipy.special import expit
 
 from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.scorers.judge import measure_kernels as kernels
-from textsim.scorers.judge.comparisons import Level, Measures, closeness
+from textsim.scorers.judge import word_alignment as words
+from textsim.scorers.judge.comparisons import Comparisons, Level, closeness
 
-ROW_TRAITS = ("gram cosine", "lower cover", "higher cover", "lower rarest uncovered", "higher rarest uncovered",
-              "rarest shared word", "rarest shared code")  # fmt: skip
+ROW_TRAITS, FIELD_TRAITS = 9, 5
+"""How many traits describe the whole rows, and how many each field."""
 OFFSET_SPREAD, SLOPE_SPREAD, TRAIT_SPREAD = 1.0, 0.5, 2.0
 """The prior's standard deviations: of a shift of all log-odds, of their scale, and of each other trait's weight."""
 SLIP = 0.05
@@ -23,23 +23,37 @@ SLIP = 0.05
 ROUNDS = 30
 OWN_WORTH = 2.0
 """What settling a doubtful pair is worth in itself, beside what its answer says of the others."""
-_ROW_TRAITS = [kernels.ROW_MEASURES.index(name) for name in ROW_TRAITS]
 
 
 def count_traits(n_fields: int) -> int:
     """The number of columns that ``traits_of`` gives."""
-    return 2 + len(ROW_TRAITS) + 4 * n_fields
+    return ROW_TRAITS + FIELD_TRAITS * n_fields
 
 
-def traits_of(measures: Measures, log_odds: Floats) -> Floats:
-    """For each pair: a constant, its log-odds, some measures of the whole rows, and four of each field."""
+def traits_of(comparisons: Comparisons, log_odds: Floats) -> Floats:
+    """For each pair: a constant, its log-odds, some measures of the whole rows, and five of each field.
+
+    A saved judge has a weight for each, in this order.
+    """
+
+    def measure(at: int) -> Floats:
+        return comparisons.measures[..., at] / words.FULL
+
+    levels = comparisons.levels
+    is_blank = levels > Level.EQUAL
+    n_filled = np.maximum((~is_blank).sum(axis=1), 1)
+    own_shares = words.MORE_OWN_SHARE, words.LESS_OWN_SHARE
+    covers = [1 - (measure(at) * ~is_blank).sum(axis=1) / n_filled for at in own_shares]
+    rarities = words.LESS_RARE_OWN, words.MORE_RARE_OWN, words.RAREST_SHARED, words.RAREST_CODE
+    of_rows = comparisons.cosine, *covers, *(measure(at).max(axis=1) for at in rarities)
     of_fields = (
-        np.where(measures.levels == Level.BLANK, 0.5, closeness(measures.of_fields) / kernels.FULL),
-        (measures.levels == Level.EQUAL) / 2,
-        (measures.levels == Level.BLANK) / 2,
-        measures.of_fields[..., kernels.NUMBERS_CLASH] / kernels.FULL / 2,
+        np.where(is_blank, 0.5, closeness(comparisons)),
+        (levels == Level.EQUAL) / 2,
+        is_blank / 2,
+        (measure(words.FEWER_OWN_NUMBERS) > 0) / 2,
+        (levels <= Level.CONFLICT) / 2,
     )
-    return np.column_stack([np.ones(len(log_odds)), log_odds / 4, measures.of_rows[:, _ROW_TRAITS], *of_fields])
+    return np.column_stack([np.ones(len(log_odds)), log_odds / 4, *of_rows, *of_fields])
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,13 @@ from scipy import sparse
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import weighed_slices
 from textsim.search.found import Found, Search, best_of, joined
-from textsim.vectors.collection import Matrix
+from textsim.vectors.collection import Sparse
 
 PAIRS_A_BATCH = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts:
+class Lookup:
     """A pair that was not judged scores 0, and two copies of one distinct row score 1."""
 
     judged: Found
@@ -24,7 +24,7 @@ class Verdicts:
     n_distinct: int
 
     @cached_property
-    def matrix(self) -> Matrix:
+    def matrix(self) -> Sparse:
         every_row = np.arange(self.n_distinct)
         cells = joined([self.judged, self.judged.swapped(), Found(every_row, every_row, np.ones(self.n_distinct))])
         return sparse.csr_array((cells.score, (cells.left, cells.right)), shape=(self.n_distinct,) * 2)
@@ -43,11 +43,11 @@ class Verdicts:
         return grid[:, column_of]
 
 
-class VerdictSearch(Search):
+class LookupSearch(Search):
     """Every pair of copies of a judged pair that reaches the floor."""
 
-    def __init__(self, verdicts: Verdicts, floor: float) -> None:
-        self.distinct_row, self.matrix = verdicts.distinct_row, verdicts.matrix.copy()
+    def __init__(self, lookup: Lookup, floor: float) -> None:
+        self.distinct_row, self.matrix = lookup.distinct_row, lookup.matrix.copy()
         self.matrix.data[self.matrix.data < floor] = 0
         self.matrix.eliminate_zeros()
 

@@ -1,4 +1,4 @@
-"""A sentence model as one more witness for the judge."""
+"""A sentence model as further evidence for the judge."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from textsim.metrics.explanation import Evidence
-from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import even_slices
-from textsim.scorers.judge.classifier import Hearing
+from textsim.scorers.judge.comparisons import Comparisons
 from textsim.scorers.judge.explain import of_whole_rows
 
 USUAL_BLEND = 0.3
@@ -20,7 +20,7 @@ PAIRS_A_STEP = 4096
 
 @dataclass(frozen=True, eq=False)
 class Meaning:
-    """The forests have weighed the wording, so the model counts only as far as its cosine is not what that predicts.
+    """The networks have weighed the wording, so the model counts only as far as its cosine is not what that predicts.
 
     Models differ in the range of their cosines, so the prediction is a line through this call's own near pairs.
     """
@@ -29,12 +29,12 @@ class Meaning:
     cosines: Floats
 
     @classmethod
-    def of(cls, vectors: Floats, hearing: Hearing, blend: float | None) -> Self:
+    def of(cls, vectors: Floats, comparisons: Comparisons, are_near: Mask, blend: float | None) -> Self:
         """``vectors`` has a unit vector for each distinct row."""
-        left, right, wording = hearing.pairs
+        left, right, wording = comparisons[:3]
         cosines = _cosines(vectors, left, right)
         # Two anchors keep the line defined, and sensible, in a table of a few rows.
-        near_wording, near_cosines = np.r_[wording[hearing.are_near], 0, 1], np.r_[cosines[hearing.are_near], 0.3, 1]
+        near_wording, near_cosines = np.r_[wording[are_near], 0, 1], np.r_[cosines[are_near], 0.3, 1]
         slope, intercept = np.polyfit(near_wording, near_cosines, 1)
         spread = max(LEAST_SPREAD, np.std(near_cosines - slope * near_wording))
         surprise = (cosines - slope * wording - intercept) / spread

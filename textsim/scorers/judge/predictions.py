@@ -10,27 +10,27 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.runtime.work import even_slices
-from textsim.scorers.judge.classifier import Hearing, Some
-from textsim.scorers.judge.comparisons import PAIRS_A_STEP
+from textsim.scorers.judge.comparisons import Comparisons, Level, steps_of
 from textsim.scorers.judge.entry import THRESHOLD
 from textsim.scorers.judge.learning import Lesson, traits_of
+from textsim.scorers.judge.records import Records
 from textsim.search.found import Found, top
 
 MOST_UNSURE = 5000
 """The pairs that questions are chosen from."""
 TEMPER = 1.5
-"""The forests are too sure on a table unlike those they were fitted on, so doubt reaches this much further."""
+"""The networks are too sure on a table unlike those they were fitted on, so doubt reaches this much further."""
 FAINT = 1e-3
 """A pair under this probability is not worth a question."""
 
 
 @dataclass(frozen=True, eq=False)
-class Opinion:
-    """``correction`` has a weight for each trait of a pair, and adds to the forests' log-odds."""
+class Predictions:
+    """``correction`` has a weight for each trait of a pair, and adds to the networks' log-odds."""
 
-    hearing: Hearing
-    forest_log_odds: Floats
+    records: Records
+    comparisons: Comparisons
+    untaught_log_odds: Floats
     correction: Floats | None = None
     answered: Positions = field(default_factory=lambda: np.empty(0, np.int64))
     """The places among the candidates of the pairs that the user has answered."""
@@ -40,20 +40,29 @@ class Opinion:
     @cached_property
     def log_odds(self) -> Floats:
         if self.correction is None:
-            return self.forest_log_odds
-        steps = even_slices(len(self.forest_log_odds), PAIRS_A_STEP)
+            return self.untaught_log_odds
+        steps = steps_of(self.comparisons.size, self.records.n_fields)
         corrections = ((self._traits(some) * self.correction).sum(axis=1) for some in steps)
-        return np.asarray(self.forest_log_odds + np.concatenate([[], *corrections]))
+        return np.asarray(self.untaught_log_odds + np.concatenate([*corrections]))
 
     @cached_property
     def probabilities(self) -> Found:
         """Rows of two tables that are equal in every field are as sure as copies within one."""
-        return self.hearing.pairs._replace(score=np.where(self.hearing.are_equal, 1.0, expit(self.log_odds)))
+        left, right = self.comparisons[:2]
+        return Found(left, right, np.where(self._are_equal, 1.0, expit(self.log_odds)))
+
+    def places_of(self, left: Positions, right: Positions) -> tuple[Positions, Mask]:
+        """Where some pairs stand among the judged ones, and whether they do."""
+        wanted = np.minimum(left, right) * len(self.records) + np.maximum(left, right)
+        keys = np.append(self.comparisons.left * len(self.records) + self.comparisons.right, len(self.records) ** 2)
+        in_order = np.argsort(keys, kind="stable")
+        places = in_order[np.searchsorted(keys, wanted, sorter=in_order)]
+        return places, keys[places] == wanted
 
     def after(self, left: Positions, right: Positions, same: Mask) -> Self:
         """Corrected by answers on pairs of distinct rows. A pair that was not judged teaches nothing."""
-        places, is_candidate = self.hearing.places_of(left, right)
-        teaches = np.flatnonzero(is_candidate)[~self.hearing.are_equal[places[is_candidate]]]
+        places, is_candidate = self.places_of(left, right)
+        teaches = np.flatnonzero(is_candidate)[~self._are_equal[places[is_candidate]]]
         places = places[teaches]
         lesson = self._prior.after(self._traits(places), self.log_odds[places], same[teaches])
         correction = lesson.weights if self.correction is None else self.correction + lesson.weights
@@ -67,13 +76,18 @@ class Opinion:
         return self.probabilities.where(places[chosen])
 
     @cached_property
+    def _are_equal(self) -> Mask:
+        levels = self.comparisons.levels
+        return np.asarray(((levels == Level.EQUAL) | (levels == Level.BOTH_BLANK)).all(axis=1) & self.records.crossed)
+
+    @cached_property
     def _prior(self) -> Lesson:
         places, doubt = self._unsure(self._deciding(), THRESHOLD)
         return Lesson.none_yet(self._traits(places[doubt >= doubt.max(initial=0) / 3]))
 
     def _unsure(self, places: Positions, threshold: float) -> tuple[Positions, Floats]:
         """Of some pairs, those nearest the threshold, with the variance of each one's answer."""
-        places = places[~self.hearing.are_equal[places]]
+        places = places[~self._are_equal[places]]
         distance = np.abs(self.log_odds[places] - logit(np.clip(threshold, FAINT, 1 - FAINT)))
         nearest = np.argsort(distance, kind="stable")[:MOST_UNSURE]
         chance_of_error = expit(-distance[nearest] / TEMPER)
@@ -83,14 +97,14 @@ class Opinion:
         """Each left row's best pair; or in one table, the best links that connect the rows without a circle."""
         from scipy.sparse.csgraph import minimum_spanning_tree
 
-        scores, n_rows = self.probabilities.score.copy(), len(self.hearing.rows)
+        scores, n_rows = self.probabilities.score.copy(), len(self.records)
         scores[self.answered] = self.answers
         pairs = self.probabilities._replace(score=scores).at_least(FAINT)
-        if self.hearing.rows.crossed:
-            return self.hearing.places_of(*top(pairs, 1)[:2])[0]
+        if self.records.crossed:
+            return self.places_of(*top(pairs, 1)[:2])[0]
         ends = pairs.left.astype(np.int32), pairs.right.astype(np.int32)
         tree = minimum_spanning_tree(sparse.csr_array((2 - pairs.score, ends), shape=(n_rows, n_rows))).tocoo()
-        return self.hearing.places_of(tree.row.astype(np.int64), tree.col.astype(np.int64))[0]
+        return self.places_of(tree.row.astype(np.int64), tree.col.astype(np.int64))[0]
 
-    def _traits(self, some: Some) -> Floats:
-        return traits_of(self.hearing.measures.where(some), self.forest_log_odds[some])
+    def _traits(self, some: slice | Positions) -> Floats:
+        return traits_of(self.comparisons.where(some), self.untaught_log_odds[some])

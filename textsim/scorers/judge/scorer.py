@@ -1,85 +1,128 @@
 """The judge as a scorer."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from textsim.metrics.explanation import Evidence, Explanation
 from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.scorers.judge.agreement_rates import field_evidence
-from textsim.scorers.judge.comparisons import measure_pairs
+from textsim.runtime.work import Work
 from textsim.scorers.judge.distinct_records import DistinctRecords
-from textsim.scorers.judge.explain import Witness, field_evidence_in_words
+from textsim.scorers.judge.entry import THRESHOLD
+from textsim.scorers.judge.explain import ExplainedPair
 from textsim.scorers.judge.judge import Judge
-from textsim.scorers.judge.lookup import Verdicts, VerdictSearch
+from textsim.scorers.judge.lookup import Lookup, LookupSearch
 from textsim.scorers.judge.model import Model
-from textsim.scorers.judge.predictions import Opinion
+from textsim.scorers.judge.predictions import Predictions
 from textsim.scorers.scorer import Scorer
-from textsim.search.found import Found, Search
+from textsim.search.found import Found, Search, joined
 from textsim.search.keyed import Keys, SiftedSearch
 from textsim.settings import AUTO
 from textsim.vectors.sides import Side, Sides
 
+ALIKE_COSINE, ALIKE_PROBABILITY = 0.6, 0.1
+"""A pair that reaches either is one that a reader might take for duplicates."""
 
+
+class Adjustment(Protocol):
+    """Something beside the networks that adds to the log-odds of each judged pair."""
+
+    @property
+    def weights(self) -> Floats: ...
+
+    def evidence(self, place: int) -> Evidence:
+        """What it says of the pair at that place."""
+
+
+@dataclass(eq=False)
 class JudgeScorer(Scorer):
     """Scores a pair by the probability that both rows are the same thing."""
 
-    def __init__(
-        self, sides: Sides, docket: DistinctRecords, knowledge: Model, opinion: Opinion, witnesses: Sequence[Witness]
-    ) -> None:
-        self.witnesses = witnesses
-        self.sides, self.docket, self.knowledge, self.opinion = sides, docket, knowledge, opinion
-        has_words = np.asarray(docket.rows.filled.any(axis=1))
-        self.layout, self.work = sides.layout(~has_words[docket.distinct_row]), opinion.hearing.work
-        self.verdicts = Verdicts(opinion.probabilities, docket.distinct_row, len(docket.rows))
+    sides: Sides
+    distinct: DistinctRecords
+    model: Model
+    predictions: Predictions
+    adjustments: Sequence[Adjustment]
+    coincidences: Positions
+    """The rows of the call that equal an earlier one only by chance."""
+    work: Work
+
+    def __post_init__(self) -> None:
+        has_words = np.asarray(self.distinct.records.filled.any(axis=1))
+        self.layout = self.sides.layout(~has_words[self.distinct.distinct_row])
 
     @property
     def judge(self) -> Judge:
-        return Judge(model=self.knowledge._replace(correction=self.opinion.correction))
+        return Judge(model=self.model._replace(correction=self.predictions.correction))
 
     def score(self, left: Positions, right: Positions) -> Floats:
-        return self.verdicts.score(left, right)
+        return self._lookup.score(left, right)
 
     def grid(self, left: Positions, right: Positions) -> Floats:
-        return self.verdicts.grid(left, right)
+        return self._lookup.grid(left, right)
 
     def search(self, floor: float) -> Search:
-        return VerdictSearch(self.verdicts, floor)
+        return LookupSearch(self._lookup, floor)
 
     def keyed_search(self, floor: float, keys: Keys) -> Search:
         return SiftedSearch(self.search(floor), keys)
 
     def identities(self) -> Positions:
-        return self.docket.distinct_row
+        return self._lookup.distinct_row
 
     def taught(self, left: Positions, right: Positions, same: Mask) -> "JudgeScorer":
-        opinion = self.opinion.after(self.docket.distinct_row[left], self.docket.distinct_row[right], same)
-        return JudgeScorer(self.sides, self.docket, self.knowledge, opinion, self.witnesses)
+        distinct_row = self.distinct.distinct_row
+        return replace(self, predictions=self.predictions.after(distinct_row[left], distinct_row[right], same))
 
     def questions(self, threshold: float, n: int, is_open: Callable[[Found], Mask]) -> Found:
-        def as_first_copies(found: Found) -> Found:
-            return Found(self.docket.first_copy[found.left], self.docket.first_copy[found.right], found.score)
+        return self._of_call(self.predictions.questions(threshold, n, lambda found: is_open(self._of_call(found))))
 
-        return as_first_copies(self.opinion.questions(threshold, n, lambda found: is_open(as_first_copies(found))))
+    def look_alikes(self) -> Found:
+        """The pairs that look alike, with their probabilities. Which of them stay apart is for the grouping to say."""
+        pairs = self.predictions.probabilities
+        are_alike = (self.predictions.comparisons.cosine >= ALIKE_COSINE) | (pairs.score >= ALIKE_PROBABILITY)
+        firsts = self.distinct.first_copy[self.distinct.distinct_row[self.coincidences]]
+        by_chance = Found(firsts, self.coincidences, np.zeros(len(firsts)))
+        return joined([self._of_call(pairs.where(are_alike)), by_chance]).upward()
+
+    def reason_apart(self, left: int, right: int) -> tuple[str, str]:
+        """The column that keeps two rows apart, and a sentence on it."""
+        return self._explained(left, right).reason_apart()
 
     def explain(self, left: int, right: int) -> Explanation:
         score = float(self.score(np.array([left]), np.array([right]))[0])
-        return Explanation(AUTO, score, 1 - score, columns=tuple(self._evidence(left, right)))
+        evidence = list(self._explained(left, right).evidence(are_apart=score < THRESHOLD))
+        (place,), (is_judged,) = self.predictions.places_of(*self.distinct.distinct_row[[[left], [right]]])
+        evidence += [each.evidence(place) for each in self.adjustments if is_judged and each.weights[place]]
+        return Explanation(AUTO, score, 1 - score, columns=tuple(evidence))
 
-    def _evidence(self, left: int, right: int) -> Iterator[Evidence]:
-        assert self.knowledge.habits is not None
-        rows, (a, b) = self.docket.rows, self.docket.distinct_row[[[left], [right]]]
-        measures = measure_pairs(rows, a, b, self.work)
-        weights = field_evidence(rows, measures, self.knowledge.habits, self.opinion.hearing.chance)[0].tolist()
-        partner = right - self.layout.others.start
-        for at, field in enumerate(self.docket.fields):
-            their_column = field.right if rows.crossed else field.left
-            cells = _cell(self.sides.docs, field.left, left), _cell(self.sides.partners, their_column, partner)
-            rows_with_value = int(rows.value_counts[a[0], at] + (a[0] == b[0]))
-            yield field_evidence_in_words(field, cells, measures, at, weights[at], rows_with_value)
-        (place,), (is_candidate,) = self.opinion.hearing.places_of(a, b)
-        yield from (witness.evidence(place) for witness in self.witnesses if is_candidate and witness.weights[place])
+    @cached_property
+    def _lookup(self) -> Lookup:
+        numbers, n_distinct = self.distinct.distinct_row.copy(), len(self.distinct.records)
+        numbers[self.coincidences] = n_distinct + np.arange(len(self.coincidences))
+        return Lookup(self.predictions.probabilities, numbers, n_distinct + len(self.coincidences))
+
+    def _of_call(self, found: Found) -> Found:
+        """Pairs of distinct rows, as pairs of their first copies."""
+        return Found(self.distinct.first_copy[found.left], self.distinct.first_copy[found.right], found.score)
+
+    def _explained(self, left: int, right: int) -> ExplainedPair:
+        assert self.model.table_rates is not None
+        assert self.model.guessed_rates is not None
+        records, fields, partner = self.distinct.records, self.distinct.fields, right - self.layout.others.start
+        cells = [
+            (
+                _cell(self.sides.docs, ours, left),
+                _cell(self.sides.partners, theirs if records.crossed else ours, partner),
+            )
+            for ours, theirs in fields
+        ]
+        a, b = self.distinct.distinct_row[[left, right]].tolist()
+        rates = self.model.guessed_rates.duplicates, self.model.table_rates.by_chance
+        return ExplainedPair(records, fields, (a, b), cells, *rates)
 
 
 def _cell(side: Side, column: str | None, position: int) -> str:

@@ -1,0 +1,49 @@
+"""A small neural network over the set of a pair's fields (Deep Sets, Zaheer et al. 2017).
+
+Two layers read each field alike, their outputs are summed, and two more weigh the sums. So the answer depends on
+neither the order nor the names of the columns. ``benchmarks/judge/training.py`` fits it.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textsim.runtime.arrays import Floats
+from textsim.scorers.judge.features import Features
+
+Weights = NDArray[np.float32]
+
+
+class Network(NamedTuple):
+    """The weights and biases of each layer."""
+
+    of_measures: Weights
+    of_level: Weights
+    cell_weights: Weights
+    cell_bias: Weights
+    of_sums: Weights
+    of_pair: Weights
+    pair_bias: Weights
+    last_weights: Weights
+    last_bias: Weights
+
+    def predict(self, features: Features) -> Floats:
+        """The log-odds that each pair is one thing."""
+        n_pairs, n_fields, n_measures = features.measures.shape
+        hidden = features.measures.reshape(-1, n_measures) @ self.of_measures
+        hidden += (features.of_levels @ self.of_level)[features.level_rows.ravel()]
+        cells = _relu(hidden) @ self.cell_weights
+        cells += self.cell_bias
+        sums = np.log1p(np.ones(n_fields, np.float32) @ _relu(cells).reshape(n_pairs, n_fields, len(self.cell_bias)))
+        hidden = _relu(sums @ self.of_sums + features.of_pairs @ self.of_pair + self.pair_bias)
+        return np.asarray(hidden @ self.last_weights + self.last_bias, float)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Sequence[object]]) -> Self:
+        return cls(**{name: np.array(weights, np.float32) for name, weights in stored.items()})
+
+
+def _relu(values: Weights) -> Weights:
+    return np.maximum(values, 0, out=values)

@@ -1,0 +1,291 @@
+"""Aligns the words of two rows, to tell how their cells differ: by noise, or by another good value.
+
+Each word is accounted for in the kindest way that the other row allows. It is *shared* with the same cell, *misspelt*
+or *abbreviated* there, *moved* to another cell, or *resembles* a word that is as good as itself. Else it is its *own*.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from textsim.runtime.jit import Array, kernel
+
+Lists = tuple[Array, Array]
+"""Where each list starts, and the items of all of them."""
+
+WORD, NUMBER, CODE = range(3)
+OWN, RESEMBLING, MOVED, ABBREVIATED, MISSPELT, SHARED = range(6)
+(
+    LESS_OWN_SHARE, MORE_OWN_SHARE, LESS_RARE_OWN, MORE_RARE_OWN, FEWER_OWN_WORDS, MORE_OWN_WORDS,
+    FEWER_OWN_NUMBERS, MORE_OWN_NUMBERS, FEWER_UNALIGNED, OWN_CODES, OWN_FIRST_WORDS,
+    SHARED_WEIGHT, RAREST_SHARED, RAREST_CODE, RAREST_PART_OF_CODE, MOVED_SHARE,
+    TYPOS, ABBREVIATIONS, RESEMBLING_WORDS, RESEMBLING_CODES, SHORTEST_CHANGED, REORDERED,
+) = WORD_MEASURES = range(22)  # fmt: skip
+FULL = 255
+"""Measures are bytes, in which this stands for 1."""
+MOST_WORDS = 40
+"""Of a cell's unshared words, so many are searched for typos."""
+LONGEST_WORD = 40
+
+
+class Terms(NamedTuple):
+    """What ``Records`` and its ``Lexicon`` know, as plain arrays."""
+
+    values: Array
+    words_of_value: Lists
+    letters_of_word: Lists
+    letter_masks: Array
+    sorts: Array
+    lengths: Array
+    counts: Array
+    rarity: Array
+
+
+@kernel
+def align(terms: Terms, left: Array, right: Array, longest_row: int, measures: Array) -> None:
+    """Fill in the ``WORD_MEASURES`` of each pair and field. Scratch arrays hold the left row, then the right."""
+    n_fields = terms.values.shape[1]
+    words, states = np.zeros((2, longest_row), np.int32), np.zeros((2, longest_row), np.uint8)
+    bounds, marks = np.zeros((2, n_fields + 1), np.int64), np.zeros(len(terms.rarity), np.uint8)
+    loose, edits = np.zeros((2, 2, longest_row), np.int64), np.zeros((3, LONGEST_WORD + 1), np.int64)
+    sums = np.zeros((2, 8))
+    for pair in range(len(left)):
+        _lay_out(terms.values[left[pair]], terms.words_of_value, words[0], bounds[0])
+        _lay_out(terms.values[right[pair]], terms.words_of_value, words[1], bounds[1])
+        states[0, : bounds[0, -1]] = OWN
+        states[1, : bounds[1, -1]] = OWN
+        for field in range(n_fields):
+            if terms.values[left[pair], field] == terms.values[right[pair], field]:
+                states[0, bounds[0, field] : bounds[0, field + 1]] = SHARED
+                states[1, bounds[1, field] : bounds[1, field + 1]] = SHARED
+            else:
+                _mark_equal(terms.sorts, words, bounds, field, field + 1, marks, states, SHARED)
+                _mark_joined(terms.letters_of_word, terms.sorts, words, bounds, field, states)
+        _mark_similar(terms, words, bounds, states, loose, edits)
+        _mark_equal(terms.sorts, words, bounds, 0, n_fields, marks, states, MOVED)
+        for field in range(n_fields):
+            _measure(
+                terms.sorts, terms.rarity, terms.lengths, words, bounds, field, states, sums, measures[pair, field]
+            )
+
+
+@kernel
+def _lay_out(values: Array, words_of_value: Lists, words: Array, bounds: Array) -> None:
+    """Write a row's words one after another, and where each cell's begin."""
+    starts, items = words_of_value
+    size = 0
+    for field in range(len(values)):
+        for at in range(starts[values[field]], starts[values[field] + 1]):
+            words[size] = items[at]
+            size += 1
+        bounds[field + 1] = size
+
+
+@kernel
+def _mark_equal(
+    sorts: Array, words: Array, bounds: Array, first: int, end: int, marks: Array, states: Array, state: int
+) -> None:
+    """Give a state to the words that both rows have in some fields. No number moves: issue 2 is not page 2."""
+    for side in range(2):
+        for at in range(bounds[side, first], bounds[side, end]):
+            marks[words[side, at]] |= 1 + side
+    for side in range(2):
+        for at in range(bounds[side, first], bounds[side, end]):
+            word = words[side, at]
+            if marks[word] == 3 and states[side, at] < state and (state == SHARED or sorts[word] != NUMBER):
+                states[side, at] = state
+    for side in range(2):
+        for at in range(bounds[side, first], bounds[side, end]):
+            marks[words[side, at]] = 0
+
+
+@kernel
+def _mark_joined(letters_of_word: Lists, sorts: Array, words: Array, bounds: Array, field: int, states: Array) -> None:
+    """Share a word that the other cell writes as several."""
+    starts, letters = letters_of_word
+    for side in range(2):
+        other = 1 - side
+        other_end = min(bounds[other, field + 1], bounds[other, field] + MOST_WORDS)
+        for at in range(bounds[side, field], min(bounds[side, field + 1], bounds[side, field] + MOST_WORDS)):
+            word = words[side, at]
+            if states[side, at] == SHARED or (sorts[word] == NUMBER and letters[starts[word + 1] - 1] <= ord("9")):
+                continue
+            for first in range(bounds[other, field], other_end - 1):
+                place, part = starts[word], first
+                while part < other_end and place < starts[word + 1]:
+                    start, size = (
+                        starts[words[other, part]],
+                        starts[words[other, part] + 1] - starts[words[other, part]],
+                    )
+                    if place + size > starts[word + 1] or _common_start(letters, place, start, size) < size:
+                        break
+                    place, part = place + size, part + 1
+                if place == starts[word + 1]:
+                    states[side, at] = SHARED
+                    states[other, first:part] = SHARED
+                    break
+
+
+@kernel
+def _common_start(letters: Array, a: int, b: int, most: int) -> int:
+    size = 0
+    while size < most and letters[a + size] == letters[b + size]:
+        size += 1
+    return size
+
+
+@kernel
+def _mark_similar(terms: Terms, words: Array, bounds: Array, states: Array, loose: Array, edits: Array) -> None:
+    """Compare each unshared word of one row with each of the other. ``loose`` gets their places and fields."""
+    n_left, n_right = _list_loose(bounds[0], states[0], loose[0]), _list_loose(bounds[1], states[1], loose[1])
+    (starts, letters), masks, sorts, counts = terms.letters_of_word, terms.letter_masks, terms.sorts, terms.counts
+    for i in range(n_left):
+        at, field = loose[0, 0, i], loose[0, 1, i]
+        for j in range(n_right):
+            other_at, in_one_field = loose[1, 0, j], loose[1, 1, j] == field
+            a, b = words[0, at], words[1, other_at]
+            if starts[a + 1] - starts[a] > starts[b + 1] - starts[b]:
+                a, b = b, a
+            lacking = masks[a] & ~masks[b]
+            lacking &= lacking - 1
+            begins_alike = in_one_field and letters[starts[a]] == letters[starts[b]]
+            if a == b or sorts[a] == NUMBER or sorts[b] == NUMBER or (lacking & (lacking - 1) and not begins_alike):
+                continue
+            state = _relation(starts, letters, a, b, sorts[a] == CODE or sorts[b] == CODE, in_one_field, edits)
+            rarer, commoner = min(counts[a], counts[b]), max(counts[a], counts[b])
+            if state == MISSPELT and rarer > 2 and 8 * rarer > commoner:  # the table knows both spellings well
+                state = RESEMBLING
+            if not in_one_field and state != OWN:
+                state = MOVED if state >= MOVED else OWN
+            states[0, at] = max(states[0, at], state)
+            states[1, other_at] = max(states[1, other_at], state)
+
+
+@kernel
+def _list_loose(bounds: Array, states: Array, loose: Array) -> int:
+    size = 0
+    for field in range(len(bounds) - 1):
+        room = size + MOST_WORDS
+        for at in range(bounds[field], bounds[field + 1]):
+            if states[at] != SHARED and size < min(room, 3 * MOST_WORDS):
+                loose[0, size], loose[1, size] = at, field
+                size += 1
+    return size
+
+
+@kernel
+def _relation(starts: Array, letters: Array, a: int, b: int, is_code: bool, in_one_field: bool, edits: Array) -> int:
+    """How a word stands to one that is at least as long."""
+    start_a, start_b = starts[a], starts[b]
+    short, long = starts[a + 1] - start_a, starts[b + 1] - start_b
+    if long > LONGEST_WORD:
+        return OWN
+    prefix = _common_start(letters, start_a, start_b, short)
+    if is_code:
+        for offset in range(long - short + 1 if short >= 5 else 0):
+            if _common_start(letters, start_a, start_b + offset, short) == short:
+                return ABBREVIATED
+        is_slip = (
+            in_one_field and long - short <= 1 and _distance(letters, start_a, short, start_b, long, 1, edits) <= 1
+        )
+        return RESEMBLING if is_slip else OWN
+    allowed = 0 if long < (4 if in_one_field else 6) else 1 if long < 7 or prefix == 0 else 2
+    if long - short <= allowed and _distance(letters, start_a, short, start_b, long, allowed, edits) <= allowed:
+        return MISSPELT
+    if not (in_one_field and prefix):
+        return OWN
+    found = prefix
+    for at in range(start_b + prefix, start_b + long):
+        found += found < short and letters[start_a + found] == letters[at]
+    if prefix == short or (found == short and short <= 4 and letters[start_a] <= ord("z")):
+        return ABBREVIATED
+    return RESEMBLING if (prefix >= 4 and 2 * prefix >= short) or (long == 3 and prefix == 2) else OWN
+
+
+@kernel
+def _distance(letters: Array, a: int, size_a: int, b: int, size_b: int, limit: int, rows: Array) -> int:
+    """The optimal string alignment distance of two words, or any number over the limit if it is."""
+    for j in range(size_b + 1):
+        rows[0, j] = j
+    for i in range(1, size_a + 1):
+        now, before, earlier = i % 3, (i - 1) % 3, (i - 2) % 3
+        rows[now, 0] = least = i
+        for j in range(1, size_b + 1):
+            cost = rows[before, j - 1] + (letters[a + i - 1] != letters[b + j - 1])
+            cost = min(cost, rows[before, j] + 1, rows[now, j - 1] + 1)
+            if (
+                i > 1
+                and j > 1
+                and letters[a + i - 1] == letters[b + j - 2]
+                and letters[a + i - 2] == letters[b + j - 1]
+            ):
+                cost = min(cost, rows[earlier, j - 2] + 1)
+            rows[now, j], least = cost, min(least, cost)
+        if least > limit:
+            return int(least)
+    return int(rows[size_a % 3, size_b])
+
+
+@kernel
+def _measure(
+    sorts: Array, rarities: Array, lengths: Array, words: Array, bounds: Array, field: int, states: Array, sums: Array,
+    out: Array,
+) -> None:  # fmt: skip
+    """Sum up one field. A count ``n`` is stored as ``n / (n + 1)``, and is never rounded down to none."""
+    shared = moved = rarest_shared = rarest_code = part_of_code = shortest = 0.0
+    own_firsts = typos = abbreviations = resembling_words = resembling_codes = 0
+    for side in range(2):
+        weight = own_weight = rarest_own = 0.0
+        own_words = own_numbers = own_codes = unaligned = 0
+        for at in range(bounds[side, field], bounds[side, field + 1]):
+            word, state = words[side, at], states[side, at]
+            rarity, sort = rarities[word], sorts[word]
+            weight += rarity
+            unaligned += state in (OWN, MOVED)
+            if state == OWN:
+                own_weight, rarest_own = own_weight + rarity, max(rarest_own, rarity)
+                own_words, own_numbers = own_words + 1, own_numbers + (sort >= NUMBER)
+                own_codes += sort == CODE
+                own_firsts += at == bounds[side, field]
+            elif state in (SHARED, MOVED):
+                shared, moved = shared + rarity * (state == SHARED), moved + rarity * (state == MOVED)
+                rarest_shared, rarest_code = max(rarest_shared, rarity), max(rarest_code, rarity * (sort == CODE))
+            elif sort == CODE:
+                part_of_code = max(part_of_code, rarity * (state == ABBREVIATED))
+                resembling_codes += state == RESEMBLING
+            else:
+                typos, abbreviations = typos + (state == MISSPELT), abbreviations + (state == ABBREVIATED)
+                resembling_words += state == RESEMBLING
+                shortest = max(shortest, 1 / lengths[word])
+        sums[side, 0], sums[side, 1], sums[side, 2] = own_weight / (weight + 1e-9), rarest_own, _share(own_words / 2)
+        sums[side, 3], sums[side, 4], sums[side, 5] = _share(own_numbers), _share(unaligned), _share(own_codes)
+        sums[side, 6] = weight
+    for at in range(4):
+        out[2 * at], out[2 * at + 1] = FULL * min(sums[0, at], sums[1, at]), FULL * max(sums[0, at], sums[1, at])
+    out[FEWER_UNALIGNED], out[OWN_CODES] = FULL * min(sums[0, 4], sums[1, 4]), FULL * min(sums[0, 5], sums[1, 5])
+    out[OWN_FIRST_WORDS] = FULL * own_firsts / 2
+    out[SHARED_WEIGHT], out[RAREST_SHARED] = FULL * _share(shared / 4), FULL * rarest_shared
+    out[RAREST_CODE], out[RAREST_PART_OF_CODE] = FULL * rarest_code, FULL * part_of_code
+    out[MOVED_SHARE] = np.ceil(FULL * moved / (sums[0, 6] + sums[1, 6] + 1e-6))
+    out[TYPOS], out[ABBREVIATIONS] = FULL * _share(typos / 2), FULL * _share(abbreviations / 2)
+    out[RESEMBLING_WORDS], out[RESEMBLING_CODES] = FULL * _share(resembling_words), FULL * _share(resembling_codes)
+    out[SHORTEST_CHANGED], out[REORDERED] = FULL * shortest, FULL * _is_reordered(words, bounds, field, states)
+
+
+@kernel
+def _share(count: float) -> float:
+    return count / (count + 1)
+
+
+@kernel
+def _is_reordered(words: Array, bounds: Array, field: int, states: Array) -> bool:
+    """Whether the words that two cells share stand in another order, or not equally often."""
+    other = bounds[1, field]
+    for at in range(bounds[0, field], bounds[0, field + 1]):
+        if states[0, at] == SHARED:
+            while other < bounds[1, field + 1] and states[1, other] != SHARED:
+                other += 1
+            if other == bounds[1, field + 1] or words[1, other] != words[0, at]:
+                return True
+            other += 1
+    return False
