@@ -1,4 +1,4 @@
-"""Pins what users may rely on. public_surface.txt only gains lines; running this file adds those that it lacks."""
+"""Pins what users may rely on. Run this file to pin a change; what that removes needs a step in CHANGELOG.md."""
 
 import dataclasses
 import inspect
@@ -56,37 +56,10 @@ def surface():
 
 
 PINNED = Path(__file__).with_name("public_surface.txt")
-LINES = PINNED.read_text("utf-8").splitlines()
-OPTIONS = next(line for line in LINES if line.startswith("options: "))
 
 
-def parts(line):
-    """What a line is about, its positional parameters in order, and the keywords or flags that it promises."""
-    if "(" not in line:
-        name, *flags = line.split(" -")
-        return name, [], set(flags)
-    name, _, parameters = line[:-1].partition("(")
-    positional, _, keywords = f", {parameters}".replace("**options", "*, **options").partition(", *")
-    positional, keywords = (re.findall(r", (\*\*\w+|\w+(?:=\S+?)?)(?=,|$)", part) for part in (positional, keywords))
-    return name, positional, set(keywords)
-
-
-def takes_the_options(name, keywords):
-    wanted = {"p", "n_jobs", "progress"} if ".Index." in name else set(OPTIONS.split()[1:])
-    return wanted <= {keyword.partition("=")[0] for keyword in keywords}
-
-
-def test_all_that_is_public_is_pinned():
-    assert [line for line in surface() if line not in LINES] == []
-
-
-def test_all_that_is_pinned_still_holds():
-    today = {name: rest for name, *rest in map(parts, surface())}
-    for name, positional, keywords in map(parts, set(LINES) - {OPTIONS}):
-        positional_today, keywords_today = today[name]
-        assert positional_today[: len(positional)] == positional, name
-        assert keywords - {"**options"} <= keywords_today, name
-        assert "**options" not in keywords or takes_the_options(name, keywords_today), name
+def test_the_public_names_are_the_pinned_ones():
+    assert list(surface()) == PINNED.read_text("utf-8").splitlines()
 
 
 def callables():
@@ -114,4 +87,4 @@ def test_editors_are_offered_every_metric():
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in dict.fromkeys([*LINES, *surface()])), "utf-8")
+    PINNED.write_text("".join(f"{line}\n" for line in surface()), "utf-8")

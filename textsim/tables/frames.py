@@ -43,6 +43,9 @@ class _OnDemand(Mapping[str, Sequence[Any]]):
     def __len__(self) -> int:
         return len(self._readers)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (list(self.items()),)
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class FrameTable(Table):
