@@ -58,7 +58,19 @@ def _rows(corpus: Path, parts: list[str], variants: Path, kept: Path) -> Iterato
     exact: set[int] = set()
     for part in sorted(parts, key=lambda part: part != "jaccard"):
         path = variant(corpus, part, variants) if part in ("copies", "footer") else corpus
-        dedup = ["-m", "textsim", "dedup", path, "-o", kept, "-j", str(THREADS), *JOBS.get(part, JOBS["jaccard"])]
+        dedup = [
+            "-m",
+            "textsim",
+            "dedup",
+            path,
+            "-c",
+            "text",
+            "-o",
+            kept,
+            "-j",
+            str(THREADS),
+            *JOBS.get(part, JOBS["jaccard"]),
+        ]
         seconds, peak_mb, _ = _timed(["-c", GAOYA, path, kept] if part == "gaoya" else dedup)
         removed, note = _ids(path) - _ids(kept), ""
         kept.unlink()

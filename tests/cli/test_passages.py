@@ -39,7 +39,7 @@ def test_a_leak_check_streams_its_sources(textsim, monkeypatch, share, code):
     bodies = [f"filler {number}" for number in range(100)] + [f"It was {FOOTER}."]
     write_lines("train.jsonl", [{"id": f"t{number}", "body": body} for number, body in enumerate(bodies)])
     line = f"passages notes.jsonl --against train.jsonl --min-words 5 -o leaks.csv --fail-above {share}"
-    assert textsim(line, code=code).err.count('Comparing the column "body"') == 1
+    assert textsim(line, code=code).err.count('is in the column "body"') == 1
     assert pd.read_csv("leaks.csv")[["id", "source", "source_start"]].values.tolist() == [
         ["n0", "t100", 7],
         ["n2", "t100", 7],

@@ -33,8 +33,8 @@ class Case:
     def table(self, docs):
         return [{"doc": doc, "a": a + 1 or None, "b": b + 1 or ""} for doc, (a, b) in zip(docs, self.keys, strict=True)]
 
-    def first_groups(self):
-        """Those that the decisions make, each in turn. Their rows take the first keys that any of them has."""
+    def decided_groups(self):
+        """Those that the decisions make. Their rows take the first keys that any of them has."""
         groups = [{row} for row in range(N)]
         for a, b, same in self.decisions:
             touched = [group for group in groups if same and group & {a, b}]
@@ -43,11 +43,27 @@ class Case:
         groups = [sorted(group, key=self.turns.__getitem__) for group in groups]
         for group, values in product(groups, self.keys.T):
             values[group] = next((value for value in values[group] if value >= 0), -1)
-        return sorted(groups, key=lambda group: self.turns[group[0]])
+        return groups
+
+    def single_rows(self):
+        """Each row in turn. A row differs from all that its equals differ from."""
+        equals = {row: group for group in self.decided_groups() for row in group}
+        apart = [product(equals[a], equals[b]) for a, b, same in self.decisions if not same]
+        self.apart = [pair for pairs in apart for pair in pairs]
+        return [[row] for row in np.argsort(self.turns)]
+
+    def joined(self, scored, scores):
+        """The decided groups, once each removal that still fits has joined them, the surest first."""
+        keepers, groups = self.labels(scored), self.decided_groups()
+        for row in sorted(range(N), key=lambda row: -scores[row][keepers[row]]):
+            touched = [group for group in groups if row in group or keepers[row] in group]
+            if self.can_hold(both := [each for group in touched for each in group]):
+                groups = [group for group in groups if group not in touched] + [both]
+        return groups
 
     def can_hold(self, rows):
         has_one_value = all(len(set(values[rows]) - {-1}) < 2 for values in self.keys.T)
-        return has_one_value and not any(a in rows and b in rows and not same for a, b, same in self.decisions)
+        return has_one_value and not any(a in rows and b in rows for a, b in self.apart)
 
     def labels(self, groups):
         keeper = {row: min(group, key=self.turns.__getitem__) for group in groups for row in group}
@@ -71,13 +87,13 @@ def test_keeper(metric, case, seed, budget, tune):
     options = {"metric": metric, "threshold": 0.5, "keep": -case.turns, "decisions": case.decisions}
     result, scores = dedup(case.table(docs), same=["a", "b"], **options), similarity_matrix(docs, metric=metric)
     kept = []
-    for group in case.first_groups():
+    for group in case.single_rows():
         homes = [home for home in kept if scores[group[0], home[0]] >= 0.5 and case.can_hold(home + group)]
         if homes:
             max(homes, key=lambda home, row=group[0]: scores[row, home[0]]).extend(group)
         else:
             kept.append(group)
-    assert result.labels.tolist() == case.labels(kept)
+    assert result.labels.tolist() == case.labels(case.joined(kept, scores))
     assert result.score == pytest.approx(scores[result.removed, result.duplicate_of])
 
 
@@ -88,14 +104,14 @@ def test_average_and_connected(linkage, pooled, case, seed):
     points = np.random.default_rng(seed).normal(size=(N, 3))
     options = {"metric": "cosine", "threshold": 0.6, "keep": -case.turns, "decisions": case.decisions}
     result = dedup(case.table(points), same=["a", "b"], linkage=linkage, **options)
-    scores, groups = similarity_matrix(points).tolist(), case.first_groups()
+    scores, groups = similarity_matrix(points).tolist(), case.single_rows()
     while True:
         means = [(pooled([scores[i][j] for i, j in product(a, b)]), a, b) for a, b in combinations(groups, 2)]
         best = next(((a, b) for mean, a, b in sorted(means)[::-1] if mean >= 0.6 and case.can_hold(a + b)), None)
         if best is None:
             break
         groups = [group for group in groups if group not in best] + [best[0] + best[1]]
-    assert result.labels.tolist() == case.labels(groups)
+    assert result.labels.tolist() == case.labels(case.joined(groups, scores))
 
 
 @settings(max_examples=20)
@@ -104,6 +120,7 @@ def test_against(case, seed):
     docs = [doc or "w1" for doc in near_copies(N, seed, vocabulary=8)]
     table, scores = case.table(docs), similarity_matrix(docs, metric="jaccard")
     case.decisions = [(a % 24, 24 + b % 6, False) for a, b, _ in case.decisions]
+    case.apart = [(a, b) for a, b, _ in case.decisions]
     decisions = [(a, b - 24, same) for a, b, same in case.decisions]
     result = dedup(
         table[:24], against=table[24:], metric="jaccard", threshold=0.4, same=("a", "b"), decisions=decisions
@@ -120,7 +137,7 @@ def test_against(case, seed):
 @pytest.mark.parametrize("linkage", ["keeper", "average", "connected"])
 def test_examples_under_every_linkage(linkage):
     def labels(docs, **options):
-        return dedup(docs, linkage=linkage, **options).labels.tolist()
+        return dedup(docs, metric="cosine", linkage=linkage, **options).labels.tolist()
 
     assert labels(["plum jam"] * 5, same=[None, "Oslo", "Bergen", " OSLO", "bergen"]) == [0, 0, 2, 0, 2]
     assert labels(["plum jam"] * 4, same=np.array([2024, 2025, 2024.0, 2025])) == [0, 1, 0, 1]

@@ -50,7 +50,7 @@ def answer(docs, *changes, columns="text"):
 
 def joined(rows, decisions="answers.csv", **options):
     ((left, right, _),) = run(saved(rows), decisions, **options)
-    return {rows[left]["text"], rows[right]["text"]}
+    return {rows[left]["text"].strip(), rows[right]["text"].strip()}
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -108,16 +108,25 @@ def test_equal_rows_and_rows_that_differ_only_in_spelling_stay_themselves():
     assert list(result.run.rule.decisions) == [(4, 2, False), (3, 0, True)]
 
 
-def test_a_fingerprint_is_the_same_whatever_holds_the_data():
-    table = saved(ROWS)
-    frame = pd.read_csv("rows.csv", parse_dates=["day"])
-    frame.to_parquet("rows.parquet")
-    holders = [table, ROWS, frame, pl.read_csv("rows.csv"), textsim.read("rows.parquet")]
-    first, *others = (Session(run(docs).run).rows[0].fingerprints for docs in holders)
-    assert others == [first] * 4
-    answer(table, (2, 0, True))
-    for docs in (frame.text[::-1], [row["text"] for row in ROWS[::-1]]):
-        assert [pair[:2] for pair in run(docs, "answers.csv", None)] == [(3, 1)]
+@pytest.mark.parametrize("twins", [("1.10", "1.1"), ("2024-01-05", "2024-05-01"), ("007", "7"), ("NA", "null")])
+def test_a_row_that_a_spreadsheet_could_mistake_for_it_does_not_stand_in(twins):
+    for own, other in (twins, twins[::-1]):
+        Path("answers.csv").unlink(missing_ok=True)
+        answer([own, other, "oil"], (0, None, "keep"), columns=None)
+        with pytest.raises(InputError, match="is gone"):
+            run([other, "oil"], "answers.csv", None)
+        Path("answers.csv").unlink()
+        answer([own, "oil"], (0, None, "keep"), columns=None)
+        assert run([other, "oil", own], "answers.csv", None).run.rule.decisions.kept.tolist() == [2]
+
+
+def test_an_answer_holds_whatever_holds_the_data():
+    answer(saved(ROWS), (2, 0, True))
+    frame = pd.read_csv("rows.csv", parse_dates=["day"])[::-1]
+    frame.to_parquet("rows.parquet", index=False)
+    for docs in (ROWS[::-1], frame, pl.read_csv("rows.csv").reverse(), textsim.read("rows.parquet")):
+        assert [pair[:2] for pair in run(docs, "answers.csv")] == [(3, 1)]
+    assert [pair[:2] for pair in run(list(frame.text), "answers.csv", None)] == [(3, 1)]
 
 
 def test_vectors_have_fingerprints_too():

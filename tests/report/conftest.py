@@ -35,7 +35,7 @@ class Browser:
 
     def wait_for(self, selector, texts=None):
         """Wait until something of this kind shows or, if texts are given, until just those do."""
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 20
         while not self.texts(selector) if texts is None else self.texts(selector) != texts:
             assert time.monotonic() < deadline, (selector, self.texts(selector), self.events)
             time.sleep(0.02)

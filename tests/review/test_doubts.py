@@ -62,11 +62,10 @@ def test_a_table_names_the_column():
     assert (len(result), result.doubts) == (2, [(3, 2, "name: a number changed: 3, where the keeper has 1")])
 
 
-def test_a_column_that_the_judge_leaves_out_raises_no_doubt():
-    result = textsim.dedup(textsim.read(Path(__file__).parents[2] / "corpora" / "customers.csv"), metric="auto")
-    assert len(result)
-    assert "signed_up" not in result.judge.columns
-    assert not [doubt for doubt in result.doubts if doubt.reason.startswith("signed_up")]
+def test_a_column_that_is_left_out_raises_no_doubt():
+    rows = [{"id": 1, "name": "Plum jam", "day": "2024-01-05"}, {"id": 2, "name": "plum jam", "day": "2025-03-06"}]
+    result = textsim.dedup(rows, metric="cosine", columns="name")
+    assert (len(result), result.doubts) == (1, [])
 
 
 @pytest.mark.parametrize("docs", [np.array([[1, 2.0], [1, 2.1]]), [["a", "b", "1"], ["a", "b", "2"]]])

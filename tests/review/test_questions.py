@@ -16,7 +16,7 @@ def asked(result, n=10):
 
 def test_doubts_come_first_and_the_answered_leave():
     docs = ["plum jam with lemon", "Plum jam, with lemon", LABEL.format(5), LABEL.format(50)]
-    result = textsim.dedup(docs)
+    result = textsim.dedup(docs, metric="cosine")
     assert isinstance(result.questions(), textsim.Pairs)
     assert asked(result, 2) == [(3, 2), (1, 0)]
     for same in (True, False):
@@ -63,7 +63,8 @@ def test_a_match_asks_about_narrow_wins_and_near_misses(one_to_one):
 
 
 def test_a_match_asks_first_about_a_changed_number():
-    result = textsim.match(["pear tart", "Plum jam, 200 g"], ["Plum jam, 300 g", "pear tarts", "pear tarte"])
+    others = ["Plum jam, 300 g", "pear tarts", "pear tarte"]
+    result = textsim.match(["pear tart", "Plum jam, 200 g"], others, metric="cosine")
     assert asked(result, 1) == [(1, 0)]
 
 

@@ -37,12 +37,12 @@ RUNS = {
 
 
 def surveyed(columns, **keywords):
-    result = dedup_columns(columns, **keywords)
-    return result, thresholds.survey(result)
+    result = dedup_columns(columns, **{"metric": "cosine"} | keywords)
+    return result, thresholds.survey(result.run)
 
 
 def true_count(columns, keywords, threshold):
-    return len(dedup_columns(columns, **keywords | {"threshold": threshold}))
+    return len(dedup_columns(columns, **{"metric": "cosine"} | keywords | {"threshold": threshold}))
 
 
 @pytest.mark.parametrize("pairs_held", [10**6, 10])

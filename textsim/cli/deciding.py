@@ -13,6 +13,7 @@ from textsim.cli.screen import Screen
 from textsim.constraints.decisions import Decisions
 from textsim.errors import InputError
 from textsim.files.answer_log import check_log, default_path
+from textsim.files.decisions import SavedDecisions
 from textsim.files.source.content import STDIN
 from textsim.files.writing.outputs import Outputs
 from textsim.report.live import LiveReview
@@ -106,6 +107,8 @@ def say_applied(decisions: Decisions, screen: Screen) -> None:
     """The summary's line on the user's answers."""
     if len(decisions):
         screen.say(f"Applied {count(len(decisions), 'answer')}: {decisions}.")
+    elif isinstance(decisions, SavedDecisions):
+        screen.say(f"Applied 0 answers: {decisions.path} holds none.")
 
 
 def _words(context: Context, without: tuple[str, ...]) -> list[str]:

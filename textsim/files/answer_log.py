@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from textsim.constraints.decisions import Answer, Decisions, Verdict, as_decisions, subject_of
+from textsim.constraints.decisions import Answer, Decisions, Verdict, subject_of
 from textsim.errors import InputError
 from textsim.files.answer_rows import RowFinder
-from textsim.files.decisions import HEADER, line_for, lines_of, read_table
+from textsim.files.decisions import HEADER, SavedDecisions, line_for, lines_of, read_table
 from textsim.files.fingerprints import hashed_text
 from textsim.files.named_rows import NamedRows
 from textsim.files.source.content import STDIN, extension
@@ -42,7 +42,7 @@ def default_path_of(rows: Sequence[NamedRows]) -> Path:
     """The same for any rows. Those that come from no file are known by what they hold, in whatever order."""
     if all(side.paths and STDIN not in side.paths for side in rows):
         return default_path([path for side in rows for path in side.paths])
-    content = "\0".join("".join(sorted(each.whole for each in side.fingerprints)) for side in rows)
+    content = "\0".join("".join(sorted(each.standard or each.exact for each in side.fingerprints)) for side in rows)
     return Path(f"{hashed_text(content)[:8]}-decisions.csv")
 
 
@@ -67,7 +67,7 @@ class AnswerLog:
     def read(self) -> Decisions:
         """The answers that the file holds now, once it is sure that more can be added."""
         check_log(self.path, [source for side in self.rows for source in side.paths])
-        return as_decisions([answer for answer, _ in self._entries()[1] if answer])
+        return SavedDecisions.of([answer for answer, _ in self._entries()[1] if answer], self.path)
 
     def change(self, changes: Sequence[Change], check: Callable[[Decisions], None]) -> Decisions:
         """Make some changes, unless ``check`` refuses the outcome, and return all the file's answers."""
@@ -82,7 +82,7 @@ class AnswerLog:
             for subject, (left, right, same) in latest.items():
                 if same is not None:
                     entries.append(((left, right, same), replaced.get(subject, {})))
-            decisions = as_decisions([answer for answer, _ in entries if answer])
+            decisions = SavedDecisions.of([answer for answer, _ in entries if answer], self.path)
             check(decisions)
             self._write(names, entries)
         return decisions

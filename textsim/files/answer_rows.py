@@ -33,8 +33,7 @@ def decisions_for(inputs: Inputs, given: DecisionsLike | PathName) -> Decisions:
         answers += [answer for answer in given if answer not in given.lines]
     else:
         return as_decisions(given)
-    found = as_decisions(answers)
-    return SavedDecisions(found.left, found.right, found.same, found.kept, {}, path)
+    return SavedDecisions.of(answers, path)
 
 
 class RowFinder:
@@ -145,9 +144,9 @@ def _by_fingerprint(side: NamedRows, mention: Mention) -> int | None:
     def has_the_id(row: int) -> bool:
         return loosened(mention.id) in (loosened(ids[row]) for ids in (side.ids, side.id_cells) if ids)
 
-    if equals := side.by_hash.get(wanted.whole):
+    if equals := side.rows_with("exact", wanted) or side.rows_with("standard", wanted):
         by_label = [] if side.go_by_place else list(filter(has_the_id, equals))
         by_count = [row for row in equals if side.fingerprints[row].occurrence == wanted.occurrence]
         return next(iter(by_label if len(by_label) == 1 else by_count), None)
     may_have_moved = side.go_by_place and side.id_cells is None
-    return next((row for row in side.by_hash.get(wanted.compared, ()) if may_have_moved or has_the_id(row)), None)
+    return next((row for row in side.rows_with("compared", wanted) if may_have_moved or has_the_id(row)), None)

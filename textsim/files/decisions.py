@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from textsim.constraints.decisions import (
     COLUMNS,
@@ -72,10 +72,14 @@ class SavedDecisions(Decisions):
     lines: dict[Answer, Line]
     path: Path
 
+    @classmethod
+    def of(cls, answers: DecisionsLike, path: Path, lines: dict[Answer, Line] | None = None) -> Self:
+        placed = as_decisions(answers)
+        return cls(placed.left, placed.right, placed.same, placed.kept, lines or {}, path)
+
     def __add__(self, more: DecisionsLike) -> Decisions:
-        both = super().__add__(more)
         lines = self.lines | (more.lines if isinstance(more, SavedDecisions) else {})
-        return SavedDecisions(both.left, both.right, both.same, both.kept, lines, self.path)
+        return self.of(super().__add__(more), self.path, lines)
 
 
 def read_decisions(path: PathName, ids: Iterable[object], other_ids: Iterable[object] | None = None) -> Decisions:
@@ -100,8 +104,7 @@ def read_decisions(path: PathName, ids: Iterable[object], other_ids: Iterable[ob
     for line in filter(None, lines_of(read_table(Path(path)))):
         rows = [index.position(mention.id, line.where) for index, mention in zip(indexes, line.mentions, strict=False)]
         lines[line.answer(rows)] = line
-    placed = as_decisions(list(lines))
-    return SavedDecisions(placed.left, placed.right, placed.same, placed.kept, lines, Path(path))
+    return SavedDecisions.of(list(lines), Path(path), lines)
 
 
 def write_decisions(

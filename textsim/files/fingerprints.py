@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from hashlib import blake2b
@@ -16,7 +16,8 @@ from textsim.tables.names import plain_name
 VERSION = 2
 """Of the decisions file. The first had no fingerprints. A change to ``standard_text`` needs a new version."""
 
-_FINGERPRINT = re.compile(rf"v{VERSION}-([0-9a-f]{{12}})(?:\.([1-9][0-9]{{0,9}}))?(?:-([0-9a-f]{{10}}))?")
+_HASH = "([0-9a-f]{12})"
+_FINGERPRINT = re.compile(rf"v{VERSION}-{_HASH}(?:\.([1-9][0-9]{{0,9}}))?(?:-{_HASH}?(?:-{_HASH})?)?")
 _SHORT = 40
 _NUMBER = re.compile(r"[+-]?(\d+|\d{1,3}(,\d{3})+|(?=\.\d))(\.\d*)?(e[+-]?\d{1,3})?", re.ASCII)
 _DATE = re.compile(r"(\d{1,4})[-/.] ?(\d{1,2})[-/.] ?(\d{1,4})\.?(?:[ t](\d\d?):(\d\d)(?::(\d\d))?(?:\.0+)?)?")
@@ -26,25 +27,27 @@ _WORDS = dict.fromkeys(["na", "n/a", "nan", "null", "none"], "") | {"true": "tru
 class Fingerprint(NamedTuple):
     """Hashes of one row. As text it starts with a letter, so that no spreadsheet takes it for a number.
 
-    >>> Fingerprint.parse(str(Fingerprint("0123456789ab", 2, "")), "")
-    Fingerprint(whole='0123456789ab', occurrence=2, compared='')
+    >>> Fingerprint.parse(str(Fingerprint("0123456789ab", 2, "", "")), "")
+    Fingerprint(exact='0123456789ab', occurrence=2, standard='', compared='')
     """
 
-    whole: str
-    """Of every column."""
+    exact: str
+    """Of every column, as it is spelled."""
     occurrence: int
     """Counts from 1 among the rows that are equal in every column."""
+    standard: str
+    """Of every column's ``standard_text``. It is blank if a row that is spelled otherwise has the same."""
     compared: str
     """Of the compared columns, which outlasts a change to any other. It is blank if another row has the same."""
 
     def __str__(self) -> str:
         occurrence = f".{self.occurrence}" if self.occurrence > 1 else ""
-        return f"v{VERSION}-{self.whole}{occurrence}" + (f"-{self.compared}" if self.compared else "")
+        return f"v{VERSION}-{self.exact}{occurrence}-{self.standard}-{self.compared}".rstrip("-")
 
     @classmethod
     def parse(cls, text: str, where: str) -> Self:
         if found := _FINGERPRINT.fullmatch(text.strip().lower()):
-            return cls(found[1], int(found[2] or 1), found[3] or "")
+            return cls(found[1], int(found[2] or 1), found[3] or "", found[4] or "")
         if (version := re.match(r"v(\d{1,3})-", text)) and int(version[1]) > VERSION:
             raise InputError(f"{where}: a newer textsim wrote this answer. Upgrade textsim.")
         raise InputError(f'{where}: "{text[:40]}" is no fingerprint. Leave it blank, and the row goes by its id alone.')
@@ -52,33 +55,26 @@ class Fingerprint(NamedTuple):
 
 def fingerprints_of(columns: Columns, compared: Columns) -> list[Fingerprint]:
     """The fingerprint of each row, given all its columns and those of them that are compared."""
-    whole = list(_hashes(columns))
-    in_part = [each[:10] for each in (whole if list(compared) == list(columns) else _hashes(compared))]
+    exact, standard = list(_hashes(columns, shown_text)), list(_hashes(columns, standard_text))
+    in_part = standard if list(compared) == list(columns) else list(_hashes(compared, standard_text))
+    spellings = Counter(each for each, _ in set(zip(standard, exact, strict=True)))
     sharing = Counter(in_part)
-    unique = (each if sharing[each] == 1 else "" for each in in_part)
-    return list(map(Fingerprint, whole, _occurrences(whole, columns), unique))
+    seen: Counter[str] = Counter()
+    fingerprints = []
+    for own, whole, part in zip(exact, standard, in_part, strict=True):
+        seen[own] += 1
+        fingerprints.append(
+            Fingerprint(own, seen[own], whole if spellings[whole] == 1 else "", part if sharing[part] == 1 else "")
+        )
+    return fingerprints
 
 
-def _occurrences(hashes: list[str], columns: Columns) -> list[int]:
-    """Rows of one hash may yet be spelled apart, as 1.10 and 1.1 are. Counted by their spelling, they never swap."""
-    sharing, equals = Counter(hashes), defaultdict(list)
-    for row, each in enumerate(hashes):
-        if sharing[each] > 1:
-            equals[each].append(row)
-    occurrences, cells = [1] * len(hashes), [columns[name] for name in sorted(columns, key=plain_name)]
-    for rows in equals.values():
-        rows.sort(key=lambda row: [hashed_text(shown_text(column[row])) for column in cells])
-        for occurrence, row in enumerate(rows, 1):
-            occurrences[row] = occurrence
-    return occurrences
-
-
-def _hashes(columns: Columns) -> Iterator[str]:
+def _hashes(columns: Columns, spell: Callable[[object], str]) -> Iterator[str]:
     """Blank cells and the order of columns do not count. Nor does the name of an only column, which a list lacks."""
     names = sorted(columns, key=plain_name)
     labels = list(map(plain_name, names)) if len(names) > 1 else [""] * len(names)
     cells: list[Sequence[object]] = [columns[name] for name in names]
-    for row in zip(*(map(standard_text, column) for column in cells), strict=True):
+    for row in zip(*(map(spell, column) for column in cells), strict=True):
         yield hashed_text("\0".join([f"{label}\0{cell}" for label, cell in zip(labels, row, strict=True) if cell]))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
+from typing import Literal
 
 from scipy import sparse
 
@@ -88,14 +89,18 @@ class NamedRows:
     def fingerprints(self) -> list[Fingerprint]:
         return fingerprints_of(self.columns, self.compared)
 
+    def rows_with(self, kind: Literal["exact", "standard", "compared"], wanted: Fingerprint) -> list[int]:
+        """The rows that have one of a fingerprint's hashes."""
+        return self._by_hash.get((kind, getattr(wanted, kind)), [])
+
     @cached_property
-    def by_hash(self) -> Mapping[str, list[int]]:
-        """The rows that have each hash, of either kind."""
+    def _by_hash(self) -> Mapping[tuple[str, str], list[int]]:
         rows = defaultdict(list)
-        for row, (whole, _, compared) in enumerate(self.fingerprints):
-            for each in filter(None, (whole, compared)):
-                rows[each].append(row)
-        return dict(rows)
+        for kind in ("exact", "standard", "compared"):
+            for row, fingerprint in enumerate(self.fingerprints):
+                if digest := getattr(fingerprint, kind):
+                    rows[kind, digest].append(row)
+        return rows
 
 
 def named_rows(inputs: Inputs) -> list[NamedRows]:

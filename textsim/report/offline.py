@@ -30,7 +30,8 @@ def offline_html(page: Page[Decided]) -> str:
     >>> "<title>Jams" in offline_html(Page.of_call(textsim.dedup(["plum jam", "Plum jam!"]).run, {}, "Jams"))
     True
     """
-    assessment, rows, answers = page.session.assessment, page.session.rows, list(page.session.decisions)
+    assessment, rows = page.session.assessment, page.session.rows
+    answers = list(page.session.decisions)
     lists = lists_of(assessment, assessment.questions(QUESTIONS), assessment.doubts, assessment.survey.near)
     answered = [(left, right) for left, right, _ in reversed(answers) if right is not None]
     marked = [*([item[:2] for item in each[:MARKED_PAIRS]] for each in lists), answered[:MARKED_PAIRS]]

@@ -39,11 +39,13 @@ function pairsOf(side, row) {
   return own || chosen || (side === LEFT && lookAlikes.get(row)) || [];
 }
 
-const searchable = (side) => (side.texts ??= rowsOf(side).map((row) => fold(side.rows[row].map(plain).join("\n"))));
+// A phrase may run on from one cell to the next, but not from the id.
+const searchText = (side, row) => fold(`${idOf(side, row)}\0${cellsOf(side, row).map(plain).join("\n")}`);
+const searchable = (side) => (side.texts ??= rowsOf(side).map((row) => searchText(side, row)));
 
 // The [side, row] that a query finds: the id as it was typed, then the id in any letter case, then the texts.
 function findRows(sides, query) {
-  const typed = query.trim(), foldedId = `${fold(typed)}\n`, ranks = [[], [], []];
+  const typed = query.trim(), foldedId = `${fold(typed)}\0`, ranks = [[], [], []];
   for (const side of sides) {
     const texts = searchable(side);
     rowsOf(side).forEach((row, at) => {

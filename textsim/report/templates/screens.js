@@ -122,7 +122,10 @@ function render() {
 
 for (const [tab, [label]] of Object.entries(TABS)) {
   const made = link([label, " ", element("b")], tab);
-  made.onclick = () => (queries.delete(made.hash), location.hash === made.hash && showAddress());
+  made.addEventListener("click", () => {
+    queries.delete(made.hash);
+    if (location.hash === made.hash) showAddress();
+  });
   byId("tabs").append(made);
 }
 
