@@ -73,7 +73,9 @@ def grouped(corpus: Corpus, formula: Formula, bounds: OverlapBounds, share_size:
         )
 
     links = cluster.results(start, list(pieces), "Screening")
-    labels = components((Found(*ends, np.ones(ends.shape[1])) for ends in links), np.arange(len(corpus.layout)))
+    labels = components(
+        (Found(ends[0], ends[1], np.ones(ends.shape[1])) for ends in links), np.arange(len(corpus.layout))
+    )
     has_partner = np.bincount(labels)[labels] > 1
     groups = np.where(has_partner, labels, ALONE)
     partitions = [

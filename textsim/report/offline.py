@@ -1,18 +1,20 @@
 """The page for sharing. It holds its rows, marks and candidates, and keeps its answers in the browser."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain, groupby, islice
 
 import numpy as np
 
+from textsim.deduplication.run import DedupRun
 from textsim.files.decisions import HEADER
 from textsim.files.formats.delimited import FORMULA
 from textsim.files.named_rows import NamedRows
+from textsim.matching.run import MatchRun
 from textsim.report.data import Item, Json, Lists, items, lists_of, result_data, rows_data, views_data
 from textsim.report.page import Page
 from textsim.report.writing import OFFLINE_CHARACTERS
 from textsim.review.assessment import Assessment
-from textsim.review.session import Decided
 from textsim.text.display import count
 from textsim.tuning import tuning
 
@@ -23,7 +25,7 @@ MARKED_BYTES = 1_500_000
 ROWS_WITH_CANDIDATES = 3000
 
 
-def offline_html(page: Page[Decided]) -> str:
+def offline_html(page: Page[DedupRun] | Page[MatchRun]) -> str:
     """One file that needs nothing else.
 
     >>> import textsim
@@ -44,9 +46,7 @@ def offline_html(page: Page[Decided]) -> str:
     for side, own, some in zip(sides, rows, held, strict=True):
         side["fingerprints"] = {row: str(own.fingerprints[row]) for row in some}
 
-    def of_held(some: list[Item]) -> list[Item]:
-        return [item for item in some if item[0] in held[0] and item[1] in held[-1]]
-
+    of_held = partial(_among, held)
     data: Json = {
         "sides": sides,
         "held": _what_is_held(sum(map(len, held)), sum(map(len, rows)), are_shortened),
@@ -57,6 +57,10 @@ def offline_html(page: Page[Decided]) -> str:
         "formula": FORMULA.pattern,
     }
     return page.html(data)
+
+
+def _among(held: Sequence[set[int]], some: list[Item]) -> list[Item]:
+    return [item for item in some if item[0] in held[0] and item[1] in held[-1]]
 
 
 def _candidates(assessment: Assessment, pairs: Iterable[tuple[int, int]]) -> list[Item]:

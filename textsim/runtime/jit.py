@@ -21,6 +21,8 @@ from textsim.tuning import tuning
 
 SparseRows = tuple[Array, Array, Array]
 """Where each row starts, then the columns and the values of all rows."""
+Scalar = Any
+"""In a kernel: a number of any of Python's or NumPy's types, or a field of a record."""
 Result = TypeVar("Result")
 
 _work_done: defaultdict[object, float] = defaultdict(float)

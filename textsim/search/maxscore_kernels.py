@@ -14,7 +14,7 @@ import heapq
 import numpy as np
 
 from textsim.runtime.arrays import Array
-from textsim.runtime.jit import SparseRows, kernel
+from textsim.runtime.jit import Scalar, SparseRows, kernel
 
 Levels = tuple[Array, Array, Array]
 """For each term its row of levels, or -1 if it is rare; what one level weighs in each row; and the rows."""
@@ -123,7 +123,7 @@ def _scan_blocks(
     return effort
 
 
-def _reaches(bounds: Array, first: int, least: float) -> bool:
+def _reaches(bounds: Array, first: Scalar, least: float) -> bool:
     """Whether any bound of a block is ``least`` or more. It never stops early, which would prevent vector code."""
     narrow_least, reaches = np.float32(least), False
     for at in range(np.uint64(BLOCK)):
@@ -131,12 +131,12 @@ def _reaches(bounds: Array, first: int, least: float) -> bool:
     return reaches
 
 
-def _add_levels(rows_of_levels: Array, row: int, weight: float, bounds: Array, first: int) -> None:
+def _add_levels(rows_of_levels: Array, row: Scalar, weight: Scalar, bounds: Array, first: Scalar) -> None:
     for at in range(np.uint64(BLOCK)):
         bounds[first + at] += weight * np.float32(rows_of_levels[row, first + at])
 
 
-def _enter(document: int, score: float, best: Heap) -> None:
+def _enter(document: Scalar, score: float, best: Heap) -> None:
     """Let a document join the best if it beats the worst. Of equal ones the earlier stays."""
     rounded = (np.float64(score).view(np.int64) + (1 << 11)) >> 12  # as ``found.rank`` rounds
     entrant = (int(rounded), -document, score)

@@ -20,7 +20,7 @@ room or effort runs out, all the rows of the list are linked. Neither can lose a
 import numpy as np
 
 from textsim.runtime.arrays import Array
-from textsim.runtime.jit import kernel
+from textsim.runtime.jit import Scalar, kernel
 
 Limits = tuple[float, float, float]
 PrefixRows = tuple[Array, Array, Array, Array]
@@ -57,19 +57,21 @@ PART = np.dtype([(name, np.int32) for name in ("first", "end", "free", "depth", 
 """Some members that wait to be split, and the first place that their own parts may take."""
 
 
-def _passes(a: float, b: float, bounds: Limits) -> bool:
+def _passes(a: Scalar, b: Scalar, bounds: Limits) -> Scalar:
     weak, strong, product = bounds
     return (min(a, b) >= weak) & (max(a, b) >= strong) & (a * b >= product)
 
 
-def _root(parents: Array, row: int) -> int:
+def _root(parents: Array, row: Scalar) -> Scalar:
     while parents[row] != row:
         parents[row] = parents[parents[row]]
         row = parents[row]
     return row
 
 
-def _compare(terms: Array, shares: Array, i: int, a: float, j: int, b: float, bounds: Limits) -> tuple[bool, int]:
+def _compare(
+    terms: Array, shares: Array, i: Scalar, a: Scalar, j: Scalar, b: Scalar, bounds: Limits
+) -> tuple[bool, int]:
     """Whether two rows pass, from the places ``i`` and ``j`` with the reaches ``a`` and ``b``; and the steps taken."""
     before = i + j
     while _passes(a, b, bounds):
@@ -163,11 +165,11 @@ def _split(rows: PrefixRows, members: Array, bounds: Limits, slots: Array, found
     return count, steps
 
 
-def _slot_of(slots: Array, size: int, term: int) -> int:
+def _slot_of(slots: Array, size: Scalar, term: int) -> Scalar:
     place = (((np.uint64(term) * MIXER) >> HALF) * size) >> HALF
     while slots[place]["term"] != REST and slots[place]["term"] != term:
         place = place + np.uint64(1) if place + np.uint64(1) < size else np.uint64(0)
-    return place  # type: ignore[return-value]
+    return place
 
 
 def _link_list(

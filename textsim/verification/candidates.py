@@ -55,7 +55,8 @@ class Candidates(NamedTuple):
         packed = np.sort((left * width + right) * LIKENESSES + likeness)
         pairs, likeness = np.divmod(packed, LIKENESSES)
         is_last = np.diff(pairs, append=-1) != 0
-        return cls(*np.divmod(pairs[is_last], width), likeness[is_last])
+        left, right = np.divmod(pairs[is_last], width)
+        return cls(left, right, likeness[is_last])
 
 
 def find_candidates(sketches: Sketches, n_left: int | None, blocks: Hashes | None, work: Work) -> Candidates:

@@ -72,14 +72,14 @@ def sketch_texts(entries: Array, offsets: Array, depths: Array, bins: Array, key
 @kernel
 def find_word_cells(entries: Array, cells: Array) -> int:
     """Write the cell of each word to ``cells``, and return their number. The last entry is a gap."""
-    count, state, before = 0, ZERO, 0
+    count, state, before = 0, ZERO, np.int64(0)
     for entry in entries:
         kind = np.int64(entry >> CLASS_SHIFT)
         if kind == APOSTROPHE:
             continue
         if kind != before:
             cells[count] = _mixed(state) >> CELL_SHIFT
-            count += LETTERS <= before <= SYLLABLES
+            count += int(LETTERS <= before <= SYLLABLES)
             state, before = ZERO, kind
         state = state * BASE + np.uint64(entry & CODE_BITS)
     return count

@@ -105,7 +105,8 @@ def block(records: Records, work: Work, asking: Positions | None = None) -> Cand
         if len(asking) < len(records):  # a row that did not ask is taken to have the neighbours of its nearest that did
             to_silent = top(found.where(cosines[found.right, 0] == 0).swapped(), 1)
             cosines[to_silent.left] = cosines[to_silent.right]
-    context = Context(*cosines[:, [0, 1, NEAREST - 1]].T, own_table)
+    best, second, last = cosines[:, [0, 1, NEAREST - 1]].T.astype(float)
+    context = Context(best, second, last, own_table)
     return Candidates(distinct_pairs(found.upward()), nearest, context, vectors)
 
 

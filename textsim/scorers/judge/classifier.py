@@ -123,7 +123,7 @@ class Classifier:
 
         def features(some: slice | Positions) -> Features:
             comparisons = guess.comparisons.where(some)
-            of_guess = [guessed.duplicate_share, 2 * (comparisons.cosine - guessed.usual_cosine)]
+            of_guess: list[Column] = [guessed.duplicate_share, 2 * (comparisons.cosine - guessed.usual_cosine)]
             of_graph = graph.features(guess.links.where(some))
             return features_of(comparisons, levels, [*self._of_pairs(comparisons), *of_guess, *of_graph])
 

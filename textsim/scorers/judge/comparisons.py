@@ -62,7 +62,8 @@ class Comparisons(NamedTuple):
         return len(self.left)
 
     def where(self, chosen: slice | Positions | Mask) -> Self:
-        return self._make(each[chosen] for each in self)
+        left, right, cosine, measures, levels = self
+        return type(self)(left[chosen], right[chosen], cosine[chosen], measures[chosen], levels[chosen])
 
     @classmethod
     def joined(cls, batches: Iterable[Self]) -> Self:

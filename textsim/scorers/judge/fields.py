@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.arrays import Array, Floats
 from textsim.runtime.work import Work
 from textsim.scorers.judge.blocking import Neighbours
 from textsim.scorers.judge.distinct_records import CellsByColumn, DistinctRecords, Field
@@ -61,11 +61,11 @@ def align_columns(tables: Sequence[CellsByColumn], work: Work | None = None, at_
     return [Field(left[a], right[b]) for a, b in pairs] + alone
 
 
-def _shuffled(values: Positions) -> Positions:
+def _shuffled(values: Array) -> Array:
     return np.random.default_rng(0).permutation(values) if len(values) > 2 else np.full_like(values, BLANK)
 
 
-def _agreement(vectors: Sparse, ours: Positions, theirs: Positions) -> Floats:
+def _agreement(vectors: Sparse, ours: Array, theirs: Array) -> Floats:
     """For each two columns, the mean cosine of their cells in the pairs where both are filled."""
     if not len(ours):
         return np.zeros((ours.shape[1], theirs.shape[1]))
@@ -78,5 +78,5 @@ def _agreement(vectors: Sparse, ours: Positions, theirs: Positions) -> Floats:
 def _likeness(rows: Records, vectors: Sparse) -> Floats:
     """For each two columns, the cosine of all their cells taken together."""
     counts = [sparse.csr_array(np.bincount(column, minlength=vectors.shape[0])[None]) for column in rows.values.T]
-    profiles = unit_rows((sparse.vstack(counts, format="csr") @ vectors).sqrt())
+    profiles: Sparse = unit_rows((sparse.vstack(counts, format="csr") @ vectors).sqrt())
     return np.asarray((profiles @ profiles.T).toarray())
