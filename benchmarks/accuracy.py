@@ -145,9 +145,9 @@ def _matchings(folder: Path) -> Iterator[list[str]]:
 def _estimates(folder: Path) -> Iterator[list[str]]:
     for name in ("company-names", "reviews-ko"):
         texts = [record["text"] for record in read_records(folder / f"{name}.jsonl.gz", 150_000)]
-        result = textsim.dedup(texts)
-        estimates = {outcome.threshold: outcome.documents for outcome in survey(result).outcomes}
-        errors = (estimates[t] / len(textsim.dedup(texts, threshold=t)) - 1 for t in OTHER_THRESHOLDS)
+        result = textsim.dedup(texts, metric="cosine")
+        estimates = {outcome.threshold: outcome.documents for outcome in survey(result.run).outcomes}
+        errors = (estimates[t] / len(textsim.dedup(texts, metric="cosine", threshold=t)) - 1 for t in OTHER_THRESHOLDS)
         yield [f"{len(texts):,} {name}", *(f"{error:+.1%}" for error in errors)]
 
 

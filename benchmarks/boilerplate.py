@@ -109,7 +109,7 @@ def cases(data: Path, seed: int) -> Iterator[Case]:
 @lru_cache(maxsize=4)
 def _removals(texts: tuple[str, ...]) -> list[textsim.Pair]:
     """Most criteria give the same texts."""
-    return list(textsim.dedup(texts, n_jobs=1))
+    return list(textsim.dedup(texts, metric="cosine", n_jobs=1))
 
 
 def errors(case: Case, criteria: Criteria | None) -> tuple[int, int]:

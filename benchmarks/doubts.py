@@ -32,7 +32,7 @@ def _labelled(data: Path) -> Iterator[tuple[str, list[str], np.ndarray]]:
 
 def _accuracy(data: Path) -> Iterator[list[str]]:
     for name, texts, clusters in _labelled(data):
-        result = textsim.dedup(texts)
+        result = textsim.dedup(texts, metric="cosine")
         wrong = clusters[result.removed] != clusters[result.duplicate_of]
         doubted = np.isin(result.removed, [doubt.removed for doubt in result.doubts])
         shares = (f"{wrong[chosen].mean():.0%}" if chosen.any() else "" for chosen in (doubted, ~doubted))
@@ -43,7 +43,8 @@ def _cost(data: Path) -> Iterator[list[str]]:
     """Each review gets a copy with a word added, so that no removal is identical to its keeper."""
     reviews = [record["text"] for record in read_records(data / "corpora" / "reviews-ko.jsonl.gz", 250_000)]
     reviews = [text for text in reviews if len(text) >= 25][:100_000]
-    result, searching = _timed(lambda: textsim.dedup([*reviews, *(f"정말 {text}" for text in reviews)]))
+    texts = [*reviews, *(f"정말 {text}" for text in reviews)]
+    result, searching = _timed(lambda: textsim.dedup(texts, metric="cosine"))
     _, tallying = _timed(lambda: tally_in(result.run))
     _, reading = _timed(lambda: result.doubts)
     yield [f"{len(result):,}", *(f"{seconds:.1f} s" for seconds in (searching, tallying, reading))]

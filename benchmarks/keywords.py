@@ -75,7 +75,7 @@ def alias_rows(data: Path, model: object) -> Iterator[list[str]]:
     folder = data / "keywords" / "topics"
     tags = [row["text"] for row in read_rows(folder / "records")]
     group = {tags[int(row["row"])]: int(row["cluster"]) for row in read_rows(folder / "truth")}
-    removals = textsim.dedup(tags)
+    removals = textsim.dedup(tags, metric="cosine")
     contenders = {
         "`dedup`": {tags[left]: tags[right] for left, right, _ in removals},
         "`find_aliases`": textsim.find_aliases(tags),

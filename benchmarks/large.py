@@ -22,7 +22,8 @@ from benchmarks.measuring import THREADS, Measurement, print_table
 
 JOBS = {
     "jaccard": ["--metric", "jaccard", "--tokenizer", "shingles", "--ngram", "5", "--threshold", "0.7"],
-    "cosine": [],
+    "cosine": ["--metric", "cosine"],
+    "default": [],
 }
 PARTS = ("gaoya", *JOBS, "copies", "footer")
 GAOYA = """
@@ -58,19 +59,8 @@ def _rows(corpus: Path, parts: list[str], variants: Path, kept: Path) -> Iterato
     exact: set[int] = set()
     for part in sorted(parts, key=lambda part: part != "jaccard"):
         path = variant(corpus, part, variants) if part in ("copies", "footer") else corpus
-        dedup = [
-            "-m",
-            "textsim",
-            "dedup",
-            path,
-            "-c",
-            "text",
-            "-o",
-            kept,
-            "-j",
-            str(THREADS),
-            *JOBS.get(part, JOBS["jaccard"]),
-        ]
+        options = ["-c", "text", "-o", kept, "-j", str(THREADS), *JOBS.get(part, JOBS["jaccard"])]
+        dedup = ["-m", "textsim", "dedup", path, *options]
         seconds, peak_mb, _ = _timed(["-c", GAOYA, path, kept] if part == "gaoya" else dedup)
         removed, note = _ids(path) - _ids(kept), ""
         kept.unlink()

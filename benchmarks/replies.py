@@ -2,7 +2,6 @@
 
 import argparse
 import email
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -24,11 +23,12 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.replies", description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder that holds easy-ham-1 and easy-ham-2")
     senders, bodies = zip(*read_messages(parser.parse_args().folder), strict=True)
-    unmarked = [re.sub(r"(?m)^\s*>.*\n", "", body) for body in bodies]
     results = {
-        "the whole body": textsim.dedup(bodies),
-        "without the lines that start with `>`": textsim.dedup(unmarked),
-        '`ignore="quotes"`': textsim.dedup(bodies, tokenizer=textsim.Tokenizer(ignore="quotes")),
+        "the default": textsim.dedup(bodies),
+        "cosine at 0.8": textsim.dedup(bodies, metric="cosine"),
+        'the same with `ignore="quotes"`': textsim.dedup(
+            bodies, metric="cosine", tokenizer=textsim.Tokenizer(ignore="quotes")
+        ),
     }
     rows = []
     for name, result in results.items():

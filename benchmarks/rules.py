@@ -35,7 +35,7 @@ def _dedup(corpus: Corpus, options: dict[str, Any], key_shape: tuple[int, float]
     if key_shape is not None:
         n_values, blanks = key_shape
         options = {"same": [None if rng.random() < blanks else f"k{rng.randrange(n_values)}" for _ in docs]}
-    return lambda: len(textsim.dedup(docs, n_jobs=THREADS, **options))
+    return lambda: len(textsim.dedup(docs, metric="cosine", n_jobs=THREADS, **options))
 
 
 def _dedup_categories(n_columns: int) -> Job:
@@ -49,4 +49,4 @@ def _match(names: Corpus, identical: int, one_to_one: bool) -> Job:
     random.Random(0).shuffle(docs)
     sides = docs[identical:MATCHED_ROWS], docs[MATCHED_ROWS + identical : 2 * MATCHED_ROWS]
     ours, theirs = (side + ["Unknown"] * identical for side in sides)
-    return lambda: len(textsim.match(ours, theirs, one_to_one=one_to_one, n_jobs=THREADS))
+    return lambda: len(textsim.match(ours, theirs, metric="cosine", one_to_one=one_to_one, n_jobs=THREADS))

@@ -60,14 +60,14 @@ def warm_up(path):
     from textsim.scorers import prefiltered
 
     with patch.object(prefiltered, "COUNT_FROM_CHARACTERS", 0):
-        textsim.dedup(read_shard(path))
-    textsim.dedup(read_shard(path))
+        textsim.dedup(read_shard(path), metric="cosine")
+    textsim.dedup(read_shard(path), metric="cosine")
 
 
 def on_one_machine(paths):
     warm_up(paths[0])
     start = time.perf_counter()
-    result = textsim.dedup([text for path in paths for text in read_shard(path)], n_jobs=2)
+    result = textsim.dedup([text for path in paths for text in read_shard(path)], metric="cosine", n_jobs=2)
     return {"seconds": time.perf_counter() - start, "answer": np.array([result.removed, result.duplicate_of])}
 
 
@@ -89,7 +89,10 @@ def on_a_cluster(paths, memory):
         docs = dask.bag.from_delayed([dask.delayed(read_shard)(path) for path in paths])
         stages = {}
         result = textsim.distributed.dedup(
-            docs, client=client, progress=lambda stage, *_: stages.update({stage: time.perf_counter() - ready})
+            docs,
+            metric="cosine",
+            client=client,
+            progress=lambda stage, *_: stages.update({stage: time.perf_counter() - ready}),
         )
         seconds = time.perf_counter() - ready
         pids, sent, spilled = zip(*client.run(traffic).values(), strict=True)

@@ -1,4 +1,4 @@
-"""Find the near-copies in a folder, keeping the longest of each group."""
+"""Find the copies in a folder, and say why the files that only look alike stay."""
 
 from pathlib import Path
 
@@ -6,13 +6,12 @@ import textsim
 
 CORPORA = Path(__file__).resolve().parent.parent / "corpora"
 
-folder = CORPORA / "articles"
-paths = sorted(path for path in folder.rglob("*") if path.suffix in (".md", ".txt"))
-texts = [path.read_text("utf-8") for path in paths]
+articles = textsim.read(CORPORA / "articles")
+names = articles.ids
 
-result = textsim.dedup(texts, keep="longest")
-print(f"{len(result.kept)} of {len(paths)} files stay.")
+result = textsim.dedup(articles, keep="longest")
+print(f"{len(result.kept)} of {len(articles)} files stay.")
 for removed, keeper, score in result:
-    why = textsim.explain(texts[removed], texts[keeper], vectorizer=result.vectorizer)
-    print(f"{paths[removed].relative_to(folder)} is a copy of {paths[keeper].relative_to(folder)} ({score:.2f})")
-    print("  words only in the copy:", ", ".join(str(term) for term, _ in why.only_a[:6]) or "none")
+    print(f"{names[removed]} is a copy of {names[keeper]} ({score:.2f})")
+for row, other, _, reason in result.look_alikes:
+    print(f"{names[row]} is like {names[other]}, but has {reason!a}")

@@ -19,6 +19,10 @@ EXAMPLES = {
     "dedup_folder": "is a copy of",
     "embeddings": "When are the taps dry?\n  Water",
     "every_metric": "mahalanobis",
+    "hugging_face_dataset": "Kept 2 of 3",
+    "monthly_customers": "20 entries are 14 customers",
+    "train_test_split": "and 0 copies across",
+    "with_nltk": "0.67",
     "korean": "무선청소기추천: 0.92",
     "leak_check": "of its words from flatbread.txt",
     "self_organising_map": "cell ",
@@ -39,8 +43,16 @@ def test_page(page, tmp_path, monkeypatch, request):
             names = example.globs
         else:
             exec(block, names)
-    for target in re.findall(r"\]\(([^):#]+)[#)]", text):
-        assert (page.parent / target).exists()
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_where_they_say(page):
+    for name, anchor in re.findall(r"\]\(([^):#]*)(?:#([^)]+))?\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], name
 
 
 class TopicEncoder:

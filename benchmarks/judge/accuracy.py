@@ -1,4 +1,4 @@
-"""The judge on each labelled set, by forests that have not seen its family, beside plain cosine and Splink."""
+"""The judge on each labelled set, by networks that have not seen its family, beside plain cosine and Splink."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -121,12 +121,21 @@ KINDS = {
     "firms": Kind(
         "{firm} / {firm} / {shop} / {brand} {title} {part} / {firm} {year}", "firm~ shop~ part|firm~ shop~ year+ title~"
     ),
+    "tenants": Kind(
+        "{shop} / {firm}|{number} {street}|?{city}|?{phone}|?{label}", "shop< firm< phone label|shop firm phone label"
+    ),
+    "films": Kind("{title} {album} / {title} {album} {part}|{name}|?{rival}|?{year}", "title~ first last rival year"),
+    "people": Kind("{name} / {name} / {last}, {first}", "first|first|last"),
+    "numbers": Kind(
+        "{phone} / {phone} / {code} / {serial} / {email}", "phone^ code^ serial^ first|phone+ code+ serial+ last"
+    ),
     "names": Kind(
         "{name} / {name} / {title} / {number} {street} {city} / {long_title}", "first title~ number long_title~|last"
     ),
 }
 SIZES = (2, 3, 3, 4, 4, 5, 6, 8, 12, 20, 40, 80, 80, 150, 300, 600)
 LOCALES = ("en_US",) * 6 + ("ko_KR",) * 3 + ("de_DE", "fr_FR", "ru_RU", "zh_CN")
+MARKS = "+~<^"
 _VARIABLE = re.compile(r"\{(\w+)\}")
 
 
@@ -136,14 +145,30 @@ def everyday_sets(seeds: range) -> Iterator[Labelled]:
         yield everyday_table(list(KINDS)[seed % len(KINDS)], chance.choice(SIZES), chance.choice(LOCALES), chance)
 
 
-def everyday_table(name: str, n_rows: int, locale: str, chance: random.Random, share: float | None = None) -> Labelled:
-    """About ``n_rows`` things, of which ``share`` are entered again with errors."""
+def sparse_sets(seeds: range) -> Iterator[Labelled]:
+    """Unrelated things, with one or two families and a few duplicates. Duplicates there say nothing of the families."""
+    kinds = ["twins", "flats", "households", *(name for name, kind in KINDS.items() if "|" in kind.columns)]
+    for seed in seeds:
+        chance = random.Random(f"sparse {seed}")
+        size, locale = chance.choice([40, 100, 200, 300]), chance.choice(LOCALES)
+        yield everyday_table(kinds[seed % len(kinds)], size, locale, chance, chance.choice([0.03, 0.08]), 3 / size)
+
+
+def everyday_table(
+    name: str,
+    n_rows: int,
+    locale: str,
+    chance: random.Random,
+    share: float | None = None,
+    family_share: float | None = None,
+) -> Labelled:
+    """About ``n_rows`` things. ``share`` of them are entered again with errors, and ``family_share`` have relatives."""
     kind = KINDS[name]
     templates = _templates(kind.columns, chance)
     ways = kind.families.split("|")
     ways = ways if chance.random() < 0.5 else [chance.choice(ways)]
-    rows = _things(templates, [way.split() for way in ways], n_rows, Vocabulary(locale, chance))
-    deciding = {variable.rstrip("+~") for way in ways for variable in way.split()}
+    rows = _things(templates, [way.split() for way in ways], n_rows, family_share, Vocabulary(locale, chance))
+    deciding = {variable.rstrip(MARKS) for way in ways for variable in way.split()}
     volatile = [at for at, each in enumerate(templates) if each.strip("{}") in kind.volatile.split()]
     telling = [
         at for at, each in enumerate(templates) if deciding & {*_VARIABLE.findall(each.replace("name", "first"))}
@@ -157,9 +182,11 @@ def _templates(columns: str, chance: random.Random) -> list[str]:
     return [part for each in dict.fromkeys(chosen) for part in chance.choice(each.split(" / ")).split(" & ")]
 
 
-def _things(templates: list[str], ways: list[list[str]], n_rows: int, vocabulary: Vocabulary) -> list[list[str]]:
+def _things(
+    templates: list[str], ways: list[list[str]], n_rows: int, family_share: float | None, vocabulary: Vocabulary
+) -> list[list[str]]:
     chance, rows = vocabulary.chance, {}
-    family_share = chance.choice([0.05, 0.2, 0.5, 1, 1] if n_rows > 20 else [0.5, 1, 1])
+    family_share = family_share or chance.choice([0.05, 0.2, 0.5, 1, 1] if n_rows > 20 else [0.5, 1, 1])
     largest = chance.choice([1, 2, 4, 4, 12, 30])
     for _ in range(n_rows):
         member, way = Thing(vocabulary), chance.choice(ways)
@@ -188,17 +215,23 @@ class Thing(dict):
         return self[variable]
 
     def relative(self, way: list[str]) -> "Thing":
-        """``~`` marks a variable of which one word is drawn again."""
+        """With ``~`` one word is drawn again; with ``<`` a new name cites the old; with ``^`` two digits swap."""
         other = Thing(self.vocabulary)
         other.update(self)
         for change in way:
-            variable = change.rstrip("+~")
+            variable = change.rstrip(MARKS)
             if variable == "back":
                 other.update(city=self["town"], town=self["city"], rival=self["name"], name=self["rival"])
             elif change.endswith("+"):
                 other[variable] = _next(self[variable], self.vocabulary.step)
             elif change.endswith("~"):
                 other[variable] = self.vocabulary.with_another_word(variable, self[variable])
+            elif change.endswith("<"):
+                form = self.vocabulary.chance.choice(["{} (inside {})", "{} at {}", "{} {}"])
+                other[variable] = form.format(self.vocabulary.draw(variable), self[variable])
+            elif change.endswith("^"):
+                at = -self.vocabulary.chance.randint(2, 3)
+                other[variable] = self[variable][:at] + self[variable][at:][::-1]
             elif variable == "first":
                 other[variable] = self.vocabulary.sibling(self[variable])
             else:

@@ -3,22 +3,25 @@
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
 import textsim
-from benchmarks.judge.everyday import everyday_sets
+from benchmarks.judge.everyday import everyday_sets, everyday_table, sparse_sets
+from benchmarks.judge.listings import listing_sets
 from benchmarks.judge.made_up import made_up_sets
 from benchmarks.judge.ordinary import ordinary_sets
-from benchmarks.judge.sets import Labelled, read_set, set_names, split, variants
+from benchmarks.judge.sets import Labelled, read_pairs, read_set, set_names, split, variants, with_stale_columns
 from benchmarks.judge.training import Example, fit_networks
 from textsim.scorers.judge import model
 
 FOLDS = (
-    ("bib", "patent-applicants", "abt-buy", "songs", "febrl2"),
+    ("bib", "patent-applicants", "abt-buy", "songs", "febrl2", "pairs"),
     ("cora", "names", "places", "amazon-google", "everyday/households", "everyday/members"),
     ("restaurants", "historical-people", "cds", "dblp-acm", "imdb-tmdb"),
 )
+FITTED_PAIRS = ("cameras", "computers")
 SHIPPED = Path(model.__file__).with_name("networks.json")
 CREDIT = "Fitted on the tables that docs/accuracy.md credits, and on made-up ones."
 
@@ -34,8 +37,18 @@ def fitting_sets(tables: Path) -> Iterator[Labelled]:
     random = np.random.default_rng(0)
     for name in set_names(tables):
         yield from filter(Labelled.has_pairs, variants(read_set(tables, name), random))
-    yield from filter(Labelled.has_pairs, [*made_up_sets(), *ordinary_sets(), *everyday_sets(range(1500))])
-    yield from filter(Labelled.has_pairs, (split(each, 1, random) for each in everyday_sets(range(2000, 2400))))
+    yield from (read_pairs(tables.parent / "pairs" / name) for name in FITTED_PAIRS)
+    yield from filter(Labelled.has_pairs, [*made_up_sets(), *ordinary_sets(), *listing_sets(range(120))])
+    yield from filter(Labelled.has_pairs, [*everyday_sets(range(1800)), *sparse_sets(range(360)), *matching_sets()])
+
+
+def matching_sets() -> Iterator[Labelled]:
+    random = np.random.default_rng(0)
+    yield from (split(each, 1, random) for each in everyday_sets(range(2000, 2500)))
+    for seed in range(60):
+        chance = Random(f"stale {seed}")
+        size, share = chance.choice([60, 150, 400]), chance.uniform(0.3, 1)
+        yield with_stale_columns(split(everyday_table("films", size, "en_US", chance, share), 1, random), random)
 
 
 def fold_of(labelled: Labelled) -> int | None:

@@ -1,4 +1,4 @@
-"""The judge on tables that are full of look-alikes, and on labelled pairs. None of them was fitted on."""
+"""The judge on tables that are full of look-alikes, and on labelled pairs, none of which it was fitted on."""
 
 import gzip
 import json
@@ -14,7 +14,7 @@ from benchmarks.judge.everyday import everyday_table
 from benchmarks.judge.folds import held_out_judge
 from benchmarks.judge.ordinary import ordinary_tables
 from benchmarks.judge.scoring import run, score
-from benchmarks.judge.sets import Labelled, read_table
+from benchmarks.judge.sets import Labelled, read_pairs, read_table
 from benchmarks.measuring import print_table
 
 ORDINARY_ROWS = 300
@@ -27,7 +27,9 @@ def report(tables: Path, work: Path) -> None:
     print_table(
         ["No duplicates", "Removed", "F1 with 2% again"], ([name, f"{a:.4f}", f"{b:.3f}"] for name, a, b in figures)
     )
-    print_table(["Pairs", "F1"], ([path.name, f"{pairs_f1(path):.3f}"] for path in sorted((data / "pairs").iterdir())))
+    print_table(
+        ["Pairs", "F1"], ([path.name, f"{pairs_f1(path, work):.3f}"] for path in sorted((data / "pairs").iterdir()))
+    )
     shares = [len(result) / len(result.labels) for _, _, result in ordinary_results()]
     print(f"{len(shares)} of R's tables: mean {np.mean(shares):.4f} removed, worst {max(shares):.4f}")
     scores = [score(each, run(each, metric=held_out_judge(each, work))).f1 for each in households()]
@@ -48,9 +50,9 @@ def distinct_figures(folder: Path) -> tuple[float, float]:
     return len(run(whole.take(np.arange(n_rows)))) / n_rows, score(whole, run(whole)).f1
 
 
-def pairs_f1(folder: Path) -> float:
-    table, truth = read_table(folder / "records.csv.gz"), read_table(folder / "truth.csv.gz")
-    labels = run(Labelled(folder.name, (table,), ()), metric="auto").labels
+def pairs_f1(folder: Path, work: Path) -> float:
+    labelled, truth = read_pairs(folder), read_table(folder / "truth.csv.gz")
+    labels = run(labelled, metric=held_out_judge(labelled, work) or "auto").labels
     a, b, same = (np.array(truth[name], int) for name in ("a", "b", "same"))
     joined = labels[a] == labels[b]
     return float(2 * (joined * same).sum() / (joined.sum() + same.sum()))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import date
 
 import numpy as np
+from nicknames import NickNamer
 
 from benchmarks.judge.sets import Labelled
 
@@ -17,6 +18,7 @@ OTHER_WAYS = {
     "William": "Bill", "Robert": "Bob", "Michael": "Mike", "James": "Jim", "Elizabeth": "Liz", "Richard": "Dick",
     "Jennifer": "Jenny", "Margaret": "Peggy", "Joseph": "Joe", "Thomas": "Tom", "David": "Dave", "John": "Jack",
 }  # fmt: skip
+NICKNAMES = NickNamer()
 DATE_FORMATS = ("%d %b %Y", "%m/%d/%Y", "%Y.%m.%d", "%Y%m%d", "%B %d, %Y")
 LEAST_FOR_STALE = 60
 """A smaller table could not show that its duplicates differ in a column."""
@@ -80,7 +82,8 @@ class Typist:
         self.error_rates = [min(0.7, mess * chance.choice([0.05, 0.2, 0.4])) for _ in range(n_columns)]
         self.blank_rates = [chance.choice([0, 0, 0.1, 0.3]) * (0.2 if at in telling else 1) for at in range(n_columns)]
         self.blank_rates[0] = 0
-        self.swap_rate = chance.choice([0, 0, 0.1])
+        self.swap_rate = chance.choice([0, 0, 0.1, 0.3])
+        self.is_lone_column = n_columns == 1
 
     def again(self, row: list[str], at_least_once: bool = True) -> list[str]:
         copy = list(row)
@@ -123,6 +126,8 @@ class Typist:
             known := [word for word in OTHER_WAYS if word in (cell.split() if word.isalpha() else cell)]
         ) and chance.random() < 0.6:
             return cell.replace(word := chance.choice(known), OTHER_WAYS[word]).strip()
+        if (nicknames := sorted(NICKNAMES.nicknames_of(first := cell.split()[0]))) and chance.random() < 0.3:
+            return cell.replace(first, chance.choice(nicknames).title(), 1)
         return self._reworded(cell)
 
     def _reworded(self, cell: str) -> str:
@@ -163,5 +168,7 @@ class Typist:
         return before + chance.choice([other + after, after, letter + letter + after, after[:1] + letter + after[1:]])
 
     def _slip(self, cell: str) -> str:
+        if self.is_lone_column:  # nothing could show that another number is a slip
+            return cell
         at = self.chance.choice([at for at, letter in enumerate(cell) if letter.isdigit()][2:])
         return cell[:at] + self.chance.choice(string.digits) + cell[at + 1 :]

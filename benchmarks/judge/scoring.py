@@ -23,7 +23,7 @@ def run(labelled: Labelled, **keywords: Any) -> Result:
 
 def run_on_joined_cells(labelled: Labelled) -> Result:
     texts = ([" ".join(row) for row in zip(*table.values(), strict=True)] for table in labelled.tables)
-    return (textsim.match if labelled.crossed else textsim.dedup)(*texts)
+    return (textsim.match if labelled.crossed else textsim.dedup)(*texts, metric="cosine")
 
 
 def are_true(labelled: Labelled, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -31,7 +31,7 @@ def are_true(labelled: Labelled, left: np.ndarray, right: np.ndarray) -> np.ndar
 
 
 def score_pairs(labelled: Labelled, left: np.ndarray, right: np.ndarray) -> Score:
-    """The pairs are removals with their keepers, or matches."""
+    """For what is no result of ours: a peer's removals with their keepers or its matches, or any pairs."""
     things = labelled.things
     due = np.isin(things[0], things[1]).sum() if labelled.crossed else len(things[0]) - len(np.unique(things[0]))
     right_ones = are_true(labelled, left, right).sum()
@@ -39,8 +39,8 @@ def score_pairs(labelled: Labelled, left: np.ndarray, right: np.ndarray) -> Scor
 
 
 def score(labelled: Labelled, result: Result) -> Score:
-    pairs = (result.left, result.right) if labelled.crossed else (result.removed, result.duplicate_of)
-    return score_pairs(labelled, *pairs)
+    evaluation = result.evaluate(labelled.things if labelled.crossed else labelled.things[0])
+    return Score(evaluation.f1, evaluation.precision)
 
 
 def means_by_set(figures: Iterable[tuple[str, list[float]]]) -> Iterator[tuple[str, np.ndarray]]:

@@ -10,12 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from textsim.files.formats.json_records import records_of
+from textsim.search.graph import connect
 
 DEDUP_SETS = (
     "bib-stroke", "bib-respiratory", "cora", "restaurants", "cds", "patent-applicants", "febrl2", "historical-people",
 )  # fmt: skip
 FURTHER_SETS = ("places", "songs")
 MATCH_SETS = ("abt-buy", "amazon-google", "dblp-acm", "imdb-tmdb")
+PRODUCT_SETS = ("abt-buy", "amazon-google")
 LARGEST_VARIANT = 2500
 NAME_COLUMNS = 3
 
@@ -27,6 +29,8 @@ class Labelled:
     name: str
     tables: tuple[dict[str, list[str]], ...]
     things: tuple[np.ndarray, ...]
+    apart: np.ndarray | None = None
+    """If only some pairs are labelled, the pairs of things that are known to differ, both ways round."""
 
     @property
     def family(self) -> str:
@@ -74,6 +78,15 @@ def read_set(folder: Path, name: str) -> Labelled:
     return Labelled(name, (left, right), (left_things, np.arange(n_right)))
 
 
+def read_pairs(folder: Path) -> Labelled:
+    """A set in which only some pairs are labelled. Rows that a chain of those calls the same are one thing."""
+    table, truth = read_table(folder / "records.csv.gz"), read_table(folder / "truth.csv.gz")
+    a, b, same = (np.array(truth[name], int) for name in ("a", "b", "same"))
+    things = connect(np.arange(len(next(iter(table.values())))), a[same == 1], b[same == 1])
+    apart = things[np.array([a, b])[:, same == 0]]
+    return Labelled(f"pairs/{folder.name}", (table,), (things,), np.hstack([apart, apart[::-1]]))
+
+
 def read_table(path: Path) -> dict[str, list[str]]:
     with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
@@ -105,6 +118,9 @@ def variants(labelled: Labelled, random: np.random.Generator) -> Iterator[Labell
     base = some_things(base, LARGEST_VARIANT, random)
     if base.crossed:
         yield _with_fewer_partners(labelled if not is_one_of_many else base, random.uniform(0.05, 0.6), random)
+        if not is_one_of_many:
+            titles = replace(base, tables=tuple({"title": next(iter(table.values()))} for table in base.tables))
+            yield from (titles, _stacked(titles)) if labelled.name in PRODUCT_SETS else ()
         if is_one_of_many or list(base.tables[0]) == list(base.tables[1]):
             base = _stacked(base)
             yield base
@@ -209,6 +225,16 @@ def _with_fewer_partners(labelled: Labelled, share: float, random: np.random.Gen
     left, right = labelled.things
     stays = ~np.isin(right, left) | (random.random(len(right)) < share)
     return labelled.take(np.arange(len(left)), np.flatnonzero(stays))
+
+
+def with_stale_columns(labelled: Labelled, random: np.random.Generator) -> Labelled:
+    """Two tables that agree in their first column, and seldom or never in some others: each names another actor."""
+    left, right = labelled.tables
+    stale = dict(right)
+    for name in list(right)[1:]:
+        is_stale = random.random(len(right[name])) < random.choice([0, 0.8, 1])
+        stale[name] = np.where(is_stale, random.permutation(right[name]), right[name]).tolist()
+    return replace(labelled, tables=(left, stale))
 
 
 def _with_fewer_columns(labelled: Labelled, random: np.random.Generator) -> Labelled:

@@ -23,10 +23,12 @@ from textsim.scorers.judge.model import Model
 from textsim.scorers.judge.network import Network
 
 PAIRS_A_TABLE = 2500
-FAMILY_WEIGHTS = {"everyday": 9.0, "made-up": 2.5, "ordinary": 2.0, "names": 2.5}
+UNLABELLED_APART = 2.0
+"""Where only some pairs are labelled, one that differs stands for this many."""
+FAMILY_WEIGHTS = {"everyday": 9.0, "made-up": 2.5, "ordinary": 2.0, "names": 2.5, "listings": 1.5}
 """Beside 1 for each other family of labelled sets."""
 WIDTHS = 48, 32, 48
-STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 5000, 384, 6e-3, 0.08
+STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 9000, 384, 6e-3, 0.08
 
 
 @dataclass(eq=False)
@@ -39,6 +41,7 @@ class Example:
     classifier: Classifier
     candidates: Candidates
     comparisons: Comparisons
+    apart: np.ndarray | None
 
     @classmethod
     def of(cls, labelled: Labelled) -> Self:
@@ -47,7 +50,7 @@ class Example:
         records, thing = distinct.records, np.concatenate(labelled.things)[distinct.first_copy]
         candidates = block(records, work)
         classifier = Classifier(records, candidates.context, estimate_table_rates(records, candidates), work)
-        return cls(labelled.family, thing, classifier, candidates, compare(records, candidates.pairs))
+        return cls(labelled.family, thing, classifier, candidates, compare(records, candidates.pairs), labelled.apart)
 
     def pairwise_sample(self) -> "Sample":
         left, right, cosine = self.comparisons[:3]
@@ -71,9 +74,14 @@ class Example:
         n_partners = np.bincount(np.r_[left, right])
         worth = 8 / np.maximum(np.minimum(n_partners[left], n_partners[right]), 8)  # a large group has many pairs
         interest = worth * np.maximum(0.6 * truth, 0.02 + likeness)
+        if self.apart is not None:
+            width = self.thing.max() + 1
+            is_apart = np.isin(self.thing[left] * width + self.thing[right], self.apart[0] * width + self.apart[1])
+            worth = truth + UNLABELLED_APART * is_apart
+            interest = 1.0 * (worth > 0)
         chances = np.minimum(1, interest * min(4, PAIRS_A_TABLE / max(interest.sum(), 1)))
         drawn = np.flatnonzero(np.random.default_rng(0).random(len(left)) < chances)
-        return drawn, truth[drawn], (worth / chances)[drawn] / (len(self.thing) + 20) ** 0.8
+        return drawn, truth[drawn], worth[drawn] / chances[drawn] / (len(self.thing) + 20) ** 0.8
 
 
 class Sample(NamedTuple):

@@ -41,6 +41,6 @@ def test_a_stored_text_is_held_once_however_many_rows_copy_it(textsim, monkeypat
     book = f"plum jam {'.' * 100_000}"
     textsim("index add book.db -", stdin=book.encode())
     Path("excerpts.txt").write_text("plum jam\n" * 200)
-    for line in ("index add book.db excerpts.txt --new --json", "index query book.db -i excerpts.txt --json"):
+    for line in ("index add book.db excerpts.txt --new -m cosine --json", "index query book.db -i excerpts.txt --json"):
         assert sum(book in row.values() for row in textsim(line).json["rows"]) == 200
         assert peak_bytes(line, monkeypatch) < 100 * len(book)

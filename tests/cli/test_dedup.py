@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-COPIES = {"n05": "n01", "n09": "n02", "n11": "n03", "n16": "n01", "n19": "n08", "n21": "n12"}
+COPIES = {"n05": "n01", "n09": "n02", "n11": "n03", "n19": "n08"}
 
 
 def kept_notices():
@@ -15,7 +15,7 @@ def kept_notices():
 
 def test_json_has_the_counts_and_removals(textsim):
     result = textsim("dedup notices.jsonl --json").json
-    assert [result[name] for name in ("documents", "kept", "removed", "empty")] == [24, 18, 6, 2]
+    assert [result[name] for name in ("documents", "kept", "removed", "empty")] == [24, 20, 4, 2]
     assert {removal["id"]: removal["duplicate_of"] for removal in result["removals"]} == COPIES
 
 
@@ -27,7 +27,8 @@ def test_a_pipe_gets_the_kept_lines_and_quiet_says_nothing(textsim):
 def test_a_terminal_gets_sample_groups_in_place_of_data(textsim):
     run = textsim("dedup notices.jsonl", terminal=True)
     assert run.data == b""
-    assert "24 documents: 18 kept (2 empty), 6 removed (25.0%)" in run.err
+    assert "24 documents: 20 kept (2 empty), 4 removed (16.7%)" in run.err
+    assert "2 rows looked like another and stayed, for a difference in a word (2)" in run.err
     assert all(name in run.err for pair in COPIES.items() for name in pair)
 
 
@@ -66,7 +67,10 @@ def test_a_folder_is_copied_and_unreadable_files_are_named_even_when_quiet(texts
     assert "1 unreadable file" in run.err
     assert run.json["unreadable"] == [str(Path("articles/broken.pdf"))]
     copied = sorted(path.relative_to("clean").as_posix() for path in Path("clean").rglob("*.*"))
-    assert copied == ["drafts/new.txt", "flatbread.txt", "kimchi.md", "puncture.md", "sourdough.html"]
+    assert copied == [
+        *("drafts/kimchi-memo.txt", "drafts/new.txt", "drafts/puncture-old.txt"),
+        *("flatbread.txt", "kimchi.md", "puncture.md", "sourdough.html"),
+    ]
     assert all(Path("clean", name).read_bytes() == Path("articles", name).read_bytes() for name in copied)
     assert "already exists" in textsim("dedup articles -o clean", code=2).err
 

@@ -134,8 +134,9 @@ def test_ignore_boilerplate(textsim):
     asks = ["Why is the sea so salty?", "How do I boil an egg?", "Name three rivers in southern Peru."]
     lines = [f"{prompt} {ask}\n" for ask in [*asks, asks[0]]]
     Path("chats.txt").write_text("".join(lines))
-    assert 'share: "rule0 rule1' in textsim("dedup chats.txt").err
-    run = textsim("dedup chats.txt --ignore links,boilerplate")
+    assert 'share: "rule0 rule1' in textsim("dedup chats.txt -m cosine").err
+    assert textsim("dedup chats.txt").out == "".join(lines[:3])
+    run = textsim("dedup chats.txt -m cosine --ignore links,boilerplate")
     assert run.out == "".join(lines[:3])
     assert 'in 4 documents: "rule0 rule1' in run.err
     assert len(textsim("pairs chats.txt --ignore boilerplate").rows) == 1

@@ -26,7 +26,8 @@ def test_the_file_of_aliases_is_read_back_as_it_was_found(textsim, folder, name)
     ]
     (folder / "projects.jsonl").write_text("\n".join(json.dumps({"tags": each}) for each in tags))
     assert "numeronym" in textsim(f"aliases projects.jsonl -o {name}").err
-    expected = {"k8s": "kubernetes", "@Types": "@types", "A;B": "a;b", "쿠버네티스": "쿠버 네티스"}
+    expected = {"k8s": "kubernetes", "@Types": "@types", "A;B": "a;b", "쿠버네티스": "kubernetes"}
+    expected |= {"쿠버 네티스": "kubernetes"}
     assert read_aliases(folder / name) == expected
     assert len(textsim(f"pairs projects.jsonl --aliases {name} -t 1").rows) == 1
 

@@ -40,8 +40,11 @@ def test_a_notebook_shows_the_first_rows_with_their_texts():
 
 
 def test_index_labels_stand_beside_the_positions():
-    assert textsim.dedup(JAMS).to_pandas().values.tolist() == [[3, 0, 1.0, ("x", 1), "p"]]
-    assert list(textsim.match(["engine"], JAMS).to_pandas().iloc[0].items())[-1] == ("right_label", "e")
+    assert textsim.dedup(JAMS, metric="cosine").to_pandas().values.tolist() == [[3, 0, 1.0, ("x", 1), "p"]]
+    assert list(textsim.match(["engine"], JAMS, metric="cosine").to_pandas().iloc[0].items())[-1] == (
+        "right_label",
+        "e",
+    )
     assert textsim.cluster(JAMS, 2).to_pandas().index_label.tolist() == list(JAMS.index)
     frame = JAMS.to_frame("text")
     assert textsim.dedup(frame, metric="cosine").to_pandas().duplicate_of_label.tolist() == ["p"]

@@ -53,13 +53,15 @@ class Case:
         return [[row] for row in np.argsort(self.turns)]
 
     def joined(self, scored, scores):
-        """The decided groups, once each removal that still fits has joined them, the surest first."""
+        """Each removal that still fits joins the decided groups, the surest first. A former keeper stays."""
         keepers, groups = self.labels(scored), self.decided_groups()
         for row in sorted(range(N), key=lambda row: -scores[row][keepers[row]]):
             touched = [group for group in groups if row in group or keepers[row] in group]
             if self.can_hold(both := [each for group in touched for each in group]):
                 groups = [group for group in groups if group not in touched] + [both]
-        return groups
+        claims = [(keepers[row] != row, self.turns[row]) for row in range(N)]
+        first = {row: min(group, key=claims.__getitem__) for group in groups for row in group}
+        return [first[row] for row in range(N)]
 
     def can_hold(self, rows):
         has_one_value = all(len(set(values[rows]) - {-1}) < 2 for values in self.keys.T)
@@ -93,7 +95,7 @@ def test_keeper(metric, case, seed, budget, tune):
             max(homes, key=lambda home, row=group[0]: scores[row, home[0]]).extend(group)
         else:
             kept.append(group)
-    assert result.labels.tolist() == case.labels(case.joined(kept, scores))
+    assert result.labels.tolist() == case.joined(kept, scores)
     assert result.score == pytest.approx(scores[result.removed, result.duplicate_of])
 
 
@@ -111,7 +113,7 @@ def test_average_and_connected(linkage, pooled, case, seed):
         if best is None:
             break
         groups = [group for group in groups if group not in best] + [best[0] + best[1]]
-    assert result.labels.tolist() == case.labels(case.joined(groups, scores))
+    assert result.labels.tolist() == case.joined(groups, scores)
 
 
 @settings(max_examples=20)

@@ -116,7 +116,7 @@ def test_a_broken_run_leaves_no_output(run, monkeypatch, mishap):
         ("shards/*.gz -o shards", "already exists"),
         ("shards/*.gz -o clean.parquet", "names a folder"),
         ("shards/*.gz --report page.html", "--report"),
-        ("shards/*.gz -c id -c body", "one column"),
+        ("nowhere://shards/*.gz", "Cannot read nowhere://"),
         ("shards/*.gz -c txet -o clean", '"id", "body"'),
     ],
 )

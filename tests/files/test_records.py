@@ -102,7 +102,7 @@ def test_files_of_different_layouts_are_converted(tmp_path, without):
 
 
 def test_each_file_must_have_the_column(tmp_path):
-    with pytest.raises(InputError, match=r'b\.csv has no column "text"'):
+    with pytest.raises(InputError, match="have different columns"):
         several(tmp_path, a_csv="n,text\n1,plum\n", b_csv="n,label\n2,pear\n")
 
 

@@ -101,7 +101,8 @@ def test_reading_and_searching(browser, tmp_path):
 
     browser.resize(360)
     browser.follow("[href='#paired']")
-    assert browser.run("return document.documentElement.scrollWidth <= innerWidth && bar.offsetHeight < 100")
+    assert browser.run("return document.documentElement.scrollWidth <= innerWidth")
+    assert browser.run("return document.getElementById('bar').offsetHeight") < 100
     browser.resize(1200)
 
 
@@ -220,3 +221,29 @@ def test_a_live_round_with_a_reload_two_tabs_and_a_restart(browser):
         browser.wait_for("#message.good")
         assert server.wait(60) == 0
     assert {"jam", "19", "jam 3", "aged", "aged too"} - removed() == {"aged", "19"}
+
+
+def test_a_group_shows_its_merged_row_under_the_runs_own_rules(browser, tmp_path):
+    Path("shops.csv").write_text("name,phone,town\nZinc Bar,,Leeds\nZINC BAR,555-0142,York\n")
+    arguments = ["dedup", "shops.csv", "-q", "-cname", "--merge", "--prefer", "town=last", "-o", "merged.csv"]
+    command(*arguments, "--report", "report.html")
+    with served(*arguments) as (_, address):
+        for page in (tmp_path / "report.html", address):
+            browser.open(page)
+            browser.follow("[href='#paired']")
+            browser.follow("[href='#group/0']")
+            browser.wait_for(".group tr:has(.merged) p", ["Zinc Bar", "555-0142", "York"])
+
+
+def test_a_look_alike_of_the_default_dedup_can_be_overruled(browser, tmp_path):
+    command("dedup", NAME, "-q", "-o", "clean.csv", "--report", "report.html")
+    assert "50" not in removed()
+    browser.open(tmp_path / "report.html")
+    browser.follow("[href='#alike']")
+    assert "a number changed: 50 mg, where the keeper has 5 mg" in browser.texts(".flag")
+    browser.click("[data-left='1'] [value=same]")
+    browser.download("#save", tmp_path)
+    browser.wait_for("#command")
+    assert not browser.texts("#threshold")
+    command(*shlex.split(browser.texts("#command")[0])[1:])
+    assert "50" in removed()

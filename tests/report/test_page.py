@@ -141,7 +141,7 @@ def test_every_scorer_has_a_page(job, keywords, expected):
 
 @pytest.mark.parametrize("job", [textsim.dedup, lambda rows: textsim.match(rows[1:2], rows[:1] + rows[2:])])
 def test_the_judges_evidence_is_shown_by_column(job):
-    people = [("Ann Lee", "Leeds"), ("Ann Lea", "Leeds"), ("Bo Kim", "Seoul"), ("Cy Roe", "York")]
+    people = [("Ann Leeming", "Leeds"), ("Leeming, Ann", "Leeds"), ("Bo Kim", "Seoul"), ("Cy Roe", "York")]
     result = job([{"name": name, "town": town} for name, town in people])
     words, (pair,) = words_of(result.report()), result
     for evidence in result.explain(pair.left, pair.right).columns:
@@ -153,7 +153,7 @@ def test_the_judges_evidence_is_shown_by_column(job):
 )
 def test_other_thresholds_are_counted_under_the_runs_own_rules(keywords):
     docs = [[*"abcd"], [*"abcde"], [*"bcdef"], [*"cdefg"]]
-    for threshold, removed, exact in thresholds.survey(textsim.dedup(docs, metric="jaccard", **keywords)).outcomes:
+    for threshold, removed, exact in thresholds.survey(textsim.dedup(docs, metric="jaccard", **keywords).run).outcomes:
         assert (removed, exact) == (len(textsim.dedup(docs, metric="jaccard", threshold=threshold, **keywords)), True)
 
 
@@ -167,7 +167,7 @@ def test_a_match_counts_other_thresholds_and_shows_its_nearest_miss():
 
 def test_samples_and_estimates_are_named(tune):
     tune(exact_analysis_rows=0, analysis_sample_rows=5)
-    words = words_of(textsim.dedup([f"plum jam {n}" for n in range(20)]).report())
+    words = words_of(textsim.dedup([f"plum jam {n}" for n in range(20)], metric="cosine").report())
     assert "A random 5 of 20 rows were searched" in words
 
 

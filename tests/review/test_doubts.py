@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,10 @@ WORDS = [
 ]
 
 
+by_cosine = partial(textsim.dedup, metric="cosine")
+"""A verified dedup has no doubts."""
+
+
 def body(seed):
     return " ".join(np.random.default_rng(seed).choice(WORDS, 40)) + f" topic{'x' * seed}"
 
@@ -20,7 +26,7 @@ def paired(*templates):
 
 
 def test_the_gravest_come_first_and_plain_copies_raise_none():
-    result = textsim.dedup(
+    result = by_cosine(
         paired(
             ("Posted 2025-03-0{}\n{body}", "4|5"),
             ("{body} in hall {}", "1|2"),
@@ -35,20 +41,20 @@ def test_the_gravest_come_first_and_plain_copies_raise_none():
 
 
 def test_a_counter_on_every_page_says_nothing():
-    result = textsim.dedup(paired(*[("{body}\nViews: {}", "10|25")] * 8, ("{body} costs ${}", "3|8")))
+    result = by_cosine(paired(*[("{body}\nViews: {}", "10|25")] * 8, ("{body} costs ${}", "3|8")))
     assert (len(result), [doubt.removed for doubt in result.doubts]) == (9, [17])
 
 
 @pytest.mark.parametrize(("ignore", "doubted"), [((), 1), ("quotes", 0)])
 def test_what_the_run_ignores_raises_no_doubt(ignore, doubted):
     docs = paired(("> It costs ${}.\n{body}", "3|8"))
-    result = textsim.dedup(docs, tokenizer=textsim.Tokenizer(ignore=ignore))
+    result = by_cosine(docs, tokenizer=textsim.Tokenizer(ignore=ignore))
     assert (len(result), len(result.doubts)) == (1, doubted)
 
 
 def test_against_counts_keepers_in_their_own_collection():
     keeper, copy = paired(("{body} costs ${}", "3|8"))
-    assert textsim.dedup([copy], against=["engine oil", keeper]).doubts[0][:2] == (0, 1)
+    assert by_cosine([copy], against=["engine oil", keeper]).doubts[0][:2] == (0, 1)
 
 
 def test_a_table_names_the_column():
@@ -73,7 +79,7 @@ def test_vectors_and_tokens_have_no_wording_to_doubt(docs):
 
 
 def test_a_long_run_is_tallied_from_a_sample(monkeypatch):
-    result = textsim.dedup(paired(*[("{body} costs ${}", "3|8")] * 30), threshold=0.7)
+    result = by_cosine(paired(*[("{body} costs ${}", "3|8")] * 30), threshold=0.7)
     monkeypatch.setattr(doubts, "READ_IN_FULL", 10)
     monkeypatch.setattr(doubts, "SAMPLE_SIZE", 10)
     tally = tally_in(result.run)

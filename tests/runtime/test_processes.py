@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from samples import near_copies
@@ -20,6 +21,9 @@ print(textsim.distance_matrix(["a", "b"], metric="chebyshev")[0, 1])
 """
 
 
+CORPORA = Path(__file__).parents[2] / "corpora"
+
+
 def run_python(code, **variables):
     return subprocess.run([sys.executable, "-c", code], env=os.environ | variables, capture_output=True, text=True)
 
@@ -30,12 +34,14 @@ def removals(seed=0):
 
 def test_small_calls_load_nothing_heavy():
     code = """
-import sys, textsim
+import os, sys, textsim
 textsim.explain("plum jam", "자두 잼"), textsim.dedup(["plum jam"] * 500), textsim.match(["plum"], ["plums"])
+for name in ("customers.csv", "notices.jsonl"):
+    textsim.dedup(textsim.read(os.path.join(os.environ["CORPORA"], name)))
 textsim.dedup(["plum jam", "plum jam tart", "jam tart"], metric="jaccard", threshold=0.5, linkage="average")
-print(sorted({"numba", "sklearn", "nltk", "pandas", "dask", "narwhals", "rapidfuzz"} & set(sys.modules)))
+print(sorted({"numba", "sklearn", "nltk", "pandas", "dask", "narwhals"} & set(sys.modules)))
 """
-    assert run_python(code.encode("ascii", "backslashreplace").decode()).stdout == "[]\n"
+    assert run_python(code.encode("ascii", "backslashreplace").decode(), CORPORA=str(CORPORA)).stdout == "[]\n"
 
 
 def test_several_threads_at_once(engine):

@@ -53,7 +53,9 @@ def test_a_table_with_no_duplicates_loses_nothing():
 
 
 def test_a_table_of_three_rows():
-    assert dedup([CUSTOMERS[0], CUSTOMERS[4], CUSTOMERS[3]]).labels.tolist() == [0, 1, 0]
+    three = [CUSTOMERS[0], CUSTOMERS[4], CUSTOMERS[3]]
+    assert dedup(three, columns=["name", "street", "town", "phone"]).labels.tolist() == [0, 1, 0]
+    assert dedup(three).look_alikes[0].reason.startswith("signed_up differs")  # it may be a second order
     assert not len(dedup(CUSTOMERS[:3]))
 
 
@@ -93,7 +95,7 @@ def test_a_series_is_held_back_and_the_explanation_says_so():
     series = [rows[100] | {"volume": str(50 + n // 4), "issue": str(1 + n % 4)} for n in range(24)]
     result = dedup(rows + series)
     assert result.labels.tolist() == [*originals, *range(240, 264)]
-    assert result.explain(241, 240).columns[-1].note.endswith("differ only in numbers: strongly against a match")
+    assert result.explain(241, 240).columns[-1].note.endswith("strongly against a match; this keeps them apart")
 
 
 @pytest.mark.parametrize("names", [["Harbour Cafe", "Harbour Books"], ["iPhone 12", "iPhone 13"]])
@@ -131,12 +133,11 @@ def test_columns_are_aligned_by_their_content():
     assert set(found.judge.columns) == {"name / firm", "town / name", "phone / tel"}
 
 
-def test_threads_order_and_headers_do_not_change_the_result(monkeypatch):
-    monkeypatch.setattr("textsim.scorers.judge.comparisons.PAIRS_A_STEP", 100)
-    monkeypatch.setattr("textsim.scorers.judge.classifier.PAIRS_A_STEP", 100)
+def test_threads_order_and_headers_do_not_change_the_result(tune):
+    tune(step_size=3200)
     rows, originals = shops(200, 60)
     one, three = (textsim.pairs(rows, metric="auto", threshold=1e-9, n_jobs=n_jobs) for n_jobs in (1, 3))
-    assert len(one) > 500
+    assert len(one) > 200
     assert list(one) == list(three)
     assert sorted(textsim.pairs(rows[::-1], metric="auto", threshold=1e-9).score) == sorted(one.score)
     backwards = [dict(zip("dcba", reversed(row.values()), strict=True)) for row in reversed(rows)]
@@ -193,26 +194,36 @@ def test_a_saved_judge_takes_next_months_file_and_names_missing_columns():
         dedup(rows, metric=judge, columns=["name", "town"])
 
 
-def test_a_judge_of_format_1_still_loads():
-    result = dedup(CUSTOMERS, metric=Judge.load(STORED))
-    assert result.labels.tolist() == LABELS
-    assert result.explain(3, 0).score == pytest.approx(0.992987, abs=1e-6)
+def test_a_judge_of_format_1_keeps_its_columns_and_what_it_was_taught(tmp_path):
+    judge, stored = Judge.load(STORED), json.loads(STORED.read_text())
+    assert judge.columns == ["name", "street", "town", "phone"]
+    assert dedup(CUSTOMERS, metric=judge).labels.tolist() == LABELS
+    stored["correction"][0] -= 40  # as if every answer had been "different"
+    (tmp_path / "strict.json").write_text(json.dumps(stored))
+    assert not len(dedup(CUSTOMERS, metric=Judge.load(tmp_path / "strict.json")))
+    judge.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_text())["correction"][1:25] == stored["correction"][1:]
+
+
+def test_a_judge_of_format_2_loads():
+    judge = Judge.load(STORED.with_name("judge-v2.json"))
+    assert judge.columns == ["name", "street", "town", "phone", "signed_up"]
+    assert dedup(CUSTOMERS, metric=judge).labels.tolist() == LABELS
 
 
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda stored: stored.update(version=2), "newer textsim"),
+        (lambda stored: stored.update(version=3), "newer textsim"),
         (lambda stored: stored.update(format="textsim-vectorizer"), "not a saved judge"),
         (lambda stored: stored["fields"].pop(), "damaged"),
-        (lambda stored: stored["forests"][0]["asks"][0].__setitem__(0, 255), "damaged"),
-        (lambda stored: stored["forests"][1]["leaves"].pop(), "damaged"),
-        (lambda stored: stored["forests"][1]["features"].__setitem__(0, "colour"), "damaged"),
+        (lambda stored: stored["rates"]["noisy"][0].__setitem__(0, -1), "damaged"),
+        (lambda stored: stored["rates"].pop("usual_cosine"), "damaged"),
         (lambda stored: stored.update(correction=[1.0]), "damaged"),
     ],
 )
 def test_a_damaged_judge_is_refused(damage, message, tmp_path):
-    stored = json.loads(STORED.read_text())
+    stored = json.loads(STORED.with_name("judge-v2.json").read_text())
     damage(stored)
     (tmp_path / "judge.json").write_text(json.dumps(stored))
     with pytest.raises(InputError, match=message):
@@ -252,15 +263,10 @@ def test_a_model_is_one_more_witness():
     assert helped.explain(0, 1).columns[-1].column == "(meaning)"
 
 
-def test_a_frame_of_integers_stays_vectors_with_a_warning():
+def test_a_frame_of_integers_is_a_table():
     numbers = pd.DataFrame({"account": [48211907, 90377125, 48211907], "phone": [5550101, 5550187, 5550101]})
-    with pytest.warns(UserWarning, match='metric="auto"'):
-        assert dedup(numbers).labels.tolist() == [0, 0, 0]
-    assert (
-        dedup(numbers, metric="auto").labels.tolist()
-        == dedup(numbers, columns=list(numbers)).labels.tolist()
-        == [0, 1, 0]
-    )
+    assert dedup(numbers).labels.tolist() == [0, 1, 0]
+    assert dedup(numbers, metric="cosine").labels.tolist() == [0, 0, 0]
 
 
 def test_it_heeds_what_a_tokenizer_ignores_and_refuses_the_rest():

@@ -3,21 +3,19 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from textsim.scorers.judge.forest import Forest
 
 from textsim import Tokenizer
 from textsim.runtime.work import Work
-from textsim.scorers.judge import measure_kernels
-from textsim.scorers.judge.blocking import Neighbours
-from textsim.scorers.judge.comparisons import Level, measure_pairs
-from textsim.scorers.judge.distinct_records import DistinctRecords
-from textsim.scorers.judge.graph_features import Company
+from textsim.scorers.judge.blocking import Neighbours, block
+from textsim.scorers.judge.comparisons import Level, compare
+from textsim.scorers.judge.distinct_records import DistinctRecords, Field
+from textsim.scorers.judge.graph_features import Graph
 from textsim.scorers.judge.learning import SLIP, Lesson
 from textsim.search.found import Found
 
 
 def rows_of(**columns):
-    return DistinctRecords.of([columns], Tokenizer(fold=True), Work()).rows
+    return DistinctRecords.of([columns], list(map(Field, columns)), Tokenizer(fold=True), Work()).records
 
 
 def random_rows(n=300):
@@ -45,41 +43,35 @@ def test_a_row_of_common_terms_alone_still_finds_partners(monkeypatch):
     assert abs(found.left - found.right).max() <= 10
 
 
-def test_cosines_of_rows_and_cells():
-    rows = random_rows(60)
-    left, right = np.triu_indices(60, 1)
-    measures = measure_pairs(rows, left, right, Work())
-
-    def cosines(marks):
-        weights = marks.toarray() * rows.gram_rarity
-        unit = weights / np.linalg.norm(weights, axis=1, keepdims=True)
-        return (unit @ unit.T)[left, right]
-
-    assert measures.of_rows[:, 0] == pytest.approx(cosines(rows.grams), abs=1e-5)
-    of_cells = measures.of_fields[:, 1, measure_kernels.COSINE] / measure_kernels.FULL
-    assert of_cells == pytest.approx(cosines(rows.grams_of_value[rows.values[:, 1]]), abs=0.005)
-
-
-def test_levels_and_numbers():
-    rows = rows_of(a=["Plum jam", "plum JAM!"], b=["harbour cafe", "harbor cafe"], c=["oil", "tart"], d=["n/a", "x"],
-                   e=["flat 1998", "flat 1999"])  # fmt: skip
-    measures = measure_pairs(rows, np.array([0]), np.array([1]), Work())
-    assert measures.levels[0, :4].tolist() == [Level.EQUAL, Level.NEARLY_EQUAL, Level.DIFFERENT, Level.BLANK]
-    assert measures.of_fields[0, :, measure_kernels.NUMBERS_CLASH].tolist() == [0, 0, 0, 0, 255]
-
-
-def test_forest_walks_each_tree():
+def test_compiled_kernels_agree_with_their_plain_twins(tune):
     random = np.random.default_rng(0)
-    asks, limits = random.integers(0, 3, (5, 7), np.uint8), random.random((5, 7), np.float32)
-    forest, values = Forest(["a", "b", "c"], asks, limits, random.random((5, 8))), random.random((3, 600), np.float32)
+    words = ["harbour", "harbor", "har", "bour", "h", "x200", "x2000b", "12", "솔바람", "솔바럼", "street", "st"]
+    rows = rows_of(**{name: [" ".join(random.choice(words, size)) for size in range(5)] * 5 for name in "xy"},
+                   z=[" ".join(random.choice(words, 3)) for _ in range(25)])  # fmt: skip
+    twins = []
+    for delay in (np.inf, 0):
+        tune(compile_delay=delay)
+        twins.append(compare(rows, block(rows, Work()).pairs))
+    for plain, compiled in zip(*twins, strict=True):
+        assert plain.tolist() == compiled.tolist()
 
-    def leaf(tree, pair, node=0):
-        if node >= 7:
-            return forest.leaves[tree, node - 7]
-        return leaf(tree, pair, 2 * node + (2 if values[asks[tree, node], pair] > limits[tree, node] else 1))
 
-    expected = [sum(leaf(tree, pair) for tree in range(5)) for pair in range(600)]
-    assert Forest.from_json(forest.to_json()).log_odds(dict(zip("abc", values, strict=True))) == pytest.approx(expected)
+@pytest.mark.parametrize(
+    ("cells", "level"),
+    [
+        (["Plum jam", "plum JAM!"], Level.EQUAL),
+        (["22 May 1983", "1983-05-22"], Level.EQUAL),
+        (["harbour cafe", "harbor cafe"], Level.MISSPELT),
+        (["harbour cafe", "harbour cafe annex"], Level.EXTENDED),
+        (["harbour cafe", "harbour books"], Level.OTHER_WORD),
+        (["flat 1998", "flat 1999"], Level.CONFLICT),
+        (["oil", "tart"], Level.DIFFERENT),
+        (["n/a", "x"], Level.ONE_BLANK),
+    ],
+)
+def test_levels(cells, level):
+    pair = Found(np.array([0]), np.array([1]), np.zeros(1))
+    assert compare(rows_of(cell=cells, other=["p", "q"]), pair).levels[0, 0] == level
 
 
 def test_common_partners():
@@ -87,8 +79,8 @@ def test_common_partners():
     upper = np.triu(random.uniform(0.1, 1, (30, 30)) * (random.random((30, 30)) < 0.3), 1)
     left, right = np.nonzero(upper)
     links, matrix = Found(left, right, upper[left, right]), upper + upper.T
-    features = Company(random_rows(30), links).features(links)
-    assert features["strongest common partner"] == pytest.approx((matrix[left] * matrix[right]).max(axis=1))
+    features = Graph(random_rows(30), links).features(links)
+    assert features[2] == pytest.approx((matrix[left] * matrix[right]).max(axis=1))
 
 
 def test_a_lesson_is_the_most_probable_one():

@@ -97,9 +97,9 @@ def test_threads_do_not_change_results(search, engine, monkeypatch, tune):
 
     monkeypatch.setattr(work, "_threaded", watched)
     tune(tile_rows=64, step_size=1_000)
-    alone = list(search(docs, threshold=0.5, n_jobs=1))
+    alone = list(search(docs, metric="cosine", threshold=0.5, n_jobs=1))
     assert not searching_threads
-    assert list(search(docs, threshold=0.5, n_jobs=3)) == alone
+    assert list(search(docs, metric="cosine", threshold=0.5, n_jobs=3)) == alone
     assert searching_threads - {threading.get_ident()}
 
 

@@ -86,7 +86,8 @@ def test_an_authors_own_lines_stay(text):
 
 def test_a_reply_is_no_copy_of_what_it_quotes():
     docs = [POST * 5, f"> {POST * 5}\nNot today. There is fog."]
-    assert (len(dedup(docs)), len(dedup(docs, tokenizer=Tokenizer(ignore="quotes")))) == (1, 0)
+    assert [len(dedup(docs, metric="cosine", tokenizer=Tokenizer(ignore=each))) for each in ((), "quotes")] == [1, 0]
+    assert not len(dedup(docs))
 
 
 def test_links_neither_hide_copies_nor_make_them():
@@ -94,5 +95,5 @@ def test_links_neither_hide_copies_nor_make_them():
     products = [f"{name} {link}" for name in ("kettle", "lamp", "chair")]
     advertisements = ["Big sale today example.io/a1 @ann", "Big sale today example.io/zz9 @bob"]
     docs = products + advertisements
-    assert dedup(docs).labels.tolist() == [0, 0, 0, 3, 4]
+    assert dedup(docs, metric="cosine").labels.tolist() == [0, 0, 0, 3, 4]
     assert dedup(docs, tokenizer=Tokenizer(ignore="links")).labels.tolist() == [0, 1, 2, 3, 3]

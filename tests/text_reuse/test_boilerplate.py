@@ -33,7 +33,8 @@ def test_a_shared_prompt_makes_no_copies(write):
     prompt = write(300)
     chats = [f"{prompt}\n{write(7)}" for _ in range(6)]
     chats += [chats[2], chats[3].upper()]
-    plain, ignoring = dedup(chats), dedup(chats, ignore_boilerplate=True)
+    plain, ignoring = (dedup(chats, metric="cosine", ignore_boilerplate=each) for each in (False, True))
+    assert [pair[:2] for pair in dedup(chats)] == [(6, 2), (7, 3)]
     assert (len(plain), plain.boilerplate) == (7, None)
     assert plain.suspected_boilerplate.text == prompt
     assert [pair[:2] for pair in ignoring] == [(6, 2), (7, 3)]
@@ -64,15 +65,15 @@ def test_a_run_is_counted_across_both_collections():
     ids=["exact", "numbered", "edited", "some with a comment"],
 )
 def test_fifty_copies_are_still_copies(copies):
-    result = dedup([*CHATS, *copies], threshold=0.7, ignore_boilerplate=True)
+    result = dedup([*CHATS, *copies], metric="cosine", threshold=0.7, ignore_boilerplate=True)
     assert result.kept.tolist() == list(range(7))
-    assert dedup(copies).suspected_boilerplate is None
+    assert dedup(copies, metric="cosine").suspected_boilerplate is None
 
 
 def test_families_of_copies_lose_their_common_footer():
     articles = [prose(60) for _ in range(3)]
     docs = [f"{edited(article, 1)} {PROMPT}" for article in articles * 10]
-    assert dedup(docs, threshold=0.7, ignore_boilerplate=True).labels.tolist() == [0, 1, 2] * 10
+    assert dedup(docs, metric="cosine", threshold=0.7, ignore_boilerplate=True).labels.tolist() == [0, 1, 2] * 10
 
 
 def test_a_document_of_boilerplate_alone_is_compared_whole():
@@ -82,7 +83,7 @@ def test_a_document_of_boilerplate_alone_is_compared_whole():
 
 def test_markup_goes_before_the_cut():
     pages = [f'<p class="{number}">{PROMPT} <b title="{PROMPT}">{prose(7)}</b>' for number in range(4)]
-    result = dedup(pages, tokenizer=Tokenizer(ignore="markup"), threshold=0.1, ignore_boilerplate=True)
+    result = dedup(pages, tokenizer=Tokenizer(ignore="markup"), metric="cosine", threshold=0.1, ignore_boilerplate=True)
     assert len(result) == 0
 
 

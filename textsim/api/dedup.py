@@ -98,6 +98,25 @@ def dedup(
     ([0, 1], [0, 0])
     """
     settings = Settings.among(locals(), "dedup")
+    return run_dedup(
+        docs, against, settings, keep=keep, previous=previous, same=same, decisions=decisions, columns=columns,
+        other_columns=other_columns,
+    )  # fmt: skip
+
+
+def run_dedup(
+    docs: CollectionLike,
+    against: CollectionLike,
+    settings: Settings,
+    *,
+    keep: Keep,
+    same: Same,
+    decisions: DecisionsLike | PathName,
+    previous: CollectionLike = None,
+    columns: ColumnNames = None,
+    other_columns: ColumnNames = None,
+) -> Deduplication:
+    """``dedup`` once its settings are checked: plan, fit the scorer, and find the duplicates."""
     same = reusable(same)
     docs = _rows_to_clean(docs, previous, against, keep)
     inputs = read_inputs({"docs": docs, "against": against}, settings, columns, other_columns, same)

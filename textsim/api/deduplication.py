@@ -92,8 +92,8 @@ class Deduplication(PairedResult[DedupRun]):
         """The rows that were alike enough and stayed, at most one entry for each, with what tells them apart.
 
         >>> import textsim
-        >>> textsim.dedup(["plum jam", "engine oil"]).look_alikes
-        []
+        >>> textsim.dedup(["What is 12 + 4?", "What is 12 / 4?"]).look_alikes
+        [LookAlike(row=1, other=0, score=1.0, reason='a sign changed: /, where the keeper has +')]
         """
         return self._look_alikes.listed(self._others_start)
 
@@ -103,7 +103,7 @@ class Deduplication(PairedResult[DedupRun]):
 
         >>> import textsim
         >>> label = "Shake the bottle, then take {} ml of the syrup after each meal with a glass of water"
-        >>> textsim.dedup([label.format(5), label.format(50)]).doubts
+        >>> textsim.dedup([label.format(5), label.format(50)], metric="cosine").doubts
         [Doubt(removed=1, keeper=0, reason='a number changed: 50 ml, where the keeper has 5 ml')]
         """
         return [finding.doubt for finding in findings_in(self.run)]
@@ -115,7 +115,7 @@ class Deduplication(PairedResult[DedupRun]):
         >>> import textsim
         >>> asks = ["Why is the sea so salty?", "How do I boil an egg?", "Name three rivers in southern Peru."]
         >>> chats = [f"You answer every question in one short line. {ask}" for ask in asks]
-        >>> textsim.dedup(chats, threshold=0.3).suspected_boilerplate
+        >>> textsim.dedup(chats, metric="cosine", threshold=0.3).suspected_boilerplate
         Boilerplate(text='You answer every question in one short line', documents=2)
         """
         return suspect_boilerplate(self.run)
@@ -287,6 +287,11 @@ def result_of(run: DedupRun) -> Deduplication:
         empty=result.empty[result.empty < run.n_new],
         _run=run,
     )
+
+
+def without_rows(result: Deduplication) -> Deduplication:
+    """A few numbers for each row and the look-alikes' reasons, which are small enough to send to another machine."""
+    return replace(result, _run=None, _look_alikes=result.run.duplicates.look_alikes.with_reasons_read())
 
 
 def as_deduplication(plan: Plan, found: Duplicates, layout: Layout, model: TermModel | None = None) -> Deduplication:

@@ -194,6 +194,25 @@ def match(
     ([0, 1], [1, 0], [2])
     """
     settings = Settings.among(locals(), "match")
+    return run_match(
+        docs, others, settings, k=k, one_to_one=one_to_one, same=same, decisions=decisions, columns=columns,
+        other_columns=other_columns,
+    )  # fmt: skip
+
+
+def run_match(
+    docs: CollectionLike,
+    others: CollectionLike,
+    settings: Settings,
+    *,
+    k: int,
+    one_to_one: bool,
+    same: Same,
+    decisions: DecisionsLike | PathName,
+    columns: ColumnNames,
+    other_columns: ColumnNames,
+) -> Matches:
+    """``match`` once its settings are checked: plan, fit the scorer, and choose the partners."""
     if whole_number("k", k) > 1 and one_to_one:
         raise InputError("A one-to-one match gives each document one partner. Leave out either that or k.")
     same = reusable(same)

@@ -11,6 +11,7 @@ from typer import Context, Option
 from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import Screen
 from textsim.constraints.decisions import Decisions
+from textsim.deduplication.merge import Prefer
 from textsim.errors import InputError
 from textsim.files.answer_log import check_log, default_path
 from textsim.files.decisions import SavedDecisions
@@ -51,8 +52,10 @@ class Deciding:
         claim: Callable[[Outputs], Claimed],
         rules: RuleOptions,
         screen: Screen,
+        prefer: Prefer = None,
     ) -> Claimed:
         """Before the long work, try to ``claim`` the outputs, and make sure that a review can be held."""
+        self._prefer = prefer
         self._protected = [*inputs, *also_read, rules.decisions]
         self._claim: Callable[[Outputs], object] = claim
         self._path = rules.decisions or (None if STDIN in inputs else default_path(inputs))
@@ -100,7 +103,7 @@ class Deciding:
 
     def _page(self, run: Decided, *without: str) -> Page[Decided]:
         words = _words(self.context, (*_SET_BY_THE_PAGE, *without))
-        return Page.of_command(run, self._path, Invocation(words, self.context.params["threshold"]))
+        return Page.of_command(run, self._path, Invocation(words, self.context.params["threshold"]), self._prefer)
 
 
 def say_applied(decisions: Decisions, screen: Screen) -> None:

@@ -27,7 +27,7 @@ from textsim.tables.table import Table
 
 
 def dedup(
-    inputs: Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")],
+    names: Annotated[list[str], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")],
     threshold: Threshold = None,
     verify: Annotated[
         bool | None,
@@ -47,7 +47,7 @@ def dedup(
         Option(case_sensitive=False, help="How pairs become groups. [default: keeper; average for auto]"),
     ] = None,
     against: Annotated[
-        list[Path] | None, Option(metavar="INPUT", help="Remove only the copies of documents in this input.")
+        list[str] | None, Option(metavar="INPUT", help="Remove only the copies of documents in this input.")
     ] = None,
     other_column: OtherColumns = None,
     fail_above: Annotated[
@@ -90,23 +90,22 @@ def dedup(
         if deciding.report:
             raise InputError("--report needs every text in one place. Use --removed, or leave out --scheduler.")
         local_only = {
-            f"--linkage {linkage}": linkage not in (None, "keeper"),
             "--ignore boilerplate": scoring.ignores_boilerplate,
-            "--mark": rows.mark,
             "--merge": rows.merge,
             "--previous": rows.previous,
             "--truth": truth.truth,
             "--review": deciding.review,
             "--serve": deciding.serve,
-            "--decisions": rules.decisions,
+            "--save-judge": scoring.save_judge,
         }
         for option in filter(local_only.get, local_only):
             raise InputError(f"{option} needs every row in one place. Leave out that or --scheduler.")
-        job = ShardedDedup(scheduler, threshold, verify, keep, rules, source, scoring, screen)
-        result = job.run(inputs, against or (), other_column or (), rows.output, removed)
+        job = ShardedDedup(scheduler, threshold, verify, keep, linkage, rows.mark, rules, source, scoring, screen)
+        result = job.run(names, against or (), other_column or (), rows.output, removed)
         limit.check(len(result), len(result.kept) + len(result), "removed")
         return
     source.take_rows(True)
+    inputs, against_paths = list(map(Path, names)), list(map(Path, against or ()))
 
     def claim(outputs: Outputs) -> None:
         outputs.claim(scoring.save_judge)
@@ -120,10 +119,10 @@ def dedup(
         if removed:
             outputs.table(removed, removals_table(result, texts=True))
 
-    older = against or list(filter(None, [rows.previous]))
-    deciding.prepare([*inputs, *older], [*scoring.files, *truth.files], claim, rules, screen)
+    older = against_paths or list(filter(None, [rows.previous]))
+    deciding.prepare([*inputs, *older], [*scoring.files, *truth.files], claim, rules, screen, rows.rules)
     records = source.read(inputs, screen)
-    others = truth.hide_in(source.read_second(against, other_column, screen)) if against else None
+    others = truth.hide_in(source.read_second(against_paths, other_column, screen)) if against else None
     previous = source.read_marked(rows.previous, screen) if rows.previous else None
     docs = as_one_table(truth.hide_in(records), previous)
     rows.check(cast(Table, docs))

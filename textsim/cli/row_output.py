@@ -49,7 +49,7 @@ class RowOutput:
             raise InputError("--prefer chooses the values of merged rows. Add --merge.")
         for given in (given for given in self.prefer or () if "=" not in given):
             raise InputError(f'--prefer takes COLUMN=RULE, as in phone=last, not "{given}".')
-        self._rules: dict[str, Any] = dict(given.rsplit("=", 1) for given in self.prefer or ())
+        self.rules: dict[str, Any] = dict(given.rsplit("=", 1) for given in self.prefer or ())
         self._format: str | None = None
 
     @property
@@ -66,7 +66,7 @@ class RowOutput:
 
     def check(self, table: Table) -> None:
         """Refuse a wrong ``--prefer`` before the long work."""
-        read_rules(table, self._rules)
+        read_rules(table, self.rules)
 
     def write(self, outputs: Outputs, result: Deduplication, records: Records) -> None:
         """Write to the claimed place, if there is one."""
@@ -94,7 +94,7 @@ class RowOutput:
         """The new table, unless the output is a copy of the input."""
         run, n_inputs = result.run, len(_inputs(result))
         if self.merge:
-            return run.table.columns_at(*merge_groups(run, self._rules))
+            return run.table.columns_at(*merge_groups(run, self.rules))
         if self.mark and n_inputs > 1:
             return run.table.columns_at(*marks_in_time_order(run))
         return run.table.columns_at(result.kept, {}) if n_inputs > 1 + bool(self.previous) else None

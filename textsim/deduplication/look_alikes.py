@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -45,6 +45,10 @@ class LookAlikes:
         """Those of all the pairs."""
         return [Apart(*each) for each in self.read(self.pairs.left, self.pairs.right)]
 
+    def with_reasons_read(self) -> Self:
+        """The same, no longer in need of the rows."""
+        return replace(self, read=partial(_look_up, self.pairs.left, self.reasons))
+
     def sample(self, size: int) -> Self:
         """At most this many of the pairs, from all over."""
         step = -(-self.pairs.size // size)
@@ -54,3 +58,7 @@ class LookAlikes:
         """With ``other`` as a position in its own collection."""
         columns = self.pairs.left.tolist(), (self.pairs.right - others_start).tolist(), self.pairs.score.tolist()
         return list(map(LookAlike, *columns, (apart.reason for apart in self.reasons)))
+
+
+def _look_up(rows: Positions, reasons: list[Apart], left: Positions, _: Positions) -> list[Apart]:
+    return [reasons[at] for at in np.searchsorted(rows, left).tolist()]

@@ -41,13 +41,14 @@ class Group(NamedTuple):
     rows: list[int]
 
 
-def merge_groups(run: DedupRun, prefer: Prefer = None) -> Merged:
-    """The merged rows, in the order of their keepers, each with the id and the size of its group."""
+def merge_groups(run: DedupRun, prefer: Prefer = None, only: Positions | None = None) -> Merged:
+    """The merged rows, in the order of their keepers, each with its group's id and size; or ``only`` some keepers'."""
     if run.fitted.sides.others is not None:
         raise InputError("Rows are merged within one table. Give the second as previous, not as against.")
     table = run.table
     rules = read_rules(table, prefer)
     in_order = in_time_order(run)
+    in_order = in_order if only is None else in_order[np.isin(run.keeper[in_order], only)]
     keepers = in_order[run.keeper[in_order] == in_order]
     members: dict[int, list[int]] = {keeper: [] for keeper in keepers.tolist()}
     for row, keeper in zip(in_order.tolist(), run.keeper[in_order].tolist(), strict=True):

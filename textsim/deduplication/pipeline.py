@@ -1,6 +1,5 @@
 """The stages of a dedup, for rows in memory, in a scratch file, in an index or on a cluster."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,7 @@ from textsim.planning.defaults import THRESHOLDS
 from textsim.planning.plan import Plan
 from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
-from textsim.scorers.scorer import Scorer, Searchable
+from textsim.scorers.scorer import Searchable
 from textsim.search.floors import check_threshold
 from textsim.search.found import Found, KnownPairs, Search, joined, rank, top
 from textsim.search.graph import earliest_with_label
@@ -162,7 +161,7 @@ def _look_alikes(edges: Search, keepers: Keepers, rows: Rows) -> LookAlikes:
         found = LookAlikes(edges.turned_down, edges.verifier.differences)
     elif rows.fitted is not None:
         scorer = rows.fitted.scorer
-        found = LookAlikes(later_on_the_left(scorer.look_alikes(), rows.turns), partial(_reasons_of, scorer))
+        found = LookAlikes(later_on_the_left(scorer.look_alikes(), rows.turns), scorer.reasons_apart)
     else:
         return LookAlikes()
     pairs = found.pairs
@@ -172,7 +171,3 @@ def _look_alikes(edges: Search, keepers: Keepers, rows: Rows) -> LookAlikes:
         & (keepers.keeper[pairs.right] != pairs.left)
     )
     return LookAlikes(top(pairs.where(stayed), 1), found.read)
-
-
-def _reasons_of(scorer: Scorer, left: Positions, right: Positions) -> list[tuple[str, str]]:
-    return list(map(scorer.reason_apart, left.tolist(), right.tolist()))

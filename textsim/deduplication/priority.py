@@ -60,7 +60,7 @@ def keep_turns(keep: object, lengths: Positions) -> Positions:
         if keep not in rules:
             raise InputError(
                 f"keep must be 'first', 'last', 'longest' or an array of priorities, not {keep!r}."
-                " On one machine, 'newest', 'max:COLUMN' and 'min:COLUMN' also work."
+                " Files also take 'newest', and tables 'max:COLUMN' and 'min:COLUMN'."
             )
         priorities = rules[keep]
     else:

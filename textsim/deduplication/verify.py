@@ -12,6 +12,7 @@ from textsim.runtime.arrays import Array, Mask, Positions
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.reading import tokenizer_of
 from textsim.search.found import NOTHING, Found, Search, joined, top
+from textsim.settings import AUTO
 from textsim.vectors.collection import Vectors
 from textsim.vectors.texts import Texts
 from textsim.verification.row_reader import RowReader
@@ -63,8 +64,8 @@ class RowVerifier:
 
 def verifier_for(plan: Plan, fitted: Fitted) -> RowVerifier | None:
     """What verifies the candidates of rows in memory or in a scratch file, if the plan asks for that."""
-    is_records, sides = plan.kind == "records", fitted.sides
-    if not plan.verify or is_records:
+    sides = fitted.sides
+    if not plan.verify or (plan.kind == "records" and plan.metric == AUTO):  # the judge reads their prose itself
         return None
     columns = zip(sides.docs.columns, *(side.columns.values() for side in sides), strict=False)
     texts = {name: docs for name, *docs in columns if not any(isinstance(each, Vectors) for each in docs)}

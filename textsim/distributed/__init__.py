@@ -1,7 +1,7 @@
-"""The same searches on Dask, for a corpus that one machine's memory cannot hold."""
+"""The same calls on Dask, for more rows than one machine can hold or has the time for."""
 
-from textsim.distributed.api import dedup, pairs
+from textsim.distributed.api import dedup, match, pairs
 from textsim.distributed.parquet import pairs_to_parquet
 from textsim.distributed.shard_job import dedup_shards
 
-__all__ = ["dedup", "dedup_shards", "pairs", "pairs_to_parquet"]
+__all__ = ["dedup", "dedup_shards", "match", "pairs", "pairs_to_parquet"]

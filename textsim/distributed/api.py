@@ -1,35 +1,37 @@
-"""``pairs`` and ``dedup`` on a cluster."""
+"""``pairs``, ``dedup`` and ``match`` on a cluster."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from textsim.api.deduplication import Deduplication, as_deduplication
+from textsim.api.dedup import run_dedup
+from textsim.api.deduplication import Deduplication, without_rows
+from textsim.api.match import Matches, run_match
 from textsim.compare.pairs import Pairs, find_pairs, pairs_from_afar
 from textsim.compare.result import Run
-from textsim.constraints.blocking_keys import Spelling
-from textsim.constraints.cannot_link import Constraints
-from textsim.deduplication.pipeline import Rows, find_duplicates
-from textsim.deduplication.priority import Keep, keep_turns, turns_through
-from textsim.deduplication.verify import RowVerifier
+from textsim.constraints.decisions import DecisionsLike
+from textsim.deduplication.priority import Keep
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
 from textsim.distributed.corpus import build_corpus
+from textsim.distributed.frames import plan_on_cluster, texts_of
+from textsim.distributed.gathered import gathered, run_gathered
 from textsim.distributed.keys import Agreement
-from textsim.distributed.partitions import kind_on_cluster
-from textsim.distributed.texts import ClusterTexts, with_reasons_read
+from textsim.distributed.partitioned import can_stay_spread, dedup_partitions
+from textsim.distributed.partitions import is_dask, kind_on_cluster
 from textsim.distributed.tiles import ClusterRows, prefiltered
 from textsim.errors import whole_number
+from textsim.files.api import PathName
 from textsim.planning.defaults import make_plan, with_plan
-from textsim.planning.plan import Plan
-from textsim.planning.tables import Same, reusable
-from textsim.runtime.arrays import Positions
+from textsim.planning.tables import ColumnNames, Same, reusable
 from textsim.runtime.work import Progress
-from textsim.search.floors import check_threshold, floor_or_positive
+from textsim.search.floors import check_threshold
 from textsim.settings import (
     CollectionLike,
     Encoder,
+    Linkage,
     MetricChoice,
     OnEmpty,
     Settings,
@@ -37,8 +39,6 @@ from textsim.settings import (
     Transformer,
     takes_settings,
 )
-from textsim.vectors.vectorising import tokenizer_in
-from textsim.verification.row_reader import RowReader
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -101,8 +101,12 @@ def dedup(
     verify: bool | None = None,
     keep: Keep = "first",
     against: CollectionLike = None,
+    linkage: Linkage | None = None,
     same: Same = (),
     same_numbers: bool = False,
+    decisions: DecisionsLike | PathName = (),
+    columns: ColumnNames = None,
+    other_columns: ColumnNames = None,
     corpus: CollectionLike = None,
     tokenizer: TokenizerChoice | None = None,
     vectorizer: Encoder | Transformer | None = None,
@@ -113,19 +117,25 @@ def dedup(
     variances: ArrayLike | None = None,
     covariance: ArrayLike | None = None,
 ) -> Deduplication:
-    """``textsim.dedup`` on a Dask cluster. Positions count through the partitions.
+    """``textsim.dedup`` on a Dask cluster, with the same answer. Positions count through the partitions.
+
+    One column of texts stays spread over the workers. For records, several columns, ``decisions`` or another
+    ``linkage``, one worker must have room for all the rows, and the others share the judge's work.
 
     Args:
-        docs: A Dask bag or series of texts or tokens, or an ordinary collection.
+        docs: A Dask DataFrame; a Dask bag or series of texts or tokens; or an ordinary collection.
         client: A blocking ``distributed.Client``.
         threshold: The lowest similarity that makes a copy, above 0 and at most 1; 0.8 for a named metric.
         keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of priorities.
         against: A collection that stays whole. If given, ``docs`` is compared with it alone.
-        same: A key for each document, which copies must share unless it is blank: a Dask bag or series, or an ordinary
-            sequence. With ``against``, a pair of them.
+        linkage: How pairs become groups: "keeper", "average" or "connected".
+        same: The columns that must be equal, or blank. For texts, a key for each: a Dask bag or series, or an ordinary
+            sequence; with ``against``, a pair of them.
         same_numbers: Require the same numbers in the same order.
+        decisions: Answers that always hold: ``(left, right, same)`` with positions, or a file that workers can read.
         n_jobs: The number of threads in each task; 1 if left out.
-        metric, verify, corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
+        metric, verify, columns, other_columns,
+        corpus, tokenizer, vectorizer, on_empty, progress, p, variances, covariance: Shared settings.
 
     >>> import dask.bag
     >>> from distributed import Client
@@ -135,34 +145,82 @@ def dedup(
     [0, 1]
     """
     settings = cluster_settings(locals(), "dedup")
-    named = {"docs": reusable(docs), "against": reusable(against)}
+    docs, against, same, decisions = reusable(docs), reusable(against), reusable(same), reusable(decisions)
     with running_on(client, progress) as cluster:
-        plan = make_plan(settings, kind_on_cluster(cluster, named["docs"], settings))
-        result, _ = dedup_partitions(cluster, named, plan, keep, Agreement.of(same, same_numbers), settings)
-    return result
+        plan = plan_on_cluster(cluster, docs, against, settings, columns, other_columns, same)
+        if can_stay_spread(plan, keep, decisions) and (texts := texts_of(plan, docs, against)):
+            agreement = Agreement([cast(Any, docs)[name] for name in plan.same], same_numbers) if plan.same else None
+            agreement = agreement or Agreement.of(same, same_numbers)
+            return dedup_partitions(cluster, texts, plan, keep, agreement, settings)[0]
+        call = partial(_dedup, keep=keep, decisions=decisions, columns=columns, other_columns=other_columns)
+        return cast(Deduplication, _on_one_worker(cluster, call, settings, docs, against, same))
 
 
-def dedup_partitions(
-    cluster: Cluster,
-    named: Mapping[str, CollectionLike],
-    plan: Plan,
-    keep: Keep,
-    agreement: Agreement,
-    settings: Settings,
-) -> tuple[Deduplication, Positions]:
-    """``dedup``, and the row at which each partition starts; those of ``against`` follow those of ``docs``."""
-    settings = with_plan(settings, plan)
-    if isinstance(keep, str):
-        keep_turns(keep, np.zeros(0, np.int64))  # refuses a wrong rule before the long work
-    corpus = build_corpus(cluster, named, settings, floor_or_positive(plan.threshold))
-    corpus = prefiltered(corpus) if plan.search == "exact" else corpus
-    layout = corpus.layout
-    sizes = {"docs": layout.n_docs} | ({"against": len(layout) - layout.n_docs} if layout.crossed else {})
-    keys = agreement.keys(cluster, named, sizes, Spelling.of(settings))
-    turns = turns_through(keep_turns(keep, corpus.lengths), len(layout))
-    verifier = RowVerifier(ClusterTexts.of(cluster, named), RowReader(tokenizer_in(settings))) if plan.verify else None
-    duplicates = find_duplicates(
-        plan, Rows(ClusterRows(corpus), turns, Constraints.of_keys(keys, len(layout)), verifier)
+@takes_settings
+def match(
+    docs: CollectionLike,
+    others: CollectionLike,
+    *,
+    client: "Client",
+    threshold: float | Literal["auto"] | None = "auto",
+    metric: MetricChoice | None = None,
+    k: int = 1,
+    one_to_one: bool = False,
+    same: Same = (),
+    same_numbers: bool = False,
+    decisions: DecisionsLike | PathName = (),
+    columns: ColumnNames = None,
+    other_columns: ColumnNames = None,
+    tokenizer: TokenizerChoice | None = None,
+    on_empty: OnEmpty = "zero",
+    n_jobs: int | None = None,
+    progress: Progress | bool | None = None,
+) -> Matches:
+    """``textsim.match`` on a Dask cluster, with the same answer. Positions count through the partitions.
+
+    One worker must have room for both collections, and the others share the judge's work.
+
+    Args:
+        docs: The rows that need a partner: a Dask DataFrame, bag or series, or an ordinary collection.
+        others: The rows to choose from.
+        client: A blocking ``distributed.Client``.
+        threshold: The lowest similarity that counts; None for any above 0. "auto" is 0.5 for the judge, else 0.3.
+        k: The most partners that a row gets, the best first.
+        one_to_one: Use no partner twice, and make the total score the highest possible.
+        same: The columns that must be equal, or blank. For texts, a pair of collections with a key for each.
+        same_numbers: Require the same numbers in the same order.
+        decisions: Answers that always hold: ``(left, right, same)`` with positions, or a file that workers can read.
+        n_jobs: The number of threads in each task; 1 if left out.
+        metric, columns, other_columns, tokenizer, on_empty, progress: Shared settings.
+
+    >>> import dask.bag
+    >>> from distributed import Client
+    >>> shops = dask.bag.from_sequence(["Harbour Cafe", "Zinc Bar"], npartitions=2)
+    >>> with Client(host="127.0.0.1", protocol="tcp", processes=False, dashboard_address=None) as client:
+    ...     match(shops, ["Hilltop Bakery", "Harbor Cafe"], client=client).right.tolist()
+    [1]
+    """
+    settings = cluster_settings(locals(), "match")
+    docs, others, same, decisions = reusable(docs), reusable(others), reusable(same), reusable(decisions)
+    call = partial(
+        _match, k=k, one_to_one=one_to_one, decisions=decisions, columns=columns, other_columns=other_columns
     )
-    duplicates = duplicates._replace(look_alikes=with_reasons_read(duplicates.look_alikes))
-    return as_deduplication(plan, duplicates, layout, corpus.model), corpus.starts
+    with running_on(client, progress) as cluster:
+        return cast(Matches, _on_one_worker(cluster, call, settings, docs, others, same))
+
+
+def _on_one_worker(
+    cluster: Cluster, call: Callable[..., object], settings: Settings, docs: object, others: object, same: object
+) -> object:
+    """``same`` may be a Dask collection of keys for each of two collections."""
+    keys = list(same) if isinstance(same, tuple | list) and any(map(is_dask, same[:2])) else [same]
+    inputs = [gathered(cluster, each) for each in (docs, others, *keys)]
+    return run_gathered(cluster, call, settings, *inputs).result()
+
+
+def _dedup(settings: Settings, docs: object, against: object, *keys: Any, **options: Any) -> Deduplication:
+    return without_rows(run_dedup(docs, against, settings, same=keys if len(keys) > 1 else keys[0], **options))
+
+
+def _match(settings: Settings, docs: object, others: object, *keys: Any, **options: Any) -> Matches:
+    return replace(run_match(docs, others, settings, same=keys if len(keys) > 1 else keys[0], **options), _run=None)

@@ -22,6 +22,9 @@ class Future(Protocol):
     def result(self) -> Any:
         """Wait for the value, and fetch it."""
 
+    def done(self) -> bool:
+        """Whether the task has ended, in whatever way."""
+
     def release(self) -> None:
         """Let the workers forget the value."""
 

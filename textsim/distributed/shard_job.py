@@ -4,27 +4,47 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise, starmap
+from operator import attrgetter
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from textsim.api.deduplication import Deduplication
+from textsim.api.dedup import run_dedup
+from textsim.api.deduplication import Deduplication, without_rows
+from textsim.constraints.decisions import DecisionsLike
 from textsim.deduplication.priority import Keep
-from textsim.distributed.api import dedup_partitions
 from textsim.distributed.cluster import Cluster, cluster_settings, running_on
+from textsim.distributed.gathered import run_gathered
 from textsim.distributed.keys import Agreement
-from textsim.distributed.shards import Probe, Shard, ShardedResult, bag_of, find_shards, settle_column
+from textsim.distributed.partitioned import can_stay_spread, dedup_partitions
+from textsim.distributed.shards import (
+    Probe,
+    Shard,
+    ShardedResult,
+    as_one_table,
+    bag_of,
+    find_shards,
+    probe_shards,
+    reading_only,
+)
 from textsim.errors import InputError
 from textsim.files.api import PathName, as_paths
 from textsim.files.detect.format import named_format
+from textsim.files.formats.base import RowEdit
 from textsim.files.source.options import FormatName, Quotes, Reading
 from textsim.files.writing.outputs import Outputs
 from textsim.planning.plan import Plan
+from textsim.planning.tables import ColumnNames, reusable
+from textsim.runtime.arrays import Positions
 from textsim.runtime.work import Progress
 from textsim.settings import (
     CollectionLike,
     Encoder,
+    Linkage,
     MetricChoice,
     OnEmpty,
     Settings,
@@ -33,6 +53,7 @@ from textsim.settings import (
     takes_settings,
 )
 from textsim.tables.frames import read_names
+from textsim.text.display import count
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -50,10 +71,13 @@ def dedup_shards(
     metric: MetricChoice | None = None,
     verify: bool | None = None,
     keep: Keep = "first",
+    mark: bool = False,
+    linkage: Linkage | None = None,
     same: str | Iterable[str] = (),
     same_numbers: bool = False,
-    column: str | None = None,
-    other_column: str | None = None,
+    decisions: DecisionsLike | PathName = (),
+    column: ColumnNames = None,
+    other_column: ColumnNames = None,
     id: str | None = None,
     format: FormatName | None = None,
     encoding: str | None = None,
@@ -76,17 +100,21 @@ def dedup_shards(
     Client and workers must see every path at the same place. The outputs appear only when all are complete.
 
     Args:
-        shards: A file or a pattern such as ``"shards/*.parquet"``, or a list. A pattern's files go in order of name.
+        shards: A file, a pattern such as ``"shards/*.parquet"``, an address that fsspec reads, or a list of those.
+            A pattern's files go in order of name.
         client: A blocking ``distributed.Client``.
         output: A new or empty folder, which gets each shard's kept rows under the shard's name.
         removed: A table to write, with each removal's ``id``, ``duplicate_of``, ``score``, ``file`` and ``kept_file``.
         against: Shards that stay whole. If given, ``shards`` is compared with them alone.
         threshold: The lowest similarity that makes a copy, above 0 and at most 1; 0.8 for a named metric.
         keep: Which document of a group stays: "first", "last", "longest", or the highest in an array of priorities.
+        mark: Write every row, with the columns ``group``, ``kept`` and ``score``.
+        linkage: How pairs become groups: "keeper", "average" or "connected".
         same: The columns that must be equal, or blank. A mapping gives their names in ``against``.
         same_numbers: Require the same numbers in the same order.
-        column: The column or dotted path to compare. By default the first shard's plan says which.
-        other_column: Its name in ``against``, if that differs.
+        decisions: Answers that always hold: ``(left, right, same)`` with positions, or the path of a decisions file.
+        column: The column or dotted path to compare, or a list. By default the plan says which.
+        other_column: The same for ``against``, if its names differ.
         id: The column that names rows. By default one named ``id``, or else each row's place in its shard.
         format: Overrules the extension.
         encoding: Of text files, as in ``"cp949"``.
@@ -108,20 +136,29 @@ def dedup_shards(
     ([1], 'pear tart\\n')
     """
     settings = cluster_settings(locals(), "dedup")
-    columns, other_columns = ([] if name is None else [name] for name in (column, other_column))
+    columns, other_columns = ([] if name is None else read_names(name, "column") for name in (column, other_column))
     reading = Reading(
         columns, id, format, encoding=encoding, delimiter=delimiter, quotes=quotes, header_row=header_row, sheet=sheet
     )
-    inputs, others = as_paths(shards), [] if against is None else as_paths(against)
+    inputs, others = _patterns(shards), [] if against is None else _patterns(against)
     folder, table = (None if path is None else Path(path).expanduser() for path in (output, removed))
     with (
         prepared(inputs, others, reading, other_columns, folder, table) as job,
         running_on(client, progress) as cluster,
     ):
-        plan = job.settle_columns(cluster, settings, same).plan
-        found = job.compare(cluster, plan, keep, job.agreement(same, same_numbers), settings)
+        plan = job.probe(cluster, settings, same).plan
+        found = job.compare(cluster, plan, ShardRule(keep, same, reusable(decisions), mark), settings)
         job.write(found)
     return found.result
+
+
+class ShardRule(NamedTuple):
+    """What holds for the rows whatever they score, and whether they are to be marked."""
+
+    keep: Keep
+    same: str | Iterable[str]
+    decisions: Any
+    mark: bool
 
 
 @dataclass
@@ -136,30 +173,38 @@ class ShardJob:
     table: Path | None
     """For the removals."""
 
-    def settle_columns(self, cluster: Cluster, settings: Settings, same: str | Iterable[str]) -> Probe:
-        """Have all shards of a collection read the same column. Returns what was found, with the notes on both."""
+    def probe(self, cluster: Cluster, settings: Settings, same: str | Iterable[str]) -> Probe:
+        """The plan for the first shard with rows, and the notes on both collections."""
         names, other_names = _names_of_keys(same)
-        self.shards, probe = settle_column(cluster, self.shards, settings, names)
-        self.others, other_probe = settle_column(cluster, self.others, settings, other_names)
-        return probe._replace(notes=probe.notes + other_probe.notes)
+        ours = probe_shards(cluster, self.shards, settings, names)
+        theirs = probe_shards(cluster, self.others, settings, other_names)
+        return Probe(replace(ours.plan, other_columns=theirs.plan.columns), ours.notes + theirs.notes)
 
-    def agreement(self, same: str | Iterable[str], same_numbers: bool) -> Agreement:
-        """What must be equal, from the names of columns."""
-        names, other_names = _names_of_keys(same)
+    def compare(self, cluster: Cluster, plan: Plan, rule: ShardRule, settings: Settings) -> ShardedResult:
+        """Deduplicate the shards, or check them against the others if there are any."""
+        if rule.mark or len(plan.other_columns) > 1 or not can_stay_spread(plan, rule.keep, rule.decisions):
+            return self._compare_gathered(cluster, rule, settings)
+        shards, others = reading_only(self.shards, plan.columns), reading_only(self.others, plan.other_columns)
+        documents = partial(Shard.documents, tags=plan.kind == "tags")
+        named = {"docs": bag_of(shards, documents), "against": bag_of(others, documents) if others else None}
+        agreement = Agreement(self._keys(rule.same), plan.same_numbers)
+        result, starts = dedup_partitions(cluster, named, plan, rule.keep, agreement, settings)
+        return ShardedResult(cluster, shards, others, result, starts)
+
+    def _keys(self, same: str | Iterable[str]) -> list[list[object]]:
         columns = []
-        for both in zip(names, other_names, strict=True):
+        for both in zip(*_names_of_keys(same), strict=True):
             sides = zip((self.shards, self.others), both, strict=True)
             columns.append([bag_of(shards, partial(Shard.cells, column=name)) for shards, name in sides if shards])
-        return Agreement(columns, same_numbers)
+        return columns
 
-    def compare(
-        self, cluster: Cluster, plan: Plan, keep: Keep, agreement: Agreement, settings: Settings
-    ) -> ShardedResult:
-        """Deduplicate the shards, or check them against the others if there are any."""
-        documents = partial(Shard.documents, tags=plan.kind == "tags")
-        docs, against = bag_of(self.shards, documents), bag_of(self.others, documents) if self.others else None
-        result, starts = dedup_partitions(cluster, {"docs": docs, "against": against}, plan, keep, agreement, settings)
-        return ShardedResult(cluster, self.shards, self.others, result, starts)
+    def _compare_gathered(self, cluster: Cluster, rule: ShardRule, settings: Settings) -> ShardedResult:
+        if isinstance(rule.decisions, str | PathLike):  # a worker has another working folder
+            rule = rule._replace(decisions=Path(rule.decisions).expanduser().absolute())
+        found = run_gathered(cluster, _dedup_gathered, settings, self.shards, self.others, rule)
+        result, starts, applied = cluster.submit(attrgetter("result", "starts", "applied"), found).result()
+        marks = cluster.split(cluster.submit(attrgetter("marks"), found), len(self.shards)) if rule.mark else None
+        return ShardedResult(cluster, self.shards, self.others, result, starts, marks, applied)
 
     def write(self, found: ShardedResult) -> None:
         """Write the outputs that were asked for."""
@@ -170,6 +215,31 @@ class ShardJob:
             self.outputs.table(self.table, found.removals)
 
 
+class _Gathered(NamedTuple):
+    result: Deduplication
+    starts: Positions
+    marks: list[RowEdit]
+    applied: str
+
+
+def _dedup_gathered(settings: Settings, shards: list[Shard], others: list[Shard], rule: ShardRule) -> _Gathered:
+    tables = [as_one_table(each) for each in (shards, others) if each]
+    against = tables[1] if others else None
+    result = run_dedup(tables[0], against, settings, keep=rule.keep, same=rule.same, decisions=rule.decisions)
+    starts = np.cumsum([0, *(part.size for table in tables for part in table.parts)])
+    marks = RowEdit(added=result.marks() if rule.mark else {})
+    decisions = result.run.rule.decisions
+    applied = f"{count(len(decisions), 'answer')}: {decisions}" if len(decisions) else ""
+    return _Gathered(without_rows(result), starts, list(starmap(marks.within, pairwise(starts.tolist()))), applied)
+
+
+def _patterns(given: PathName | Sequence[PathName]) -> list[PathName]:
+    """An address stays a string, since a ``Path`` would lose one of its slashes."""
+    patterns = [given] if isinstance(given, str | PathLike) or not isinstance(given, Iterable) else list(given)
+    as_paths(patterns)  # which refuses anything else
+    return patterns
+
+
 def _names_of_keys(same: str | Iterable[str]) -> tuple[list[str], list[str]]:
     names = read_names(same, "same")
     return names, read_names(list(same.values()), "same") if isinstance(same, Mapping) else names
@@ -177,8 +247,8 @@ def _names_of_keys(same: str | Iterable[str]) -> tuple[list[str], list[str]]:
 
 @contextmanager
 def prepared(
-    inputs: Sequence[Path],
-    against: Sequence[Path],
+    inputs: Sequence[PathName],
+    against: Sequence[PathName],
     reading: Reading,
     other_columns: Sequence[str],
     folder: Path | None,
@@ -186,14 +256,12 @@ def prepared(
     also_read: Sequence[Path | None] = (),
 ) -> Iterator[ShardJob]:
     """Find the shards and claim the outputs, before a cluster is needed. The outputs appear when the block ends."""
-    if max(len(reading.columns), len(other_columns)) > 1:
-        raise InputError("A cluster compares one column. Name one, or run on one machine.")
     if folder and named_format(folder):
         raise InputError(f"On a cluster, the output names a folder that gets one file for each shard, not {folder}.")
     reading = replace(reading, every_column=True)
     shards = find_shards(inputs, reading)
     others = find_shards(against, replace(reading, columns=other_columns or reading.columns, second=True))
-    with Outputs([*(shard.path for shard in [*shards, *others]), *also_read]) as outputs:
+    with Outputs([*(shard.file.path for shard in [*shards, *others]), *also_read]) as outputs:
         outputs.claim(folder, folder=True)
         outputs.claim_table(table)
         yield ShardJob(shards, others, outputs, folder, table)

@@ -1,24 +1,24 @@
 """Files on a cluster: workers read and write the shards, and this process sees no text."""
 
-import glob
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from textsim.api.deduplication import Deduplication
-from textsim.distributed.cluster import Cluster
+from textsim.distributed.cluster import Cluster, Future
+from textsim.distributed.shard_files import ShardFile, find_files, not_a_table
 from textsim.errors import InputError
+from textsim.files.api import PathName
 from textsim.files.detect.dataset import partition_values
 from textsim.files.detect.format import WHOLE_FILES, named_format
 from textsim.files.formats.base import RowEdit
-from textsim.files.records import Records, read
-from textsim.files.source.folders import natural_order, place_in, relative_names
+from textsim.files.records import Records, join_parts, read
+from textsim.files.source.folders import place_in, relative_names
 from textsim.files.source.options import Reading
 from textsim.files.writing.outputs import Outputs
 from textsim.planning.defaults import make_plan
@@ -27,25 +27,23 @@ from textsim.planning.plan import Plan
 from textsim.runtime.arrays import Positions
 from textsim.settings import Settings
 from textsim.tables.cells import Columns
-from textsim.tables.names import listed, require_column
+from textsim.tables.names import require_column
 
 
 @dataclass(frozen=True)
 class Shard:
     """One input file, as this process found it. Its methods run on a worker."""
 
-    name: str
-    path: Path
-    stamp: tuple[int, int]
+    file: ShardFile
     reading: Reading
 
+    @property
+    def name(self) -> str:
+        return self.file.name
+
     def records(self) -> Records:
-        if not self.path.is_file():
-            raise InputError(f"A worker cannot see {self.path}. Keep shards in a folder that all machines share.")
-        records = read([self.path], self.reading)
-        if _stamp(self.path) != self.stamp:
-            raise InputError(f"{self.name} changed during the run. Run again once it is complete.")
-        return records
+        with self.file.local() as path:
+            return read([path], self.reading)
 
     def documents(self, tags: bool) -> list[Any]:
         return list(self.records().documents(tags=tags)[0])
@@ -60,12 +58,11 @@ class Shard:
         records = self.records()
         return Probe(read_inputs({"docs": records}, settings, same=same).plan, records.notes) if len(records) else None
 
-    def write(self, removed: Positions, target: Path) -> None:
-        records = self.records()
-        with Outputs([]) as outputs:
+    def write(self, edit: RowEdit, *, target: Path) -> None:
+        with self.file.local() as path, Outputs([]) as outputs:
             outputs.claim(target)
             with outputs.file(target) as file:
-                records.parts[0].reader.copy_alone(file, RowEdit(removed.tolist()))
+                read([path], self.reading).parts[0].reader.copy_alone(file, edit)
 
     def ids(self, rows: Positions) -> list[Any]:
         ids = self.records().ids
@@ -93,15 +90,19 @@ class ShardedResult:
     result: Deduplication
     starts: Positions
     """The first row of each shard, then of each of the others."""
+    marks: list[Future] | None = None
+    """For each shard, the edit that adds its marks, if those are wanted in place of its kept rows."""
+    applied: str = ""
+    """The user's answers, counted by kind."""
 
     def write_kept(self, folder: Path) -> None:
         """Each shard keeps its name, counted from the folder that the shards have in common."""
-        paths = [shard.path for shard in self.shards]
-        names = relative_names(paths, paths)
-        writing = []
-        for shard, name, rows in zip(self.shards, names, self._by_shard(self.result.removed), strict=False):
-            target = place_in(folder, name)
-            writing.append(self.cluster.submit(shard.write, removed=rows, target=target))
+        paths = [shard.file.path for shard in self.shards]
+        edits: Sequence[object] = self.marks or [RowEdit(rows.tolist()) for rows in self._by_shard(self.result.removed)]
+        writing = [
+            self.cluster.submit(shard.write, edit, target=place_in(folder, name))
+            for shard, name, edit in zip(self.shards, relative_names(paths, paths), edits, strict=False)
+        ]
         self.cluster.gather(writing)
         for leftover in list(folder.rglob(".textsim-*.part")):  # from a worker that was killed while writing
             leftover.unlink(missing_ok=True)
@@ -132,43 +133,39 @@ class ShardedResult:
         return [rows[first:last] - start for (first, last), start in zip(cuts, self.starts, strict=False)]
 
 
-def find_shards(patterns: Sequence[Path], reading: Reading) -> list[Shard]:
+def find_shards(patterns: Sequence[PathName], reading: Reading) -> list[Shard]:
     """The files in the order given, those of one pattern by name."""
-    shards: dict[Path, Shard] = {}
-    for pattern in patterns:
-        matches = [str(pattern)] if pattern.exists() else glob.glob(str(pattern), recursive=True)  # noqa: PTH207
-        names = sorted(matches, key=natural_order)
-        if not names:
-            raise InputError(f"No file matches {pattern}. On a cluster, name shards, as in 'shards/*.parquet'.")
-        for name in names:
-            path = Path(os.path.normpath(Path(name).absolute()))
-            if not path.is_file() or reading.format == WHOLE_FILES or not (reading.format or named_format(path)):
-                raise InputError(f"{name} is not a table. On a cluster, name shards, as in 'shards/*.parquet'.")
-            if path in shards:
-                raise InputError(f"{name} is named twice. Name each shard once.")
-            shards[path] = Shard(name, path, _stamp(path), reading)
-    partitions = partition_values(relative_names(list(shards), list(shards)))
+    files: dict[Path, ShardFile] = {}
+    for file in chain.from_iterable(map(find_files, patterns)):
+        if reading.format == WHOLE_FILES or not (reading.format or named_format(file.path)):
+            raise not_a_table(file.name)
+        if files.setdefault(file.path, file) is not file:
+            raise InputError(f"{file.name} is named twice. Name each shard once.")
+    partitions = partition_values(relative_names(list(files), list(files)))
+    return [Shard(file, replace(reading, partition=own)) for file, own in zip(files.values(), partitions, strict=True)]
+
+
+def as_one_table(shards: Sequence[Shard]) -> Records:
+    """All the rows, on one worker. Without an id column they go by ``file:line``, as on one machine."""
+    parts = [shard.records().parts[0] for shard in shards]
+    records = join_parts([shard.file.path for shard in shards], parts, shards[0].reading)
+    if records.id_column is None and len(parts) > 1:
+        named = zip(shards, parts, strict=True)
+        records.labels = [f"{shard.name}:{place}" for shard, part in named for place in part.rows.places]
+    return records
+
+
+def probe_shards(cluster: Cluster, shards: list[Shard], settings: Settings, same: Sequence[str]) -> Probe:
+    """What the first shard with rows finds."""
+    probes = (cluster.submit(shard.probe, settings=settings, same=same).result() for shard in shards)
+    return next(filter(None, probes), Probe(make_plan(settings, "texts"), notes=[]))
+
+
+def reading_only(shards: list[Shard], columns: Sequence[str]) -> list[Shard]:
+    """The shards, all comparing the same columns, if any are named."""
     return [
-        replace(shard, reading=replace(reading, partition=own))
-        for shard, own in zip(shards.values(), partitions, strict=True)
+        replace(shard, reading=replace(shard.reading, columns=columns or shard.reading.columns)) for shard in shards
     ]
-
-
-def settle_column(
-    cluster: Cluster, shards: list[Shard], settings: Settings, same: Sequence[str]
-) -> tuple[list[Shard], Probe]:
-    """The shards, all reading the column that the first one with rows does, and what that one found."""
-    probe = next(
-        filter(None, (cluster.submit(shard.probe, settings=settings, same=same).result() for shard in shards)), None
-    )
-    if probe is None:
-        return shards, Probe(make_plan(settings, "texts"), notes=[])
-    if len(probe.plan.columns) > 1:
-        raise InputError(
-            f"A cluster compares one column, and the shards have {listed(probe.plan.columns)}. Name the text with"
-            " --column, and any that must be equal with --same; or run on one machine."
-        )
-    return [replace(shard, reading=replace(shard.reading, columns=probe.plan.columns)) for shard in shards], probe
 
 
 def bag_of(shards: list[Shard], read: Callable[[Shard], list[object]]) -> object:
@@ -177,8 +174,3 @@ def bag_of(shards: list[Shard], read: Callable[[Shard], list[object]]) -> object
     from dask.delayed import delayed
 
     return bag.from_delayed([delayed(partial(read, shard))() for shard in shards])
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, int(status.st_mtime)

@@ -1,14 +1,13 @@
 """Verifying on a cluster: workers sketch and read the texts, and the client gets a sketch of each and the verdicts."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from textsim.deduplication.look_alikes import LookAlikes
 from textsim.distributed.cluster import Cluster, Future
 from textsim.distributed.counting import read_texts
 from textsim.distributed.partitions import bring_together, lots_of_pairs, partitions
@@ -60,15 +59,6 @@ class ClusterTexts:
             for some, lot in zip(texts, lots, strict=True)
         ]
         return np.concatenate(self.cluster.gather(tasks, stage))
-
-
-def with_reasons_read(look_alikes: LookAlikes) -> LookAlikes:
-    """Look-alikes that no longer need the cluster."""
-    return replace(look_alikes, read=partial(_look_up, look_alikes.pairs.left, look_alikes.reasons))
-
-
-def _look_up(rows: Positions, reasons: list[Result], left: Positions, _: Positions) -> list[Result]:
-    return [reasons[at] for at in np.searchsorted(rows, left).tolist()]
 
 
 def _texts(partition: object, *, name: str) -> list[str]:

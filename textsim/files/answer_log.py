@@ -1,5 +1,6 @@
 """A decisions file that changes while the user answers. Its other lines and columns stay, whoever wrote them."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
@@ -18,6 +19,8 @@ from textsim.tables.names import find_column
 
 PLAIN_FORMATS = ("csv", "tsv", "jsonl")
 LOCK_SECONDS = 30
+_CHANGED_BY_BROWSERS = re.compile(r'[%:*?"<>|\\~]|^\.|\s\s+')
+"""A download would not keep such a name, so the page's command would not find it."""
 
 Change: TypeAlias = tuple[int, int | None, Verdict | None]
 """An answer; or its rows and None, which takes it back."""
@@ -35,7 +38,7 @@ def default_path(inputs: Sequence[Path]) -> Path:
     if len(paths) > 2 or any(path.parent != Path.cwd() or path.is_dir() for path in paths):
         places = (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path for path in paths)
         names.append(hashed_text("\0".join(place.as_posix() for place in places))[:6])
-    return Path("-".join([*(name[:40] for name in names), "decisions.csv"]))
+    return Path("-".join([*(_CHANGED_BY_BROWSERS.sub("_", name[:40]) for name in names), "decisions.csv"]))
 
 
 def default_path_of(rows: Sequence[NamedRows]) -> Path:

@@ -28,12 +28,14 @@ def align_tables(tables: Mapping[str, Table]) -> dict[str, Renaming]:
         if own_id and id_column and id_column not in partners.values():
             partners[own_id] = id_column
         if theirs and len(table):
+            shares_a_header = not partners.keys().isdisjoint(describing)
             partners |= _by_content({own: table.stored[own] for own in describing}, theirs, partners)
-            if partners.keys().isdisjoint(describing):
+            n_paired = len(partners.keys() & set(describing))
+            if 2 * n_paired <= min(len(describing), len(theirs)) and not shares_a_header:
                 raise InputError(
                     f"The columns of {name} ({listed(table.stored)}) cannot be aligned with those before it"
-                    f" ({listed(known)}): no header is the same, and none holds the same values. Give the columns"
-                    " that belong together the same headers."
+                    f" ({listed(known)}): no header is the same, and too few hold the same values. Give the"
+                    " columns that belong together the same headers."
                 )
         renamed[name] = {own: partners.get(own, own) for own in table.stored}
         n_known = len(next(iter(known.values()), ()))

@@ -141,7 +141,8 @@ def _side(name: str, source: Selection | Side, plan: Plan, settings: Settings) -
         columns = dict(zip(table.compared, documents, strict=True))
     else:
         columns = {", ".join(table.compared): read_collection(table.texts(tags=tags), name, streamed=may_stream)}
-    side = Side(name, columns, table.labels, has_ids=source.has_ids)
+    prose = source.text_columns if plan.verify and plan.kind == "records" else ()
+    side = Side(name, columns, table.labels, has_ids=source.has_ids, prose=prose)
     return (
         replace(side, earlier_groups=table.earlier_groups, sources=table.sources)
         if isinstance(table, Stacked)

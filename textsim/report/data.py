@@ -6,20 +6,24 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from textsim.deduplication.merge import Prefer, merge_groups
 from textsim.deduplication.run import DedupRun
 from textsim.files.fingerprints import shown_text
 from textsim.files.named_rows import NamedRows
+from textsim.matching.run import MatchRun
 from textsim.report.folding import opened
 from textsim.report.pairs import Viewer
 from textsim.report.writing import Shortener, share
 from textsim.review.assessment import AnyRun, Assessment, Question
 from textsim.review.threshold_analysis import Survey
-from textsim.runtime.arrays import Floats
+from textsim.runtime.arrays import Floats, Positions
 from textsim.search.floors import ALLOWANCE
 from textsim.search.found import Found
-from textsim.text.display import count
+from textsim.tables.picked import Picked
+from textsim.text.display import count, excerpt
 
 BINS = 10
+MERGED_CHARACTERS = 300
 
 Json: TypeAlias = dict[str, object]
 Item: TypeAlias = tuple[int, int, float | None, str]
@@ -67,10 +71,20 @@ def result_data(
         "lists": lists._asdict(),
         "answers": list(run.rule.decisions),
         "empty": [row for row in empty.tolist() if held is None or row in held],
-        "merged": {},
         "histogram": histogram(assessment.pairs.score, run.plan.threshold or 0),
         **survey_data(run, survey),
     }
+
+
+def merged_data(run: AnyRun, rows: NamedRows, keepers: Positions, prefer: Prefer) -> dict[int, list[str]]:
+    """For some keepers, the cells of the row that their group merges into. Rows of one column need no merging."""
+    names = list(_shown_columns(rows))
+    if isinstance(run, MatchRun) or run.fitted.sides.others is not None or len(names) < 2:
+        return {}
+    merged = merge_groups(run, prefer, keepers)
+    columns = [merged.changed.get(name) or Picked(_shown_columns(rows)[name], merged.keepers) for name in names]
+    cells = ([excerpt(shown_text(cell), MERGED_CHARACTERS) for cell in row] for row in zip(*columns, strict=True))
+    return dict(zip(merged.keepers.tolist(), cells, strict=True))
 
 
 def survey_data(run: AnyRun, survey: Survey | None) -> Json:

@@ -9,7 +9,17 @@ import numpy as np
 
 from textsim.errors import InputError, LimitError, TextsimError
 from textsim.files.answer_log import Change
-from textsim.report.data import Item, Json, items, lists_of, result_data, rows_data, survey_data, views_data
+from textsim.report.data import (
+    Item,
+    Json,
+    items,
+    lists_of,
+    merged_data,
+    result_data,
+    rows_data,
+    survey_data,
+    views_data,
+)
 from textsim.report.page import Page
 from textsim.review.assessment import Assessment, Question
 from textsim.review.session import Decided
@@ -76,6 +86,11 @@ class LiveReview(Generic[Decided]):
     def candidates(self, row: int) -> list[Item]:
         self._check_row(0, row)
         return items(self.page.session.assessment.candidates(np.array([row])))
+
+    def merged(self, keeper: int) -> list[str] | None:
+        self._check_row(0, keeper)
+        session = self.page.session
+        return merged_data(session.assessment.run, session.rows[0], np.array([keeper]), self.page.prefer).get(keeper)
 
     def survey(self) -> Json:
         assessment = self.page.session.assessment

@@ -11,7 +11,7 @@ from textsim.files.decisions import HEADER
 from textsim.files.formats.delimited import FORMULA
 from textsim.files.named_rows import NamedRows
 from textsim.matching.run import MatchRun
-from textsim.report.data import Item, Json, Lists, items, lists_of, result_data, rows_data, views_data
+from textsim.report.data import Item, Json, Lists, items, lists_of, merged_data, result_data, rows_data, views_data
 from textsim.report.page import Page
 from textsim.report.writing import OFFLINE_CHARACTERS
 from textsim.review.assessment import Assessment
@@ -53,6 +53,9 @@ def offline_html(page: Page[DedupRun] | Page[MatchRun]) -> str:
         "result": result_data(assessment, Lists(*map(of_held, lists)), assessment.survey, held[0]),
         "views": dict(chain(*(views_data(assessment, pairs, MARKED_BYTES).items() for pairs in marked))),
         "candidates": {row: list(own) for row, own in groupby(of_held(candidates), key=lambda item: item[0])},
+        "merged": merged_data(
+            assessment.run, rows[0], np.intersect1d(assessment.pairs.right, list(held[0])), page.prefer
+        ),
         "header": HEADER,
         "formula": FORMULA.pattern,
     }

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, Self
 
+from textsim.deduplication.merge import Prefer
 from textsim.errors import InputError
 from textsim.files.named_rows import named_rows
 from textsim.matching.run import MatchRun
@@ -22,11 +23,14 @@ class Page(Generic[Decided]):
     session: Session[Decided]
     rerun: Rerun
     title: str | None = None
+    prefer: Prefer = None
+    """The rules by which a group is shown merged."""
 
     @classmethod
-    def of_command(cls, run: Decided, path: Path | None, invocation: Invocation) -> Self:
+    def of_command(cls, run: Decided, path: Path | None, invocation: Invocation, prefer: Prefer) -> Self:
         session = Session(run, path)
-        return cls(session, command_line(invocation, session.path), " and ".join(side.name for side in session.rows))
+        title = " and ".join(side.name for side in session.rows)
+        return cls(session, command_line(invocation, session.path), title, prefer)
 
     @classmethod
     def of_call(
@@ -62,6 +66,7 @@ class Page(Generic[Decided]):
             title=self.title,
             plan=str(run.plan),
             settings=settings_of(run),
+            has_threshold=isinstance(run, MatchRun) or run.plan.threshold is not None,
             live=live,
             writes=writes,
             data=data | own_data,

@@ -78,6 +78,7 @@ def _reply(review: LiveReview[Decided], request: "Request") -> tuple[str, int, s
             review.answer,
             review.views,
             review.candidates,
+            review.merged,
             review.survey,
             review.write,
             review.finish,

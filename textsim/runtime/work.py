@@ -55,6 +55,10 @@ class Work:
         """Yield ``function(task)`` in order, running only a few tasks ahead of the reader."""
         return self.resume(lambda task: (function(task), None), tasks, stage)
 
+    def share(self, function: Callable[[Task], Result], tasks: Sequence[Task], stage: str = "") -> Iterator[Result]:
+        """As ``map``, for steps that a cluster may run on other machines. The function and all it holds must pickle."""
+        return self.map(function, tasks, stage)
+
     def stream(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """As ``map``, for tasks that are read only as they are needed, and so cannot be counted."""
         steps = (_threaded if self.threads > 1 else _serial)(self, lambda task: (function(task), None), tasks)
@@ -68,7 +72,7 @@ class Work:
         self, step: Callable[[Task], tuple[Result, Task | None]], tasks: Sequence[Task], stage: str = ""
     ) -> Iterator[Result]:
         """As ``map``, where a step may stop early and hand back the rest of its task for later."""
-        with self._reporting(stage if len(tasks) > 1 else "", len(tasks)) as report:
+        with self.reporting(stage if len(tasks) > 1 else "", len(tasks)) as report:
             done = 0
             for result, rest in (_threaded if len(tasks) > 1 and self.threads > 1 else _serial)(self, step, tasks):
                 done += rest is None
@@ -76,7 +80,8 @@ class Work:
                 yield result
 
     @contextmanager
-    def _reporting(self, stage: str, total: int) -> Iterator[Callable[[int], object]]:
+    def reporting(self, stage: str, total: int) -> Iterator[Callable[[int], object]]:
+        """What to call with the number of a stage's finished steps."""
         progress = self.progress
         if not stage or progress is False:
             yield lambda done: None

@@ -82,9 +82,9 @@ class Scorer(Searchable, Protocol):
         """The pairs that are alike and yet score low, for a scorer that can tell."""
         return NOTHING
 
-    def reason_apart(self, left: int, right: int) -> tuple[str, str]:
-        """For one of the look-alikes: the kind of difference, and a sentence on it."""
-        return "score", "their score is under the threshold"
+    def reasons_apart(self, left: Positions, right: Positions) -> list[tuple[str, str]]:
+        """For each of some look-alikes: the kind of difference, and a sentence on it."""
+        return [("score", "their score is under the threshold")] * len(left)
 
     @property
     def judge(self) -> FittedMetric | None:

@@ -52,6 +52,12 @@ def _string_entry(metric: StringMetric) -> ScorerEntry:
     return _with_model(ScorerEntry(partial(fit_strings, metric), ("tokenizer",)))
 
 
+def _fit_judge(sides: Sides, settings: Settings) -> Scorer:
+    from textsim.scorers.judge.fitting import fit_judge  # here, since most calls need none of its parsers
+
+    return fit_judge(sides, settings)
+
+
 def _with_model(entry: ScorerEntry) -> ScorerEntry:
     return ScorerEntry(partial(fit_blend, entry.fit), (*entry.takes, "model", "blend"))
 
@@ -60,7 +66,7 @@ SCORERS: dict[str, ScorerEntry] = {
     **{name: _vector_entry(metric) for name, metric in METRICS.items()},
     **{name: _string_entry(metric) for name, metric in STRING_METRICS.items()},
     AUTO: ScorerEntry(
-        judge.fit_judge,
+        _fit_judge,
         ("tokenizer", "model", "blend"),
         judge.THRESHOLD,
         linkage="average",

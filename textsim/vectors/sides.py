@@ -29,6 +29,8 @@ class Side:
     """For each row that an earlier run has grouped, a number for its group; -1 for a new row."""
     sources: Positions | None = None
     """For each row, a number for the table that it came from, if there were several."""
+    prose: Sequence[str] = ()
+    """In a table of records, the columns whose cells must be copies of each other."""
 
     def __len__(self) -> int:
         return len(self.documents)

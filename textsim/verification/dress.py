@@ -58,7 +58,7 @@ _LINES = (
     r"(?:message-id|references|in-reply-to|received|return-path|path|xref|lines|mime-version|x-[\w-]+): [^\n]*",
     rf"from: [^\n]{{0,50}}{_ADDRESS}[^\n]{{0,50}}",
     rf"{_COUNTER}(?:\W{{1,4}}{_COUNTER})*",
-    r"advertisement|sponsored(?: content)?|skip to (?:main )?content|back to top|광고",
+    r"advertisement|sponsored(?: content)?|skip to (?:main )?content|back to top|print this (?:page|article)|광고",
     r"home(?: ?[|>/·»] ?[\w ]{2,25}){2,}|[^\n]{0,60}(?:privacy policy|terms of (?:use|service)) ?[|·][^\n]*",
     _SCANNER,
 )
@@ -74,9 +74,9 @@ _SIGNATURE = re.compile(
 _CUE_WORDS = """
     copyright reserved views viewed hits likes comments replies shares visitors downloads followers ago author byline
     reporter staff writer posted updated modified published retrieved accessed generated printed fetched sent subscribe
-    unsubscribe newsletter reading click share follow appeared reporting advertisement sponsored privacy regards wishes
-    cheers scanned reminder repost breaking fwd fw rt reuters ap afp upi cnn bbc bloomberg xinhua yonhap news newswire
-    listinfo outlook xref thanks
+    unsubscribe newsletter reading click print share follow appeared reporting advertisement sponsored privacy regards
+    wishes cheers scanned reminder repost breaking fwd fw rt reuters ap afp upi cnn bbc bloomberg xinhua yonhap news
+    newswire listinfo outlook xref thanks
 """
 _CUES = frozenset(_CUE_WORDS.encode().split())
 _CUE_PHRASES = (

@@ -26,8 +26,6 @@ class RowReader:
     """For each column, whether it is running text. Any other is a label."""
     paraphrases: bool = False
     """Whether other wording is allowed, so that only numbers, signs and negation count."""
-    blanks_agree: bool = False
-    """Whether a blank cell is unknown, as in a record, and so no difference."""
     counts: WordCounts | None = None
 
     def bodies(self, texts: list[str]) -> list[str]:
@@ -54,8 +52,6 @@ class RowReader:
     def _difference(self, verifier: Verifier, cells: Cells, row: int, keeper: int) -> Difference | None:
         for name, is_text, column in zip(self.names, self.is_text, cells, strict=True):
             ours, theirs = column[row], column[keeper]
-            if self.blanks_agree and not (ours.strip() and theirs.strip()):
-                continue
             if found := verifier(ours, theirs) if is_text else _between_labels(ours, theirs, verifier):
                 return found._replace(column=name, reason=f"{name}: {found.reason}") if name else found
         return None

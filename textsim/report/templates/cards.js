@@ -128,7 +128,7 @@ function groupTable(keeper) {
   if (!isCrossed) {
     const leave = button("Take out", () => answer(members.map((row) => [row, keeper, false])));
     const action = members.length > 0 && element("span.answer", standingLabel(members[0], keeper), leave);
-    if (result.merged[keeper]) head.append(line(element("span.fate", "merged"), result.merged[keeper], null));
+    fetchMerged(keeper).then((cells) => cells && head.firstChild.after(line(element("span.fate.merged", "merged"), cells, null)));
     head.append(line([fateLabel(LEFT, keeper), rowName(idOf(LEFT, keeper))], keeperCells, action));
   }
   const body = element("tbody");

@@ -52,6 +52,7 @@ async function poll() {
 
 const fetchViews = (pairs) => ask("views", { pairs }).catch(() => ({}));
 const fetchCandidates = (row) => ask("candidates", { row }).catch(() => []);
+const fetchMerged = (keeper) => ask("merged", { keeper }).catch(() => null);
 
 // Other thresholds take a search of their own, so they wait until the user opens a tab that shows them.
 async function fetchSurvey(tab) {

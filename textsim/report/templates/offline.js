@@ -46,6 +46,7 @@ function record(changes) {
 
 const fetchViews = async () => ({});
 const fetchCandidates = async (row) => DATA.candidates[row] ?? [];
+const fetchMerged = async (keeper) => DATA.merged[keeper];
 
 // An apostrophe keeps a spreadsheet from running an id as a formula. textsim drops it again on reading.
 const FORMULA = new RegExp(`^(?:${DATA.formula.replace("\\Z", "$")})`);

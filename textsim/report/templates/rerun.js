@@ -22,7 +22,7 @@ function showCharts() {
 
 function showCommand() {
   const typed = byId("threshold").value.trim().replace(",", "."), threshold = typed ? Number(typed) : NaN;
-  const isUsable = threshold <= 1 && (threshold > 0 || (isMatch && threshold === 0));
+  const isUsable = threshold <= 1 && (threshold > 0 || (threshold === 0 && (isMatch || !hasThreshold)));
   const isApplied = answers.size === applied.size && [...answers.values()].every(([left, right, same]) => answerOn(left, right, applied) === same);
   const form = !answers.size ? "none" : isApplied || DATA.state ? "unchanged" : "changed";
   const command = DATA.rerun.commands[byId("shell").value];

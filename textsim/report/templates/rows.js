@@ -1,5 +1,6 @@
 // The rows, and what the result does with each. A row is its position; `right` ones count in the second input, if any.
 const isMatch = DATA.job === "match", isCrossed = DATA.sides.length === 2;
+const hasThreshold = isMatch || DATA.threshold > 0; // verified copies have none
 const [LEFT, RIGHT] = [DATA.sides[0], DATA.sides.at(-1)];
 const idOf = (side, row) => side.rows[row][0];
 const cellsOf = (side, row) => side.rows[row].slice(1);

@@ -11,7 +11,7 @@ const TABS = {
     : ["Near misses", "Kept rows that a lower threshold would reach next.", "None was found."],
   empty: ["Empty", "These rows have nothing to compare.", "There are none."],
   answers: ["Answers", "The latest come first. Press an answer again to take it back.", "There are none yet."],
-  rerun: [DATA.state ? "Thresholds" : "Run again"],
+  rerun: [DATA.state && hasThreshold ? "Thresholds" : "Run again"],
 };
 const FEWEST_QUESTIONS_AHEAD = 6;
 const queries = new Map();
@@ -38,7 +38,7 @@ function showResult(given) {
   for (const tab of all("#tabs a").filter((each) => !["#answers", "#rerun"].includes(each.hash))) {
     const size = itemsOf(tab.hash.slice(1)).length;
     tab.lastChild.textContent = tab.hash === "#near" && !isMatch && !isSurveyed() ? "" : number(size);
-    tab.hidden = !size && ["#alike", "#empty"].includes(tab.hash);
+    tab.hidden = tab.hash === "#near" ? !hasThreshold : !size && ["#alike", "#empty"].includes(tab.hash);
   }
   if (DATA.state) views.clear(); // the answers have changed the evidence
   showCharts();

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.runtime.jit import SparseRows
+from textsim.runtime.jit import SparseRows, compiled_if_large
 from textsim.runtime.work import Work, even_slices
 from textsim.scorers.judge.records import Records
 from textsim.scorers.judge.search_kernels import shortlist
@@ -27,6 +27,8 @@ MOST_PAIRS = 4_000_000
 LARGEST_GROUP = 1000
 LEAST_BUDGET, ALL_BUDGETS = 6000, 2e8
 """How many entries of the terms' lists a row may read, and all rows of a small table together."""
+COMPILE_FROM_ENTRIES = 300_000
+"""Asking rows times stored terms. Below this, plain Python is done before Numba has loaded."""
 
 
 class Context(NamedTuple):
@@ -68,18 +70,19 @@ class Neighbours:
         """Of each row's ``k`` nearest, the first ``always`` and those from ``floor`` up; and all the ``k`` cosines."""
         vectors, lists = _parts(self.vectors), self._lists()
         budget = int(max(LEAST_BUDGET, ALL_BUDGETS / max(1, self.vectors.shape[0]), 4 * k))
+        kernel = compiled_if_large(shortlist, len(asking) * self.vectors.nnz, COMPILE_FROM_ENTRIES)
 
         def search(part: slice) -> tuple[Found, Floats]:
             shape = part.stop - part.start, k + 2 * LISTED
             partners, cosines = np.zeros(shape, np.int32), np.zeros(shape)
-            shortlist(vectors, lists, asking[part], budget, partners, cosines)
+            kernel(vectors, lists, asking[part], budget, partners, cosines)
             best_first = np.argsort(-cosines, axis=1, kind="stable")[:, :k]
             partners, cosines = (np.take_along_axis(each, best_first, axis=1) for each in (partners, cosines))
             wanted = (cosines > 0) & ((np.arange(k) < always) | (cosines >= floor))
             rows = np.repeat(asking[part], wanted.sum(axis=1))
             return Found(rows, partners[wanted].astype(np.int64), cosines[wanted]), cosines[:, :LISTED]
 
-        steps = list(self.work.map(search, even_slices(len(asking), 1 + 2**24 // budget), "Finding candidates"))
+        steps = list(self.work.share(search, even_slices(len(asking), 1 + 2**24 // budget), "Finding candidates"))
         all_cosines = np.concatenate([np.empty((0, min(k, LISTED))), *(cosines for _, cosines in steps)])
         return joined(found for found, _ in steps), all_cosines
 

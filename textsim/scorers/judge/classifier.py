@@ -110,7 +110,7 @@ class Classifier:
         """Each pair's log-odds, given the others."""
         features = self.collective_features(guess, graph, guessed)
         steps = steps_of(guess.comparisons.size, self.records.n_fields)
-        return np.concatenate([*self.work.map(lambda some: network.predict(features(some)), steps, "Judging")])
+        return np.concatenate([*self.work.share(lambda some: network.predict(features(some)), steps, "Judging")])
 
     def pairwise_features(self, comparisons: Comparisons) -> Features:
         return features_of(comparisons, self._of_levels, self._of_pairs(comparisons))
@@ -133,7 +133,7 @@ class Classifier:
         def step(some: slice) -> Guess:
             return self.guess(network, compare(self.records, pairs(some)))
 
-        return list(self.work.map(step, steps_of(n_pairs, self.records.n_fields), "Comparing candidates"))
+        return list(self.work.share(step, steps_of(n_pairs, self.records.n_fields), "Comparing candidates"))
 
     def _of_pairs(self, comparisons: Comparisons) -> list[Column]:
         return [*of_table(self.records, self.rates), *of_context(comparisons, self.context, self.records.crossed)]

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 from textsim.runtime.arrays import Floats, Mask, Positions
+from textsim.runtime.jit import compiled_if_large
 from textsim.runtime.work import even_slices
 from textsim.scorers.judge import word_alignment as words
 from textsim.scorers.judge.records import Records
@@ -26,6 +27,8 @@ EDIT_SIMILARITY, RARER_VALUE, COMMONER_VALUE, REWRITTEN, NEARNESS, SHARED_CODE, 
 RELATIONS = (Relation.CONFLICT, Relation.DIFFERENT, Relation.NEAR, Relation.SLIP, Relation.PARTIAL, Relation.COMPATIBLE)
 N_MEASURES = FIRST_RELATION + len(RELATIONS)
 WORDY_KINDS = {"text", "person", "organisation", "address"}
+COMPILE_FROM_WORDS = 20_000
+"""Pairs times the words of a row. Below this, plain Python is done about when Numba has loaded."""
 
 
 class Level(IntEnum):
@@ -79,7 +82,8 @@ def compare(records: Records, pairs: Found) -> Comparisons:
     """Compare some pairs of rows, whose scores are their cosines."""
     left, right, cosine = pairs
     measures = np.zeros((pairs.size, records.n_fields, N_MEASURES), np.uint8)
-    words.align(records.terms, left, right, records.longest_row, measures)
+    align = compiled_if_large(words.align, pairs.size * max(1, records.longest_row), COMPILE_FROM_WORDS)
+    align(records.terms, left, right, records.longest_row, measures)
 
     values = records.values[left], records.values[right]
     filled = records.filled[left], records.filled[right]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from textsim.metrics.explanation import Evidence
-from textsim.runtime.arrays import Floats
+from textsim.runtime.arrays import Array, Floats, Positions
 from textsim.scorers.judge.agreement_rates import USUAL_OF_DUPLICATES, Rates, match_weights
 from textsim.scorers.judge.comparisons import REWRITTEN, Comparisons, Level, compare
 from textsim.scorers.judge.distinct_records import Field
@@ -15,6 +15,8 @@ from textsim.scorers.judge.records import Records
 from textsim.search.found import Found
 
 LONGEST_QUOTE = 60
+NO_FIELD = -1
+ONLY_COMMON_VALUES = "", "they agree only in values that many rows share"
 _STRENGTHS = ((4.0, "strongly "), (1.5, ""), (0.3, "slightly "))
 _SERIOUSNESS = np.array([3, 3, 3.5, 2.5, 2, 1.5, 1.5, 1, 0, 0.5, 0])
 """By level, for choosing the field that keeps two rows apart."""
@@ -33,24 +35,11 @@ class ExplainedPair:
 
     def evidence(self, are_apart: bool) -> Iterator[Evidence]:
         """What each field says. Of rows that are judged apart, the one that decides it says so."""
-        deciding = self._deciding_field() if are_apart else None
+        deciding = deciding_fields(self._levels, self.duplicates) if are_apart else NO_FIELD
         for at, (field, cells) in enumerate(zip(self.fields, self.cells, strict=True)):
             finding, weight = self._finding(at)
             note = finding if self._levels[at] > Level.EQUAL else f"{finding}: {_strength(weight)}"
             yield Evidence(field.name, *cells, weight, note + ("; this keeps them apart" if at == deciding else ""))
-
-    def reason_apart(self) -> tuple[str, str]:
-        """The column that keeps the rows apart, and a sentence on it."""
-        if (at := self._deciding_field()) is None:
-            return "", "they agree only in values that many rows share"
-        name, (ours, theirs) = self.fields[at].name, map(_quoted, self.cells[at])
-        return name, f"{name or 'the text'} differs: {ours} and {theirs}"
-
-    def _deciding_field(self) -> int | None:
-        """Of the fields that differ most seriously, the first in which duplicates seldom do."""
-        at_most = self.duplicates.shares(USUAL_OF_DUPLICATES).cumsum(axis=1)[:, Level.NEAR]
-        seriousness = _SERIOUSNESS[self._levels] * np.round(1.1 - at_most, 1)
-        return int(seriousness.argmax()) if seriousness.max() > 0 else None
 
     def _finding(self, at: int) -> tuple[str, float]:
         level, (a, b) = self._levels[at], self.rows
@@ -58,9 +47,8 @@ class ExplainedPair:
             return "blank, so it says nothing", 0.0
         note = self.records.columns[at].note(*self.records.cells[[a, b], at].tolist())
         if level != Level.EQUAL:
-            return "in another column of the other row" if level == Level.MOVED else note, float(
-                self._weights[at, level]
-            )
+            finding = "in another column of the other row" if level == Level.MOVED else note
+            return finding, float(self._weights[at, level])
         # Two cells agree by chance as often as their value occurs, so a shared Smith says less than a shared Zyl.
         values = self.records.values[:, at]
         others = np.count_nonzero(values == values[a]) - len({row for row in self.rows if values[row] == values[a]})
@@ -81,6 +69,18 @@ class ExplainedPair:
     @cached_property
     def _weights(self) -> Floats:
         return match_weights(self.duplicates, self.by_chance)
+
+
+def deciding_fields(levels: Array, duplicates: Rates) -> Positions:
+    """For each pair: of the fields that differ most seriously, the first in which duplicates seldom do."""
+    at_most = duplicates.shares(USUAL_OF_DUPLICATES).cumsum(axis=1)[:, Level.NEAR]
+    seriousness = _SERIOUSNESS[levels] * np.round(1.1 - at_most, 1)
+    return np.where(seriousness.max(axis=-1) > 0, seriousness.argmax(axis=-1), NO_FIELD)
+
+
+def difference_in(field: Field, ours: str, theirs: str) -> tuple[str, str]:
+    """The name of the field that keeps two rows apart, and a sentence on it."""
+    return field.name, f"{field.name or 'the text'} differs: {_quoted(ours)} and {_quoted(theirs)}"
 
 
 def of_whole_rows(name: str, finding: str, weight: float) -> Evidence:

@@ -20,6 +20,8 @@ SAMPLE_ROWS = 1500
 LEAST_AFFINITY = 0.15
 """For two columns to be one field, or for one alone to be of use."""
 SAME_HEADER_AFFINITY = 0.15
+DISTINCTIVE_KINDS = ("date", "phone", "email", "link", "identifier")
+"""A column of one of these kinds is never paired with one of another of them by its letters alone."""
 
 
 def align_columns(tables: Sequence[CellsByColumn], work: Work | None = None, at_least_one: bool = True) -> list[Field]:
@@ -49,7 +51,8 @@ def align_columns(tables: Sequence[CellsByColumn], work: Work | None = None, at_
     ours, theirs = rows.values[likely.left, : len(left)], rows.values[likely.right, len(left) :]
     agreement = _agreement(vectors, ours, theirs) - _agreement(vectors, ours, _shuffled(theirs))
     same_header = np.array([[plain_name(a) == plain_name(b) for b in right] for a in left])
-    affinity = agreement + _likeness(rows, vectors)[: len(left), len(left) :] / 3 + SAME_HEADER_AFFINITY * same_header
+    likeness = _likeness(rows, vectors)[: len(left), len(left) :]
+    affinity = agreement + likeness + SAME_HEADER_AFFINITY * same_header
 
     partners = zip(*linear_sum_assignment(affinity, maximize=True), strict=True)
     least = min(LEAST_AFFINITY, affinity.max()) if at_least_one else LEAST_AFFINITY
@@ -76,7 +79,10 @@ def _agreement(vectors: Sparse, ours: Array, theirs: Array) -> Floats:
 
 
 def _likeness(rows: Records, vectors: Sparse) -> Floats:
-    """For each two columns, the cosine of all their cells taken together."""
+    """What speaks for two columns whether or not rows match: their kind of value, and all their cells' cosine."""
     counts = [sparse.csr_array(np.bincount(column, minlength=vectors.shape[0])[None]) for column in rows.values.T]
     profiles: Sparse = unit_rows((sparse.vstack(counts, format="csr") @ vectors).sqrt())
-    return np.asarray((profiles @ profiles.T).toarray())
+    kinds = np.array([column.kind for column in rows.columns])
+    is_distinctive, are_one_kind = np.isin(kinds, DISTINCTIVE_KINDS), kinds[:, None] == kinds
+    cosines = (profiles @ profiles.T).toarray() * (are_one_kind | ~(is_distinctive[:, None] & is_distinctive))
+    return np.asarray(cosines / 3 + LEAST_AFFINITY * (are_one_kind & is_distinctive))

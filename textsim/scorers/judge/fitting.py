@@ -18,6 +18,7 @@ from textsim.scorers.judge.judge import Judge
 from textsim.scorers.judge.meaning import Meaning
 from textsim.scorers.judge.model import Model, shipped
 from textsim.scorers.judge.predictions import Predictions
+from textsim.scorers.judge.prose import Prose
 from textsim.scorers.judge.scorer import Adjustment, JudgeScorer
 from textsim.scorers.judge.sources import Sources
 from textsim.search.found import NOTHING, Found
@@ -58,6 +59,9 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
         vectors, are_near = _meaning_vectors(sides, distinct, settings), classifier.context.are_near(*comparisons[:3])
         adjustments.append(Meaning.of(vectors, comparisons, are_near, settings.blend))
     log_odds += sum(each.weights for each in adjustments)
+    if sides.docs.prose:
+        adjustments.append(Prose.of(sides, distinct, comparisons, log_odds, _tokenizer(settings)))
+        log_odds += adjustments[-1].weights
 
     learnt = model._replace(fields=tuple(fields), table_rates=table_rates, guessed_rates=guessed_rates)
     predictions = Predictions(records, comparisons, log_odds, model.correction)

@@ -10,9 +10,10 @@ import numpy as np
 from textsim.metrics.explanation import Evidence, Explanation
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import Work
-from textsim.scorers.judge.distinct_records import DistinctRecords
+from textsim.scorers.judge.comparisons import compare, steps_of
+from textsim.scorers.judge.distinct_records import DistinctRecords, Field
 from textsim.scorers.judge.entry import THRESHOLD
-from textsim.scorers.judge.explain import ExplainedPair
+from textsim.scorers.judge.explain import NO_FIELD, ONLY_COMMON_VALUES, ExplainedPair, deciding_fields, difference_in
 from textsim.scorers.judge.judge import Judge
 from textsim.scorers.judge.lookup import Lookup, LookupSearch
 from textsim.scorers.judge.model import Model
@@ -88,9 +89,18 @@ class JudgeScorer(Scorer):
         by_chance = Found(firsts, self.coincidences, np.zeros(len(firsts)))
         return joined([self._of_call(pairs.where(are_alike)), by_chance]).upward()
 
-    def reason_apart(self, left: int, right: int) -> tuple[str, str]:
-        """The column that keeps two rows apart, and a sentence on it."""
-        return self._explained(left, right).reason_apart()
+    def reasons_apart(self, left: Positions, right: Positions) -> list[tuple[str, str]]:
+        """For each pair, the column that keeps its rows apart, and a sentence on it."""
+        assert self.model.guessed_rates is not None
+        records, rows = self.distinct.records, self.distinct.distinct_row
+        pairs = Found(rows[left], rows[right], np.zeros(len(left)))
+        levels = [compare(records, pairs.where(some)).levels for some in steps_of(pairs.size, records.n_fields)]
+        deciding = deciding_fields(np.concatenate(levels), self.model.guessed_rates.duplicates)
+        fields = [None if at == NO_FIELD else self.distinct.fields[at] for at in deciding.tolist()]
+        return [
+            difference_in(field, *self._cells(field, one, other)) if field else ONLY_COMMON_VALUES
+            for field, one, other in zip(fields, left.tolist(), right.tolist(), strict=True)
+        ]
 
     def explain(self, left: int, right: int) -> Explanation:
         score = float(self.score(np.array([left]), np.array([right]))[0])
@@ -112,17 +122,15 @@ class JudgeScorer(Scorer):
     def _explained(self, left: int, right: int) -> ExplainedPair:
         assert self.model.table_rates is not None
         assert self.model.guessed_rates is not None
-        records, fields, partner = self.distinct.records, self.distinct.fields, right - self.layout.others.start
-        cells = [
-            (
-                _cell(self.sides.docs, ours, left),
-                _cell(self.sides.partners, theirs if records.crossed else ours, partner),
-            )
-            for ours, theirs in fields
-        ]
+        records, fields = self.distinct.records, self.distinct.fields
+        cells = [self._cells(field, left, right) for field in fields]
         a, b = self.distinct.distinct_row[[left, right]].tolist()
         rates = self.model.guessed_rates.duplicates, self.model.table_rates.by_chance
         return ExplainedPair(records, fields, (a, b), cells, *rates)
+
+    def _cells(self, field: Field, left: int, right: int) -> tuple[str, str]:
+        theirs, partner = field.right if self.layout.crossed else field.left, right - self.layout.others.start
+        return _cell(self.sides.docs, field.left, left), _cell(self.sides.partners, theirs, partner)
 
 
 def _cell(side: Side, column: str | None, position: int) -> str:

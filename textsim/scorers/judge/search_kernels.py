@@ -7,12 +7,11 @@ In a small table the budget covers every list, and the shortlist holds the exact
 
 import numpy as np
 
-from textsim.runtime.jit import Array, SparseRows, kernel
+from textsim.runtime.jit import Array, SparseRows
 
 BINS = 512
 
 
-@kernel
 def shortlist(
     vectors: SparseRows, lists: SparseRows, asking: Array, budget: int, partners: Array, cosines: Array
 ) -> None:
@@ -28,7 +27,7 @@ def shortlist(
         for at in range(starts[row], starts[row + 1]):
             own_weights[terms[at]] = weights[at]
         for slot in range(n_chosen):
-            partner, cosine = partners[place, slot], 0.0
+            partner, cosine = partners[place, slot], np.float64(0)
             for at in range(starts[partner], starts[partner + 1]):
                 cosine += own_weights[terms[at]] * weights[at]
             cosines[place, slot] = cosine
@@ -36,7 +35,6 @@ def shortlist(
             own_weights[terms[at]] = 0
 
 
-@kernel
 def _add_lists(vectors: SparseRows, lists: SparseRows, row: int, budget: int, sums: Array, touched: Array) -> int:
     starts, terms, weights = vectors
     list_starts, listed_rows, listed_weights = lists
@@ -60,7 +58,6 @@ def _add_lists(vectors: SparseRows, lists: SparseRows, row: int, budget: int, su
     return n_touched
 
 
-@kernel
 def _take_highest(sums: Array, touched: Array, chosen: Array) -> int:
     """Choose the rows with the highest sums, to within a bin of a histogram, and clear all the sums."""
     highest = np.float32(1e-20)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textsim.runtime.jit import Array, kernel
+from textsim.runtime.jit import Array
 
 Lists = tuple[Array, Array]
 """Where each list starts, and the items of all of them."""
@@ -41,7 +41,6 @@ class Terms(NamedTuple):
     rarity: Array
 
 
-@kernel
 def align(terms: Terms, left: Array, right: Array, longest_row: int, measures: Array) -> None:
     """Fill in the ``WORD_MEASURES`` of each pair and field. Scratch arrays hold the left row, then the right."""
     n_fields = terms.values.shape[1]
@@ -69,7 +68,6 @@ def align(terms: Terms, left: Array, right: Array, longest_row: int, measures: A
             )
 
 
-@kernel
 def _lay_out(values: Array, words_of_value: Lists, words: Array, bounds: Array) -> None:
     """Write a row's words one after another, and where each cell's begin."""
     starts, items = words_of_value
@@ -81,7 +79,6 @@ def _lay_out(values: Array, words_of_value: Lists, words: Array, bounds: Array) 
         bounds[field + 1] = size
 
 
-@kernel
 def _mark_equal(
     sorts: Array, words: Array, bounds: Array, first: int, end: int, marks: Array, states: Array, state: int
 ) -> None:
@@ -99,7 +96,6 @@ def _mark_equal(
             marks[words[side, at]] = 0
 
 
-@kernel
 def _mark_joined(letters_of_word: Lists, sorts: Array, words: Array, bounds: Array, field: int, states: Array) -> None:
     """Share a word that the other cell writes as several."""
     starts, letters = letters_of_word
@@ -126,7 +122,6 @@ def _mark_joined(letters_of_word: Lists, sorts: Array, words: Array, bounds: Arr
                     break
 
 
-@kernel
 def _common_start(letters: Array, a: int, b: int, most: int) -> int:
     size = 0
     while size < most and letters[a + size] == letters[b + size]:
@@ -134,7 +129,6 @@ def _common_start(letters: Array, a: int, b: int, most: int) -> int:
     return size
 
 
-@kernel
 def _mark_similar(terms: Terms, words: Array, bounds: Array, states: Array, loose: Array, edits: Array) -> None:
     """Compare each unshared word of one row with each of the other. ``loose`` gets their places and fields."""
     n_left, n_right = _list_loose(bounds[0], states[0], loose[0]), _list_loose(bounds[1], states[1], loose[1])
@@ -161,7 +155,6 @@ def _mark_similar(terms: Terms, words: Array, bounds: Array, states: Array, loos
             states[1, other_at] = max(states[1, other_at], state)
 
 
-@kernel
 def _list_loose(bounds: Array, states: Array, loose: Array) -> int:
     size = 0
     for field in range(len(bounds) - 1):
@@ -173,7 +166,6 @@ def _list_loose(bounds: Array, states: Array, loose: Array) -> int:
     return size
 
 
-@kernel
 def _relation(starts: Array, letters: Array, a: int, b: int, is_code: bool, in_one_field: bool, edits: Array) -> int:
     """How a word stands to one that is at least as long."""
     start_a, start_b = starts[a], starts[b]
@@ -202,7 +194,6 @@ def _relation(starts: Array, letters: Array, a: int, b: int, is_code: bool, in_o
     return RESEMBLING if (prefix >= 4 and 2 * prefix >= short) or (long == 3 and prefix == 2) else OWN
 
 
-@kernel
 def _distance(letters: Array, a: int, size_a: int, b: int, size_b: int, limit: int, rows: Array) -> int:
     """The optimal string alignment distance of two words, or any number over the limit if it is."""
     for j in range(size_b + 1):
@@ -226,7 +217,6 @@ def _distance(letters: Array, a: int, size_a: int, b: int, size_b: int, limit: i
     return int(rows[size_a % 3, size_b])
 
 
-@kernel
 def _measure(
     sorts: Array, rarities: Array, lengths: Array, words: Array, bounds: Array, field: int, states: Array, sums: Array,
     out: Array,
@@ -272,12 +262,10 @@ def _measure(
     out[SHORTEST_CHANGED], out[REORDERED] = FULL * shortest, FULL * _is_reordered(words, bounds, field, states)
 
 
-@kernel
 def _share(count: float) -> float:
     return count / (count + 1)
 
 
-@kernel
 def _is_reordered(words: Array, bounds: Array, field: int, states: Array) -> bool:
     """Whether the words that two cells share stand in another order, or not equally often."""
     other = bounds[1, field]
