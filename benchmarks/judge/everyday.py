@@ -7,11 +7,14 @@ household, a customer's orders, or a shirt in its sizes.
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks.judge.reentry import entered
-from benchmarks.judge.sets import Labelled
+from benchmarks.judge.sets import Labelled, split
 from benchmarks.judge.vocabulary import Vocabulary
 
 
@@ -125,7 +128,8 @@ KINDS = {
         "{shop} / {firm}|{number} {street}|?{city}|?{phone}|?{label}", "shop< firm< phone label|shop firm phone label"
     ),
     "films": Kind("{title} {album} / {title} {album} {part}|{name}|?{rival}|?{year}", "title~ first last rival year"),
-    "people": Kind("{name} / {name} / {last}, {first}", "first|first|last"),
+    "people": Kind("{name} / {name} / {last}, {first} / {first} {middle} {last}", "first middle|first middle|last"),
+    "sequels": Kind("{title} {part} / {title} {album} {part}", "part|part|title"),
     "numbers": Kind(
         "{phone} / {phone} / {code} / {serial} / {email}", "phone^ code^ serial^ first|phone+ code+ serial+ last"
     ),
@@ -152,6 +156,15 @@ def sparse_sets(seeds: range) -> Iterator[Labelled]:
         chance = random.Random(f"sparse {seed}")
         size, locale = chance.choice([40, 100, 200, 300]), chance.choice(LOCALES)
         yield everyday_table(kinds[seed % len(kinds)], size, locale, chance, chance.choice([0.03, 0.08]), 3 / size)
+
+
+def short_lists(seeds: range) -> Iterator[Labelled]:
+    """A few names or titles, most of which have a partner: what someone tries first. One in three is one table."""
+    for seed in seeds:
+        chance = random.Random(f"short {seed}")
+        kind = chance.choice(["people", "people", "people", "firms", "sequels", "contacts"])
+        table = replace(everyday_table(kind, chance.randint(3, 9), chance.choice(LOCALES), chance, 0.6), name="lists")
+        yield split(table, 1, np.random.default_rng(seed)) if seed % 3 else table
 
 
 def everyday_table(

@@ -8,13 +8,15 @@ from random import Random
 import numpy as np
 
 import textsim
-from benchmarks.judge.everyday import everyday_sets, everyday_table, sparse_sets
+from benchmarks.judge.everyday import everyday_sets, everyday_table, short_lists, sparse_sets
 from benchmarks.judge.listings import listing_sets
 from benchmarks.judge.made_up import made_up_sets
 from benchmarks.judge.ordinary import ordinary_sets
+from benchmarks.judge.retyped import disc_sets, mention_sets, signup_sets
 from benchmarks.judge.sets import Labelled, read_pairs, read_set, set_names, split, variants, with_stale_columns
 from benchmarks.judge.training import Example, fit_networks
 from textsim.scorers.judge import model
+from textsim.scorers.judge.network import Network
 
 FOLDS = (
     ("bib", "patent-applicants", "abt-buy", "songs", "febrl2", "pairs"),
@@ -34,11 +36,12 @@ def fit_all(tables: Path, work: Path) -> None:
 
 
 def fitting_sets(tables: Path) -> Iterator[Labelled]:
-    random = np.random.default_rng(0)
-    for name in set_names(tables):
-        yield from filter(Labelled.has_pairs, variants(read_set(tables, name), random))
+    for seed, name in enumerate(set_names(tables)):
+        yield from filter(Labelled.has_pairs, variants(read_set(tables, name), np.random.default_rng(seed)))
     yield from (read_pairs(tables.parent / "pairs" / name) for name in FITTED_PAIRS)
     yield from filter(Labelled.has_pairs, [*made_up_sets(), *ordinary_sets(), *listing_sets(range(120))])
+    yield from filter(Labelled.has_pairs, [*mention_sets(range(60)), *disc_sets(range(60)), *short_lists(range(700))])
+    yield from signup_sets(range(160))
     yield from filter(Labelled.has_pairs, [*everyday_sets(range(1800)), *sparse_sets(range(360)), *matching_sets()])
 
 
@@ -64,7 +67,13 @@ def held_out_judge(labelled: Labelled, work: Path) -> textsim.Judge | None:
 
 def fit_into(path: Path, examples: Sequence[Example]) -> None:
     fitted = fit_networks(examples)
-    stored: dict[str, object] = {"credit": CREDIT}
-    for name, network in (("pairwise", fitted.pairwise), ("collective", fitted.collective)):
-        stored[name] = {layer: weights.astype(float).round(4).tolist() for layer, weights in network._asdict().items()}
+    stored = {
+        "credit": CREDIT,
+        "pairwise": _as_json(fitted.pairwise),
+        "collective": [*map(_as_json, fitted.collective)],
+    }
     path.write_text(json.dumps(stored, separators=(",", ":")) + "\n")
+
+
+def _as_json(network: Network) -> dict[str, object]:
+    return {layer: weights.astype(float).round(4).tolist() for layer, weights in network._asdict().items()}

@@ -96,6 +96,7 @@ class Typist:
             if copy != row:
                 break
         if at_least_once and len(row) > 2 and (row[0] + row[1]).isalpha() and self.chance.random() < self.swap_rate:
+            copy = list(row) if self.chance.random() < 0.5 else copy
             copy[:2] = copy[1], copy[0]
         return copy
 
@@ -128,6 +129,9 @@ class Typist:
             return cell.replace(word := chance.choice(known), OTHER_WAYS[word]).strip()
         if (nicknames := sorted(NICKNAMES.nicknames_of(first := cell.split()[0]))) and chance.random() < 0.3:
             return cell.replace(first, chance.choice(nicknames).title(), 1)
+        if nicknames and len(words := cell.split()) in (2, 3) and cell.istitle() and chance.random() < 0.35:
+            initials = [word[0] for word in words[:-1]]
+            return chance.choice([f"{'. '.join(initials)}. {words[-1]}", f"{words[-1]} {''.join(initials)}"])
         return self._reworded(cell)
 
     def _reworded(self, cell: str) -> str:

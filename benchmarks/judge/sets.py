@@ -134,6 +134,7 @@ def variants(labelled: Labelled, random: np.random.Generator) -> Iterator[Labell
         yield grown(some_things(base, 500, random), 12, random)
     yield _with_series(_thinned(base, 0.1, random), base, random)
     yield _thinned(_with_fewer_columns(base, random), random.choice([0.3, 1]), random)
+    yield from (_with_remarks(_thinned(base, share, random), random) for share in (1, 0.1))
     yield split(base, 1, random)
     yield _with_fewer_partners(split(base, 3, random), 0.5, random)
     for n_rows in (5, 15, 60, 250):
@@ -225,6 +226,21 @@ def _with_fewer_partners(labelled: Labelled, share: float, random: np.random.Gen
     left, right = labelled.things
     stays = ~np.isin(right, left) | (random.random(len(right)) < share)
     return labelled.take(np.arange(len(left)), np.flatnonzero(stays))
+
+
+def _with_remarks(labelled: Labelled, random: np.random.Generator) -> Labelled:
+    """With columns that whoever entered a row filled in as they saw fit: a category, or some tags."""
+    (table,), (things,) = labelled.tables, labelled.things
+    tags = ["".join(random.choice(list("bdgklmnprstaeiou"), 6)) for _ in range(200)]
+    own = random.integers(len(tags), size=(things.max() + 1, 6))[things]
+    drawn = np.where(random.random(own.shape) < random.uniform(0.3, 0.8), random.integers(200, size=own.shape), own)
+    remarks = {
+        "category": [tags[row[0] % 8] for row in drawn],
+        "genre": [tags[row[1] % 40] if row[2] % 3 else "" for row in drawn],
+        "tags": [" ".join(tags[at] for at in random.permutation(row)[: random.integers(1, 7)]) for row in drawn],
+    }
+    chosen = {name: remarks[name] for name in random.choice(list(remarks), 2).tolist()}
+    return replace(labelled, tables=(table | chosen,))
 
 
 def with_stale_columns(labelled: Labelled, random: np.random.Generator) -> Labelled:

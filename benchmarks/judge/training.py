@@ -15,20 +15,29 @@ from textsim.runtime.runs import spread
 from textsim.runtime.work import Work
 from textsim.scorers.judge.blocking import Candidates, block
 from textsim.scorers.judge.classifier import Classifier, estimate_table_rates
-from textsim.scorers.judge.comparisons import Comparisons, compare
+from textsim.scorers.judge.comparisons import Comparisons, Level, compare
 from textsim.scorers.judge.distinct_records import DistinctRecords
 from textsim.scorers.judge.features import Features
 from textsim.scorers.judge.fields import align_columns
 from textsim.scorers.judge.model import Model
-from textsim.scorers.judge.network import Network
+from textsim.scorers.judge.network import Ensemble, Network
 
 PAIRS_A_TABLE = 2500
 UNLABELLED_APART = 2.0
 """Where only some pairs are labelled, one that differs stands for this many."""
-FAMILY_WEIGHTS = {"everyday": 9.0, "made-up": 2.5, "ordinary": 2.0, "names": 2.5, "listings": 1.5}
+FAMILY_WEIGHTS = {
+    "everyday": 9.0,
+    "made-up": 2.5,
+    "ordinary": 2.0,
+    "names": 2.5,
+    "listings": 1.5,
+    "lists": 1.0,
+    "retyped": 1.5,
+}
 """Beside 1 for each other family of labelled sets."""
 WIDTHS = 48, 32, 48
-STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 9000, 384, 6e-3, 0.08
+ENSEMBLE, JITTER = 3, 0.12
+STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 10000, 384, 6e-3, 0.08
 
 
 @dataclass(eq=False)
@@ -92,19 +101,19 @@ class Sample(NamedTuple):
 
 
 def fit_networks(examples: Sequence[Example]) -> Model:
-    """The collective network starts from the pairwise one."""
-    pairwise = fit_network([example.pairwise_sample() for example in examples])
-    return Model(pairwise, fit_network([example.collective_sample(pairwise) for example in examples], pairwise))
+    pairwise = fit_network(_Pool([example.pairwise_sample() for example in examples]), seed=0)
+    pool = _Pool([example.collective_sample(pairwise) for example in examples])
+    return Model(pairwise, Ensemble(fit_network(pool, seed) for seed in range(ENSEMBLE)))
 
 
-def fit_network(samples: Sequence[Sample], start: Network | None = None) -> Network:
-    random, pool = np.random.default_rng(0), _Pool(samples)
-    network = _initial(samples[0].features, start, random)
+def fit_network(pool: "_Pool", seed: int) -> Network:
+    random = np.random.default_rng(seed)
+    network = _initial(pool, random)
     means, squares = ([np.zeros_like(each) for each in network] for _ in range(2))
     for step, chosen in enumerate(random.choice(len(pool.truth), (STEPS, BATCH), p=pool.chances), 1):
         rate = LEARNING_RATE * min(step / 100, 1 - step / STEPS)
         for weights, gradient, mean, square in zip(
-            network, pool.gradient(network, chosen), means, squares, strict=True
+            network, pool.gradient(network, chosen, random), means, squares, strict=True
         ):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 + 1e-20 - square)
@@ -113,28 +122,12 @@ def fit_network(samples: Sequence[Sample], start: Network | None = None) -> Netw
     return Network(*(each.round(4) for each in network))
 
 
-def _initial(features: Features, start: Network | None, random: np.random.Generator) -> Network:
+def _initial(pool: "_Pool", random: np.random.Generator) -> Network:
     first, second, third = WIDTHS
-    n_measures, n_of_level, n_of_pair = (features[at].shape[-1] for at in (0, 1, 3))
-    shapes = [
-        (n_measures, first),
-        (n_of_level, first),
-        (first, second),
-        (second,),
-        (second, third),
-        (n_of_pair, third),
-        (third,),
-        (third,),
-        (1,),
-    ]
-    if start is None:
-        return Network(*(random.normal(0, 0.15, shape).astype(np.float32) for shape in shapes))
-    return Network(
-        *(
-            np.pad(old, [(0, a - b) for a, b in zip(shape, old.shape, strict=True)])
-            for old, shape in zip(start, shapes, strict=True)
-        )
-    )
+    n_measures, n_of_level, n_of_pair = (each.shape[1] for each in (pool.measures, pool.of_levels, pool.of_pairs))
+    of_cells = [(n_measures, first), (n_of_level, first), (first, second), (second,)]
+    of_pairs = [(second, third), (n_of_pair, third), (third,), (third,), (1,)]
+    return Network(*(random.normal(0, 0.15, shape).astype(np.float32) for shape in [*of_cells, *of_pairs]))
 
 
 class _Pool:
@@ -153,6 +146,8 @@ class _Pool:
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.truth = np.concatenate([sample.truth for sample in samples])
 
+        self.noise = np.random.default_rng(0).normal(0, JITTER, 1 << 22).astype(np.float32)
+
         totals: Counter[str] = Counter()
         for sample in samples:
             totals[sample.family] += np.minimum(sample.weights, np.median(np.r_[sample.weights, 1])).sum()
@@ -162,7 +157,12 @@ class _Pool:
         self.chances = np.sqrt(weights) / np.sqrt(weights).sum()
         self.weights = (self.chances / (self.chances**2).sum()).astype(np.float32)
 
-    def gradient(self, net: Network, chosen: np.ndarray) -> Network:
+    def _jitter(self, features: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """Without it, a network would know each table by its exact rates."""
+        start = random.integers(len(self.noise) - features.size)
+        return self.noise[start : start + features.size].reshape(features.shape)
+
+    def gradient(self, net: Network, chosen: np.ndarray, random: np.random.Generator) -> Network:
         """``Network.predict`` on some pairs, and then backwards."""
         pair, cells = spread(self.starts[chosen], self.sizes[chosen])
         measures, of_levels, of_pairs = (
@@ -170,6 +170,8 @@ class _Pool:
             self.of_levels[self.level_rows[cells]],
             self.of_pairs[chosen],
         )
+        of_levels[:, len(Level) :] += self._jitter(of_levels[:, len(Level) :], random)
+        of_pairs += self._jitter(of_pairs, random) / 2
         summing = sparse.csr_array(
             (np.ones(len(pair), np.float32), np.arange(len(pair)), np.r_[0, self.sizes[chosen].cumsum()])
         )

@@ -9,7 +9,8 @@ from functools import cache
 from benchmarks.judge.made_up import HANGUL, LATIN
 
 FAKED = {
-    "first": "first_name", "last": "last_name", "street": "street_name", "city": "city", "town": "city",
+    "first": "first_name", "middle": "first_name",
+    "last": "last_name", "street": "street_name", "city": "city", "town": "city",
     "company": "company", "job": "job", "word": "word", "colour": "color_name",
 }  # fmt: skip
 LISTS = {

@@ -13,6 +13,7 @@ SHORTEST_WITH_A_SLIP = 4
 """In a shorter code, such as the flat 2A, any change gives another good one."""
 
 _CODE = re.compile(
+    r"(?![A-Za-z]{3,}\.? )"  # Apt 2A is a word and a number, and 7A is no slip for it
     r"(?=.*[0-9])(?:[A-Za-z0-9#_./-]{1,40}|[A-Za-z0-9]{1,4}(?: (?=[A-Za-z]*[0-9])[A-Za-z0-9]{1,8}){1,6})"
 )
 _SEPARATOR = re.compile(r"(?<![0-9])[-#_./ ]+|[-#_./ ]+(?![0-9])|(?<=[0-9]{3})[- ]|[- ](?=[0-9]{3})")

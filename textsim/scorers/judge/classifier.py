@@ -19,7 +19,7 @@ from textsim.scorers.judge.blocking import Candidates, Context, distinct_pairs
 from textsim.scorers.judge.comparisons import Comparisons, compare, steps_of
 from textsim.scorers.judge.features import Column, Features, Singles, features_of, of_context, of_levels, of_table
 from textsim.scorers.judge.graph_features import Graph
-from textsim.scorers.judge.network import Network
+from textsim.scorers.judge.network import Ensemble, Network
 from textsim.scorers.judge.records import Records
 from textsim.search.found import NOTHING, Found, joined
 
@@ -106,7 +106,7 @@ class Classifier:
             usual_cosine=float(votes @ sample.cosine + 5 * USUAL_COSINE) / float(votes.sum() + 5),
         )
 
-    def collective(self, network: Network, guess: Guess, graph: Graph, guessed: GuessedRates) -> Floats:
+    def collective(self, network: Ensemble, guess: Guess, graph: Graph, guessed: GuessedRates) -> Floats:
         """Each pair's log-odds, given the others."""
         features = self.collective_features(guess, graph, guessed)
         steps = steps_of(guess.comparisons.size, self.records.n_fields)

@@ -17,6 +17,7 @@ from textsim.scorers.judge.graph_features import MOST_ONWARD
 from textsim.scorers.judge.judge import Judge
 from textsim.scorers.judge.meaning import Meaning
 from textsim.scorers.judge.model import Model, shipped
+from textsim.scorers.judge.precedents import Precedents
 from textsim.scorers.judge.predictions import Predictions
 from textsim.scorers.judge.prose import Prose
 from textsim.scorers.judge.scorer import Adjustment, JudgeScorer
@@ -59,6 +60,8 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
         vectors, are_near = _meaning_vectors(sides, distinct, settings), classifier.context.are_near(*comparisons[:3])
         adjustments.append(Meaning.of(vectors, comparisons, are_near, settings.blend))
     log_odds += sum(each.weights for each in adjustments)
+    adjustments.append(Precedents.of(records, fields, comparisons, log_odds, model.guessed_rates))
+    log_odds += adjustments[-1].weights
     if sides.docs.prose:
         adjustments.append(Prose.of(sides, distinct, comparisons, log_odds, _tokenizer(settings)))
         log_odds += adjustments[-1].weights

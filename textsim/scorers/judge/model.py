@@ -11,7 +11,7 @@ from textsim.scorers.judge.agreement_rates import GuessedRates, Rates, TableRate
 from textsim.scorers.judge.comparisons import Level
 from textsim.scorers.judge.distinct_records import Field
 from textsim.scorers.judge.learning import count_traits
-from textsim.scorers.judge.network import Network
+from textsim.scorers.judge.network import Ensemble, Network
 from textsim.vectors.collection import read_numbers
 
 
@@ -19,7 +19,7 @@ class Model(NamedTuple):
     """A judge that has seen no table has only its networks."""
 
     pairwise: Network
-    collective: Network
+    collective: Ensemble
     fields: tuple[Field, ...] = ()
     crossed: bool = False
     """Whether what follows was learnt from two tables."""
@@ -38,7 +38,7 @@ def shipped() -> Model:
 def read_networks(file: Traversable) -> Model:
     """A model that has only the networks of a file."""
     stored = json.loads(file.read_bytes())
-    return Model(Network.from_json(stored["pairwise"]), Network.from_json(stored["collective"]))
+    return Model(Network.from_json(stored["pairwise"]), Ensemble(map(Network.from_json, stored["collective"])))
 
 
 def to_json(model: Model) -> dict[str, Any]:

@@ -45,5 +45,13 @@ class Network(NamedTuple):
         return cls(**{name: np.array(weights, np.float32) for name, weights in stored.items()})
 
 
+class Ensemble(tuple[Network, ...]):
+    """Networks that were fitted from different starts. On a new kind of table, their mean errs less than each."""
+
+    def predict(self, features: Features) -> Floats:
+        """The mean of their log-odds."""
+        return np.asarray(np.mean([network.predict(features) for network in self], axis=0))
+
+
 def _relu(values: Weights) -> Weights:
     return np.maximum(values, 0, out=values)

@@ -1,0 +1,91 @@
+"""Another good value in a column keeps two rows apart, unless other duplicates in the table differ there too.
+
+The networks have seen tables in which almost any column may differ between duplicates. Twins among strangers give them
+nothing to go by, and then the safe answer is that the difference was meant.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+
+from textsim.metrics.explanation import Evidence
+from textsim.runtime.arrays import Floats, Mask, Positions
+from textsim.scorers.judge import word_alignment as words
+from textsim.scorers.judge.agreement_rates import NOISE, GuessedRates
+from textsim.scorers.judge.comparisons import REWRITTEN, SHARED_CODE, WORDY_KINDS, Comparisons, Level
+from textsim.scorers.judge.distinct_records import Field
+from textsim.scorers.judge.explain import of_whole_rows
+from textsim.scorers.judge.records import Records
+
+WITHOUT_PRECEDENT = -2.0
+"""The highest log-odds of such a pair: apart, but worth a question."""
+ENOUGH = 1.5
+"""The number of other duplicates that make a difference usual."""
+MUCH_SHARED = 0.55 * words.FULL
+"""Cells that share this much, which is about three rare words, may each have a word of their own."""
+
+
+@dataclass(frozen=True, eq=False)
+class Precedents:
+    """``deciding`` has, for each pair, the field in which its difference is the least usual."""
+
+    weights: Floats
+    deciding: Positions
+    fields: Sequence[Field]
+
+    @classmethod
+    def of(
+        cls,
+        records: Records,
+        fields: Sequence[Field],
+        comparisons: Comparisons,
+        log_odds: Floats,
+        saved: GuessedRates | None,
+    ) -> Self:
+        """``saved`` has the duplicates that a saved judge has seen, which are precedents too."""
+        places = np.flatnonzero(log_odds > WITHOUT_PRECEDENT)
+        likely = comparisons.where(places)
+        is_noise = (NOISE[likely.levels] > 0) | (likely.measures[..., REWRITTEN] > 0)
+        votes = expit(log_odds[places]) ** 2 * is_noise.any(axis=1)  # a series of orders shows no noise
+        precedents = np.column_stack(
+            [_of_other_rows(likely, votes * (levels <= Level.SLIP), len(records)) for levels in likely.levels.T]
+        )
+        if saved is not None:
+            precedents += saved.duplicates.counts[:, : Level.MOVED].sum(axis=1)
+        lack = np.clip(1 - precedents * (records.n_fields > 1) / ENOUGH, 0, 1) * _are_meant(records, likely)
+
+        weights, deciding = np.zeros(len(log_odds)), np.zeros(len(log_odds), np.int64)
+        weights[places] = np.sqrt(lack.max(axis=1)) * (WITHOUT_PRECEDENT - log_odds[places])
+        deciding[places] = lack.argmax(axis=1)
+        return cls(weights, deciding, fields)
+
+    def evidence(self, place: int) -> Evidence:
+        name = self.fields[self.deciding[place]].name
+        finding = f"hardly any other duplicates differ in {name}" if name else "nothing shows this to be a slip"
+        return of_whole_rows("precedent", finding, self.weights[place])
+
+
+def _of_other_rows(pairs: Comparisons, votes: Floats, n_rows: int) -> Floats:
+    """For each pair, the votes of the pairs that share no row with it."""
+    by_row = np.bincount(pairs.left, votes, n_rows) + np.bincount(pairs.right, votes, n_rows)
+    return np.asarray(votes.sum() - by_row[pairs.left] - by_row[pairs.right] + votes)
+
+
+def _are_meant(records: Records, pairs: Comparisons) -> Mask:
+    """By pair and field, whether the cells differ in a way that needs a precedent.
+
+    Two tables come from two hands, so between them only a deciding word or number does.
+    """
+    levels, kinds = pairs.levels, np.array([column.kind for column in records.columns])
+    shares_little = (pairs.measures[..., SHARED_CODE] == 0) & (pairs.measures[..., words.SHARED_WEIGHT] < MUCH_SHARED)
+    are_meant = (levels == Level.CONFLICT) & (pairs.measures[..., SHARED_CODE] == 0)
+    if records.n_fields == 1:
+        return np.asarray((are_meant & shares_little) | ((levels <= Level.SLIP) & (kinds[0] not in WORDY_KINDS)))
+    if not records.crossed:
+        are_meant |= (levels <= Level.OTHER_WORD) & shares_little
+        are_meant |= (levels == Level.NEAR) & (kinds != "coordinate")
+        are_meant |= (levels == Level.SLIP) & np.isin(kinds, ("date", "number", "quantity"))
+    return np.asarray(are_meant)
