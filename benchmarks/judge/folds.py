@@ -12,7 +12,7 @@ from benchmarks.judge.everyday import everyday_sets, everyday_table, short_lists
 from benchmarks.judge.listings import listing_sets
 from benchmarks.judge.made_up import made_up_sets
 from benchmarks.judge.ordinary import ordinary_sets
-from benchmarks.judge.retyped import disc_sets, mention_sets, signup_sets
+from benchmarks.judge.retyped import disc_sets, fund_lists, ledger_sets, mention_sets, place_sets, signup_sets
 from benchmarks.judge.sets import Labelled, read_pairs, read_set, set_names, split, variants, with_stale_columns
 from benchmarks.judge.training import Example, fit_networks
 from textsim.scorers.judge import model
@@ -41,7 +41,8 @@ def fitting_sets(tables: Path) -> Iterator[Labelled]:
     yield from (read_pairs(tables.parent / "pairs" / name) for name in FITTED_PAIRS)
     yield from filter(Labelled.has_pairs, [*made_up_sets(), *ordinary_sets(), *listing_sets(range(120))])
     yield from filter(Labelled.has_pairs, [*mention_sets(range(60)), *disc_sets(range(60)), *short_lists(range(700))])
-    yield from signup_sets(range(160))
+    yield from filter(Labelled.has_pairs, [*signup_sets(range(160)), *ledger_sets(range(80)), *place_sets(range(60))])
+    yield from fund_lists(range(60))
     yield from filter(Labelled.has_pairs, [*everyday_sets(range(1800)), *sparse_sets(range(360)), *matching_sets()])
 
 

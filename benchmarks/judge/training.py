@@ -32,7 +32,7 @@ FAMILY_WEIGHTS = {
     "names": 2.5,
     "listings": 1.5,
     "lists": 1.0,
-    "retyped": 1.5,
+    "retyped": 3.0,
 }
 """Beside 1 for each other family of labelled sets."""
 WIDTHS = 48, 32, 48

@@ -242,7 +242,7 @@ def test_answers_teach_what_no_table_could_show():
     truth, decisions = np.array([*range(200), *range(60), *range(260, 320)]), []
     result = dedup(rows)
     assert (result.labels != truth).sum() > 20
-    for _ in range(3):
+    for _ in range(5):
         asked = result.questions(10)
         assert len(asked) == 10
         assert not {frozenset(pair[:2]) for pair in asked} & {frozenset(pair[:2]) for pair in decisions}

@@ -18,7 +18,7 @@ class Role(IntFlag):
 
 
 OPTIONAL = "~"
-"""What the word for a title or a legal form starts with, as no word of a text can."""
+"""What the word for a title, a legal form or a work's year starts with, as no word of a text can."""
 
 _ALTERNATIVES = (
     "jr sr",
@@ -62,6 +62,8 @@ def role_and_group(word: str) -> tuple[int, int]:
     if word.isalpha():
         role = Role.OPTIONAL if word in _ARTICLES else Role.MARKS_VARIANT if word in _VARIANT_MARKS else 0
         return role, _GROUPS.get(word, NO_GROUP)
+    if word.startswith(OPTIONAL) and word[1:].isdigit():
+        return Role.OPTIONAL, NUMBER_GROUP
     if word.startswith(OPTIONAL):
         return Role.OPTIONAL, _GROUPS.get(word, NO_GROUP if word in ("~co", "~title") else FORM_GROUP)
     if amount := _AMOUNT.fullmatch(word):

@@ -28,6 +28,7 @@ _DIRECTED = {"to", "from", "into", "than", "before", "after"}
 _BETWEEN_CHARACTERS = re.compile("(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
 _NOT_LATIN = re.compile("[\u0370-\u1cff\u3040-\ud7ff]")
 _BETWEEN_WORDS = re.compile("(?<![0-9]) | (?![0-9])")
+_WITH_A_YEAR = re.compile(r"([^(]*\w[^(]*) \(((?:19|20)[0-9]{2})\)")
 _SEQUEL = re.compile(rf"(?: (?:{'|'.join(COUNTED)}))? (?:[2-9]|1[0-9])$")
 
 
@@ -44,6 +45,8 @@ class Texts(Kind):
 
     def split(self, text: str) -> list[str]:
         """The words of a cell in plain letters."""
+        if text.endswith(")") and (dated := _WITH_A_YEAR.fullmatch(text)):
+            return [*self.split(dated[1]), OPTIONAL + dated[2]]
         text, unspaced_form = cut_unspaced_form(text)
         words, form = cut_form(split_words(text), self.are_firms)
         if len(words) > 1 and words[-1] == "the":
@@ -77,7 +80,7 @@ class Texts(Kind):
         only_sounds_differ = all_paired & (aligned.links == 1 << Link.SAME_SOUND)
         rules = {
             Finding.OTHER_AMOUNT: has_kin & (clashes & _AMOUNT_GROUPS > 0),
-            Finding.OTHER_NUMBER: has_kin & (more <= FEW_WORDS) & self._numbers_clash(aligned),
+            Finding.OTHER_NUMBER: (n_paired > 0) & (more <= FEW_WORDS) & self._numbers_clash(aligned),
             Finding.OTHER_VARIANT: ((n_paired > 0) & (clashes & _VARIANT_GROUPS > 0))
             | (are_reordered & self.is_directed[a]),
             Finding.ADDED_VARIANT: has_kin & (more <= FEW_WORDS) & self._one_is_a_variant(a, b, aligned),

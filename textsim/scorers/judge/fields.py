@@ -8,6 +8,7 @@ from scipy import sparse
 from textsim.runtime.arrays import Array, Floats
 from textsim.runtime.work import Work
 from textsim.scorers.judge.blocking import Neighbours
+from textsim.scorers.judge.comparisons import WORDY_KINDS
 from textsim.scorers.judge.distinct_records import CellsByColumn, DistinctRecords, Field
 from textsim.scorers.judge.lexicon import BLANK
 from textsim.scorers.judge.records import Records
@@ -20,6 +21,9 @@ SAMPLE_ROWS = 1500
 LEAST_AFFINITY = 0.15
 """For two columns to be one field, or for one alone to be of use."""
 SAME_HEADER_AFFINITY = 0.15
+SELDOM = 0.3
+"""Columns of names that agree less than this, in the rows that share a key, are about different things."""
+FEWEST_KEYS = 20
 DISTINCTIVE_KINDS = ("date", "phone", "email", "link", "identifier")
 """A column of one of these kinds is never paired with one of another of them by its letters alone."""
 
@@ -57,11 +61,33 @@ def align_columns(tables: Sequence[CellsByColumn], work: Work | None = None, at_
     partners = zip(*linear_sum_assignment(affinity, maximize=True), strict=True)
     least = min(LEAST_AFFINITY, affinity.max()) if at_least_one else LEAST_AFFINITY
     pairs = [(a, b) for a, b in partners if affinity[a, b] >= least]
+    if (
+        at_least_one
+        and min(map(len, (rows.left, rows.right)))
+        and (keyed := _by_key(rows, pairs, len(left))) is not None
+    ):
+        # One list's writers are not the other's directors, though both are names.
+        agreement = _agreement(vectors, *keyed) - _agreement(vectors, keyed[0], _shuffled(keyed[1]))
+        agreement[agreement < SELDOM] = 0
+        is_wordy = [column.kind in WORDY_KINDS for column in rows.columns]
+        pairs = [(a, b) for a, b in pairs if agreement[a, b] or same_header[a, b] or not is_wordy[a]]
     paired = {a for a, _ in pairs} | {len(left) + b for _, b in pairs}
     # A first name stays beside a surname that is paired with the other table's full name.
     is_of_use = np.r_[agreement.max(axis=1), agreement.max(axis=0)] >= LEAST_AFFINITY
     alone = [field for at, field in enumerate(apart) if is_of_use[at] and at not in paired]
     return [Field(left[a], right[b]) for a, b in pairs] + alone
+
+
+def _by_key(rows: Records, pairs: list[tuple[int, int]], n_left: int) -> tuple[Array, Array] | None:
+    """The values of the rows that share a key: a column whose values recur across the tables, and not within one."""
+    ours, theirs = rows.values[rows.left, :n_left], rows.values[rows.right, n_left:]
+    keyed, most = None, FEWEST_KEYS
+    for a, b in pairs:
+        shared, at_ours, at_theirs = np.intersect1d(ours[:, a], theirs[:, b], return_indices=True)
+        repeats = max(1 - len(np.unique(column)) / len(column) for column in (ours[:, a], theirs[:, b]))
+        if len(shared) > max(most, (0.2 + 4 * repeats) * min(len(ours), len(theirs))):
+            keyed, most = (ours[at_ours], theirs[at_theirs]), len(shared)
+    return keyed
 
 
 def _shuffled(values: Array) -> Array:

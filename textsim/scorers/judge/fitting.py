@@ -29,8 +29,10 @@ from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.meanings import meaning_vectors
 from textsim.vectors.sides import UNNAMED, Side, Sides
 
-CAUTION = 0.2
-"""Taken from the log-odds within one table, since a wrong removal costs more than a missed one."""
+ABUNDANCE = 1.8
+"""The log-odds that a pair gains, as the share of rows with a duplicate or a partner goes from none to all."""
+USUAL_SHARE = {False: 0.15, True: 0.5}
+"""In one table and in two. Where there are fewer, a pair needs more evidence than the networks ask for."""
 OLD_ROWS_SEARCHED = 300
 """Of the rows that an earlier run has grouped, so many are searched again, to show how duplicates differ."""
 
@@ -50,7 +52,8 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     del candidates
     graph = classifier.graph(guess)
     guessed_rates = model.guessed_rates or classifier.estimate_rates(guess, graph)
-    log_odds = classifier.collective(model.collective, guess, graph, guessed_rates) - CAUTION * (not records.crossed)
+    log_odds = classifier.collective(model.collective, guess, graph, guessed_rates)
+    log_odds += ABUNDANCE * (guessed_rates.duplicate_share - USUAL_SHARE[records.crossed])
 
     comparisons = guess.comparisons
     adjustments: list[Adjustment] = []

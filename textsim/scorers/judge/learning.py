@@ -88,6 +88,7 @@ class Lesson:
     def most_telling(self, traits: Floats, doubt: Floats, n: int) -> Positions:
         """The ``n`` pairs whose answers, taken in turn, say most about the others and themselves."""
         covariance, chosen = self.covariance, np.empty(0, np.int64)
+        doubt = doubt / (4 * doubt.max(initial=1e-9))  # or a judge that is sure would ask one question many times
         importance = (traits.T * doubt) @ traits
         for _ in range(min(n, len(doubt))):
             links = traits @ covariance

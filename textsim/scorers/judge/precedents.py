@@ -88,4 +88,4 @@ def _are_meant(records: Records, pairs: Comparisons) -> Mask:
         are_meant |= (levels <= Level.OTHER_WORD) & shares_little
         are_meant |= (levels == Level.NEAR) & (kinds != "coordinate")
         are_meant |= (levels == Level.SLIP) & np.isin(kinds, ("date", "number", "quantity"))
-    return np.asarray(are_meant)
+    return np.asarray(are_meant & (pairs.measures[..., words.MOVED_SHARE] < words.FULL / 2))
