@@ -118,6 +118,7 @@ def test_files_with_other_headers_are_aligned(textsim, sources):
     assert [row["source"] for row in run.rows] == ["shop.csv"] * 10 + ["crm.jsonl"] * 10
     assert [row["name"] for row in run.rows] == [*sources.name[::2], *sources.name[1::2]]
     assert "crm eman for name" in run.err
+    assert {row["group"] for row in run.rows} <= set(sources.id)
     assert len(textsim("dedup shop.csv crm.jsonl").rows) == len(textsim("dedup customers.csv").rows) == 14
 
     frames = {"shop.csv": pd.read_csv("shop.csv"), "crm.jsonl": pd.read_json("crm.jsonl", lines=True)}
@@ -131,10 +132,10 @@ def test_a_column_is_named_as_one_source_names_it(textsim, sources):
 
 def test_a_source_joins_the_state_of_several(textsim, sources):
     textsim("dedup shop.csv crm.jsonl --mark -o state.csv")
-    run = textsim("dedup crm.jsonl --previous state.csv --mark")
-    assert [(row["source"], row["group"]) for row in run.rows[20:]] == [
-        ("crm.jsonl", row["group"]) for row in run.rows[10:20]
-    ]
+    textsim("dedup crm.jsonl --previous state.csv --mark -o next.csv")
+    rows = pd.read_csv("next.csv")
+    assert set(rows.source[20:]) == {"crm.jsonl"}
+    assert rows.group[20:].tolist() == rows.group[10:20].tolist()
 
 
 def test_files_that_cannot_be_aligned_are_refused(textsim):

@@ -102,7 +102,7 @@ def test_reading_and_searching(browser, tmp_path):
     browser.resize(360)
     browser.follow("[href='#paired']")
     assert browser.run("return document.documentElement.scrollWidth <= innerWidth")
-    assert browser.run("return document.getElementById('bar').offsetHeight") < 100
+    assert browser.run("return document.querySelector('nav').offsetHeight") < 100
     browser.resize(1200)
 
 

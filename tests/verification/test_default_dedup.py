@@ -104,7 +104,7 @@ def test_chats_and_one_roles_turns():
 
 
 def test_a_records_prose_is_not_outvoted_by_its_other_columns():
-    ticket = {"customer": "Ann Leeming", "opened": "2025-01-05 10:02", "amount": "120.50", "order": "A-20417"}
+    ticket = {"customer": "Ann Leeming", "created": "2025-01-05 10:02", "amount": "120.50", "order": "A-20417"}
     comments = [
         "The manager was hired last week, says the customer",
         "The manager was fired last week, says the customer",

@@ -11,7 +11,7 @@ from textsim.cli.deciding import Deciding
 from textsim.cli.dedup_summary import removals_table, summarize
 from textsim.cli.failing import FailAbove
 from textsim.cli.judging import Judging
-from textsim.cli.options import OtherColumns, Threshold
+from textsim.cli.options import OtherColumns, Threshold, expanded_paths
 from textsim.cli.row_output import RowOutput
 from textsim.cli.rules import RuleOptions
 from textsim.cli.screen import Screen
@@ -105,7 +105,7 @@ def dedup(
         limit.check(len(result), len(result.kept) + len(result), "removed")
         return
     source.take_rows(True)
-    inputs, against_paths = list(map(Path, names)), list(map(Path, against or ()))
+    inputs, against_paths = (expanded_paths(list(map(Path, given or ()))) for given in (names, against))
 
     def claim(outputs: Outputs) -> None:
         outputs.claim(scoring.save_judge)

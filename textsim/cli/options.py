@@ -13,6 +13,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from textsim.files.source.content import STDIN
+from textsim.files.source.folders import natural_order
 from textsim.search.floors import floor_or_positive
 
 
@@ -47,13 +48,15 @@ OtherColumns = Annotated[
 ]
 
 
-def expanded_paths(value: object) -> object:
+def expanded_paths(value: Any) -> Any:
     """An argument with ``~`` and patterns filled in if it is a path or a list of them, as no Windows shell does."""
+    if sys.platform != "win32":
+        return value
 
     def matches(path: Path) -> list[Path]:
         path = Path(os.path.expanduser(path))  # noqa: PTH111  # Path's own raises on a name such as ~notes.txt
-        names = [] if path.exists() else sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207
-        return list(map(Path, names)) or [path]
+        names = [] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
+        return list(map(Path, sorted(names, key=natural_order))) or [path]
 
     if isinstance(value, list):
         return [each for item in value for each in (matches(item) if isinstance(item, Path) else [item])]
@@ -73,8 +76,7 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**values: Any) -> None:
-        if sys.platform == "win32":
-            values = {name: expanded_paths(value) for name, value in values.items()}
+        values = {name: expanded_paths(value) for name, value in values.items()}
         filled = {
             name: group(**{field: values.pop(field) for field in members[name]}) for name, group in groups.items()
         }

@@ -4,8 +4,8 @@ The judge weighs each pair against the whole table, so its rows cannot be cut in
 one-machine code with its steps shared out gives the one-machine answer.
 """
 
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby
 from typing import Any
@@ -68,8 +68,8 @@ def run_gathered(cluster: Cluster, call: Callable[..., object], settings: Settin
 
 def _until_done(steps: Any, running: Future) -> Iterator[tuple[str, int, int]]:
     while not running.done() or steps.qsize():
-        with suppress(TimeoutError):
-            yield steps.get(timeout=POLL_SECONDS)
+        yield from steps.get(batch=True)  # a get() that times out would be logged as an error
+        time.sleep(POLL_SECONDS)
 
 
 def _run(

@@ -19,11 +19,11 @@ from textsim.files.table import FileTable
 from textsim.files.writing.kept import claim_kept, write_kept
 from textsim.files.writing.outputs import Outputs, formula_guard
 from textsim.runtime.scratch import Scratch
-from textsim.tables.cells import ABSENT, Columns, Unknown, cell_text, is_blank
+from textsim.tables.cells import ABSENT, Columns, Unknown, is_blank
 from textsim.tables.names import find_column, have_other_headers, listed, require_column, unused_name
 from textsim.tables.nested import at_path, paths_in
 from textsim.tables.spooled import end_to_end, types_in
-from textsim.tables.table import all_but_the_id, are_ids
+from textsim.tables.table import all_but_the_id, are_ids, as_ids
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -164,7 +164,7 @@ def _choose_id(records: Records, reading: Reading) -> str | None:
 
 def _ids(records: Records) -> Sequence[object]:
     if records.id_column is not None:
-        return [cell if type(cell) is int else cell_text(cell) for cell in records.columns[records.id_column]]
+        return as_ids(records.columns[records.id_column])
     if len(records.parts) == 1:
         return records.parts[0].rows.places
     return [f"{reader.name}:{place}" for _, reader, rows in records.parts for place in rows.places]

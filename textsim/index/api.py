@@ -75,7 +75,8 @@ class Index:
             raise InputTypeError(f"path must name a file, not be a {type(path).__name__}. Pass documents to add().")
         self._tokenizer = as_tokenizer("auto" if tokenizer is None else tokenizer)
         settings = None if path is None else settings_of(self._tokenizer)
-        self._snapshot, self._survey = Snapshot.empty(), StoredSurvey()
+        self._snapshot = Snapshot.empty()
+        self._survey: StoredSurvey | None = None  # made on first use, as its word counts take 32 MB
         self._held_model: HeldModel | None = None
         self._ranking: Ranking | None = None
         self._database = Database(None if path is None else Path(path))
@@ -300,7 +301,7 @@ class Index:
             try:
                 yield
             finally:
-                self._snapshot, self._survey = Snapshot.empty(), StoredSurvey()  # they may hold changes that are undone
+                self._snapshot, self._survey = Snapshot.empty(), None  # they may hold changes that are undone
 
     def check(self) -> None:
         """Read the whole index, and raise if any of it is damaged.
@@ -314,7 +315,7 @@ class Index:
         """Let go of the file and the memory. Nothing is left to save."""
         self._database.close()
         self._snapshot, self._held_model, self._ranking = Snapshot.empty(), None, None
-        self._survey = StoredSurvey()
+        self._survey = None
 
     def __len__(self) -> int:
         with self._database.transaction() as sql:
@@ -366,7 +367,7 @@ class Index:
     def _verifier(self, sql: Connection, stored: Snapshot, batch: Request) -> RowVerifier:
         tokenizer = self._tokenizer if isinstance(self._tokenizer, Tokenizer) else None
         reader = RowReader(tokenizer, paraphrases=batch.settings.model is not None)
-        self._survey = self._survey.refreshed(sql, stored, reader)
+        self._survey = (self._survey or StoredSurvey()).refreshed(sql, stored, reader)
         return self._survey.verifier(sql, stored, batch.docs, reader)
 
     def _remembering(self, named: ModelChoice) -> SentenceModel:

@@ -17,7 +17,7 @@ from textsim.tables.cells import ABSENT, Columns, cell_text
 from textsim.tables.frames import as_list, as_table, index_labels, is_frame
 from textsim.tables.names import find_column, have_other_headers, unused_name
 from textsim.tables.spooled import end_to_end
-from textsim.tables.table import Table, all_but_the_id, are_ids
+from textsim.tables.table import Table, all_but_the_id, are_ids, as_ids
 
 SOURCE = "source"
 WHERE_FROM = "the row's source"
@@ -134,12 +134,19 @@ def _stack(tables: Mapping[str, Table], order: Sequence[str]) -> Stacked:
     id_column = renamed[order[0]].get(in_order[0].id_column or "")
     if id_column and are_ids(stacked.stored[id_column]):
         stacked.id_column = id_column
+        if _goes_by_its_id_column(in_order[0]):  # so do the other sources, whatever they called that column
+            stacked.labels = as_ids(stacked.stored[id_column])
     chosen = [
         renamed[name].get(own, own) for name, table in tables.items() if table.is_chosen for own in table.compared
     ]
     stacked.is_chosen = bool(chosen)
     stacked.compared = list(map(stacked.require, dict.fromkeys(chosen))) or all_but_the_id(stacked.stored, id_column)
     return stacked
+
+
+def _goes_by_its_id_column(table: Table) -> bool:
+    """A file does, and a frame goes by its index."""
+    return table.id_column is not None and list(table.ids) == as_ids(table.stored[table.id_column])
 
 
 def _cells(table: Table, renaming: Renaming, column: str) -> Iterable[object]:

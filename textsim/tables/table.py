@@ -206,6 +206,11 @@ def all_but_the_id(columns: Columns, id_column: str | None) -> list[str]:
     return [name for name in columns if name != id_column] or list(columns)
 
 
+def as_ids(cells: Sequence[Any]) -> list[object]:
+    """What the cells of an id column call their rows."""
+    return [cell if type(cell) is int else cell_text(cell) for cell in cells]
+
+
 def are_ids(cells: Sequence[Any]) -> bool:
     """Whether cells are all filled and distinct."""
     return len(set(map(cell_text, cells)) - {""}) == len(cells)

@@ -27,7 +27,7 @@ MOST_PAIRS = 4_000_000
 LARGEST_GROUP = 1000
 LEAST_BUDGET, ALL_BUDGETS = 6000, 2e8
 """How many entries of the terms' lists a row may read, and all rows of a small table together."""
-COMPILE_FROM_ENTRIES = 300_000
+COMPILE_FROM_ENTRIES = 1_000_000
 """Asking rows times stored terms. Below this, plain Python is done before Numba has loaded."""
 
 
@@ -70,10 +70,11 @@ class Neighbours:
         """Of each row's ``k`` nearest, the first ``always`` and those from ``floor`` up; and all the ``k`` cosines."""
         vectors, lists = _parts(self.vectors), self._lists()
         budget = int(max(LEAST_BUDGET, ALL_BUDGETS / max(1, self.vectors.shape[0]), 4 * k))
-        kernel = compiled_if_large(shortlist, len(asking) * self.vectors.nnz, COMPILE_FROM_ENTRIES)
 
         def search(part: slice) -> tuple[Found, Floats]:
             shape = part.stop - part.start, k + 2 * LISTED
+            # Chosen here, since this may run on a worker, and compiled code does not travel.
+            kernel = compiled_if_large(shortlist, shape[0] * len(vectors[2]), COMPILE_FROM_ENTRIES)
             partners, cosines = np.zeros(shape, np.int32), np.zeros(shape)
             kernel(vectors, lists, asking[part], budget, partners, cosines)
             best_first = np.argsort(-cosines, axis=1, kind="stable")[:, :k]

@@ -33,7 +33,8 @@ class Prose:
     ) -> Self:
         """Read the likely pairs in each of the verified columns. A blank cell is unknown, and so no difference."""
         places, reasons = np.flatnonzero(log_odds > WORTH_READING), {}
-        left, right = (distinct.first_copy[end[places]].tolist() for end in (comparisons.left, comparisons.right))
+        pairs = np.sort([distinct.first_copy[end[places]] for end in (comparisons.left, comparisons.right)], axis=0)
+        keepers, rows = pairs.tolist() if len(list(sides)) == 1 else pairs[::-1].tolist()
         for field in distinct.fields:
             if field.left not in sides.docs.prose or None in field[: len(list(sides))]:
                 continue
@@ -44,8 +45,8 @@ class Prose:
             )
             texts = Sides(*columns).texts(AUTO)
             differs = Verifier(WordCounts.of(texts), tokenizer)
-            for place, one, other in zip(places.tolist(), left, right, strict=True):
-                ours, theirs = texts[other], texts[one]
+            for place, row, keeper in zip(places.tolist(), rows, keepers, strict=True):
+                ours, theirs = texts[row], texts[keeper]
                 if ours.strip() and theirs.strip() and differs(theirs, ours) and (found := differs(ours, theirs)):
                     reasons[place] = f"{field.name}: {found.reason}"
         weights, turned_down = np.zeros(len(log_odds)), list(reasons)
