@@ -37,6 +37,7 @@ def kind(text, keeper):
         ("Take 50 mg after meals", "Take 5 mg after meals", "number"),
         ("Take 5 g after meals", "Take 5 mg after meals", "number"),
         ("Take .5 mg after meals", "Take 5 mg after meals", "sign"),
+        ("echo '!traceoff' into the trigger", "echo 'traceoff' into the trigger", "sign"),
         ("The area is 10² metres", "The area is 102 metres", "number"),
         ("Tickets are $12 at the door", "Tickets are €12 at the door", "sign"),
         ("참가비는 30,000원입니다", "참가비는 20,000원입니다", "number"),
@@ -163,6 +164,29 @@ def test_noise_leaves_a_copy_either_way(text, keeper):
 def test_a_cut_text_goes_for_the_complete_one_and_never_the_reverse(part, whole):
     assert difference(part, whole) is None
     assert difference(whole, part)
+
+
+HEADER = "# Copyright the Harbour authors. This file is free to use under the terms in the licence file.\n"
+CLOCKS = "clocks:\n  - description: bus clock (from the top unit)\n  - description: audio clock (from the top unit)\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "addition"),
+    [
+        (HEADER, "\nfrom harbour.ferry import Timetable\n"),
+        (f"{HEADER}def leave(ferry):\n    return ferry.leave()\n", "\ndef stay(ferry):\n    return ferry\n"),
+        (CLOCKS, "  - description: video clock (from the top unit)\n"),
+        (STORY, " This applies to weekdays only."),
+        (" ".join(CLAUSES[:20]), f" {STORY} The rooms are not let for use as a shop."),
+    ],
+)
+def test_a_whole_text_is_no_cut_of_another_version(text, addition):
+    assert difference(text, text + addition)
+
+
+def test_a_post_does_not_go_for_a_reply_that_repeats_it_unmarked():
+    assert difference(POST, f"{STORY}\n\nBob\n----------\n{POST}")
+    assert kind(POST, f"----- Original Message -----\n{POST}\nPerhaps you could set it to sleep less.") == "reply"
 
 
 SCAN = (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textsim.text.alignment import Change
 from textsim.verification.negation import negations_in
-from textsim.verification.wording import Wording, size_of
+from textsim.verification.wording import CODE, Wording, is_sign, size_of
 
 SOLID_RUN = 3
 """This many units in a row are not shared by chance."""
@@ -18,6 +18,12 @@ LEAST_SHARE = 0.25
 LEAST_REST = 20
 """Fewer letters at the end of a sentence are an edit to it."""
 LONGEST_AFTERTHOUGHT = 100
+LONGEST_HEADER = 100
+"""A keeper with more before a text, and nothing after it, is a reply that repeats it, or a later version."""
+UNITS_READ = 200
+"""How much of the keeper is read on each side of a text that looks whole."""
+MOST_SIGNS = 0.25
+"""The share of a text's units that are colons, brackets and the like, past which it is a list and no prose."""
 
 _BREAK = re.compile(r"\n|[.!?:=|)\]\"-]\s|[.!?](?![\0-\x7f])")
 _BROKEN_OFF = re.compile(r"\s*(?:\[?\.{3}\]?|\(\.{3}\))\s*\Z")
@@ -25,6 +31,11 @@ _RETRACTION = re.compile(
     r"\W*(?:but|however|except|unless|only|although|though|yet|just kidding|update|correction|edit)\b"
     r"|\W*(?:하지만|그러나|근데|그런데|다만|단,|정정|但|不过|しかし|ただし)",
     re.IGNORECASE,
+)
+
+
+_CONDITION = re.compile(
+    r"\b(?:only|unless|except|must|shall|provided|subject to)\b|다만|제외|한하[여며]|仅限|に限", re.IGNORECASE
 )
 
 
@@ -67,12 +78,31 @@ def is_cut_from(ours: Wording, theirs: Wording, stretch: Stretch) -> bool:
     first, stop = stretch
     if size_of(theirs.written(0, first)) and not _BREAK.search(theirs.written(first - 1, first + 1)):
         return False
+    if _looks_whole(ours, theirs, stop) and _is_another_version(ours, theirs, stretch):
+        return False
     rest = theirs.written(stop, min(len(theirs), stop + LONGEST_AFTERTHOUGHT))
     rest_size = size_of(rest)
     if not rest_size:
-        return first > 0
+        return first > 0 and size_of(theirs.written(0, first)) < LONGEST_HEADER
     if rest_size < min(LONGEST_AFTERTHOUGHT, size / 2) and (_RETRACTION.match(rest) or negations_in(rest.casefold())):
         return False
     if ours.keys[-1] in ".!?" and not _BROKEN_OFF.search(ours.text[-12:]):
         return any(key in ".!?" for key in theirs.keys[stop - 1 : stop + 1])  # else the keeper's sentence goes on
     return rest_size >= LEAST_REST or bool(_BREAK.search(theirs.written(stop - 1, stop + 1)))
+
+
+def _looks_whole(ours: Wording, theirs: Wording, stop: int) -> bool:
+    """Whether nothing shows that the text breaks off."""
+    ends_a_line = stop == len(theirs) or "\n" in theirs.written(stop - 1, stop + 1)
+    return (ends_a_line or ours.keys[-1] in ".!?)]};") and not _BROKEN_OFF.search(ours.text[-12:])
+
+
+def _is_another_version(ours: Wording, theirs: Wording, stretch: Stretch) -> bool:
+    """A program or a list with more lines is another one, and so is a text to which a condition was added."""
+    first, stop = stretch
+    head, rest = theirs.written(first - UNITS_READ, first), theirs.written(stop, stop + UNITS_READ)
+    n_signs = sum(is_sign(key) and key not in ".,!?~^" for key in ours.keys)
+    if ours.is_code or CODE.search(f"{head}\n{rest}") or n_signs > MOST_SIGNS * len(ours):
+        return True
+    is_addendum = len(theirs) - stop < min(len(ours) / 2, UNITS_READ)
+    return is_addendum and bool(_CONDITION.search(rest) or negations_in(rest.casefold()))

@@ -11,7 +11,7 @@ _BETWEEN_OPERANDS = re.compile(rf"{_LEFT_OPERAND} ?\0[*/^:&|~] ?{_RIGHT_OPERAND}
 _TELLING = re.compile(
     r"(?<![\w)\]%-])\0-[$€£]?\.?\d"  # a minus
     r"|(?<![\w.])\0\.\d"  # the point of .5
-    r"|(?<![^\s(=&|])\0![\w(=]|\0!="  # "not"
+    r"|(?<![^\s(=&|])\0![\w(=]|\0!=|\s['\"]\0!\w"  # "not"
     r"|\d\0!(?= ?[-+*/=?])"  # a factorial
     r"|(?<![A-Za-z])[A-Z]{1,3}\0[-#](?![\w-])"  # a grade, a blood group, C#
     r"|\0(?:&&|\|\|)|&\0&|\|\0\|"

@@ -36,6 +36,7 @@ _IDLE_SIGNS = re.compile(r"[\s,]+|[.!~^]+(?![A-Za-z])")
 _FORMULA_PART = re.compile(r"[\d(){}=<>&|-]")
 _NOUNS = {"number": "a number", "sign": "a sign", "word": "a word", "passage": "a passage"}
 _SIGN_OF_QUOTING = re.compile(r"\n[ \t]*+(?:\w{0,4}>|[|:] |[-_]{2}|From:|보낸)|(?:wrote|writes|작성):")
+_QUOTED_MESSAGE = re.compile(r"-{2} ?(?:original message|원본 메[시일])|(?:wrote|writes|작성):\s*\n", re.IGNORECASE)
 
 
 class Difference(NamedTuple):
@@ -70,6 +71,8 @@ def find_difference(text: str, keeper: str, counts: WordCounts) -> Difference | 
     difference, is_cut = _compare(*bodies, counts)
     if difference and bodies != (text, keeper) and _compare(text, keeper, counts) == (None, False):
         return None  # they have the same lines around them, but one has them wrapped in another way
+    if is_cut and not difference and len(_QUOTED_MESSAGE.findall(keeper)) > len(_QUOTED_MESSAGE.findall(text)):
+        return Difference("reply", f"the keeper quotes it, and has words of its own: {excerpt(bodies[1], 60)}")
     if is_cut or (difference and difference.kind in ("passage", "word")):
         return _between_replies(*bodies, counts) or difference
     return difference

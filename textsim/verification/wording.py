@@ -15,7 +15,11 @@ _BEYOND_ASCII_AND_HANGUL = re.compile(r"[^\0-\x7f가-힣]")
 _WIDE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff가-힣]")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _INNER_APOSTROPHE = re.compile(r"'(?<=\S')")
-_CODE = re.compile(r"[;{}]\s*$(?<![a-z]{2};)|\w\(\)|\) ?[{;]|[=!]=|&&|\|\||\w(?:->|::)\w|\w\] ?=|\):$", re.MULTILINE)
+CODE = re.compile(
+    r"[;{}]\s*$(?<![a-z]{2};)|\w\(\)|\) ?[{;]|[=!]=|&&|\|\||\w(?:->|::)\w|\w\] ?=|\):$"
+    r"|^ *(?:from [\w.]+ import |import [\w.]+$|def \w+\(|class \w+[(:]|#include\b|__\w+__ =)",
+    re.MULTILINE,
+)
 WIDE_LETTER = 2.5
 """A Korean, Chinese or Japanese character says about as much as this many Latin letters."""
 
@@ -83,4 +87,4 @@ class Wording:
     @cached_property
     def is_code(self) -> bool:
         """Whether it looks like a program, in which every sign and letter counts."""
-        return len(_CODE.findall(self.text)) > len(self.text) // 300
+        return len(CODE.findall(self.text)) > len(self.text) // 300
