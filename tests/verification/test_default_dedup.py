@@ -39,7 +39,7 @@ DIFFERENT = [
 COPIES = [
     ("How do I reset my password?", "How do I reset my pasword?"),
     (STORY, SCAN),
-    (STORY, STORY[:96]),
+    (STORY, STORY[:90]),
     (KOREAN, f"(서울=한들뉴스) 김 기자 = {KOREAN} <저작권자(c) 한들뉴스, 무단 전재-재배포 금지>"),
 ]
 FIRSTS = [*(first for first, _ in DIFFERENT), *dict.fromkeys(first for first, _ in COPIES)]
@@ -81,8 +81,8 @@ def test_on_a_cluster():
 
 @pytest.mark.parametrize("keep", ["first", "last"])
 def test_the_complete_text_never_goes_for_the_cut_one(keep):
-    assert dedup([STORY[:96], STORY], keep=keep).kept.tolist() == [1]
-    assert dedup([STORY, STORY[:96]], keep=keep).kept.tolist() == [0]
+    assert dedup([STORY[:90], STORY], keep=keep).kept.tolist() == [1]
+    assert dedup([STORY, STORY[:90]], keep=keep).kept.tolist() == [0]
 
 
 def test_a_row_whose_best_candidate_is_turned_down_has_its_next():

@@ -37,6 +37,7 @@ def kind(text, keeper):
         ("Take 50 mg after meals", "Take 5 mg after meals", "number"),
         ("Take 5 g after meals", "Take 5 mg after meals", "number"),
         ("Take .5 mg after meals", "Take 5 mg after meals", "sign"),
+        ("Call __this_cpu_read on the counter", "Call this_cpu_read on the counter", "sign"),
         ("echo '!traceoff' into the trigger", "echo 'traceoff' into the trigger", "sign"),
         ("The area is 10² metres", "The area is 102 metres", "number"),
         ("Tickets are $12 at the door", "Tickets are €12 at the door", "sign"),
@@ -153,7 +154,7 @@ def test_noise_leaves_a_copy_either_way(text, keeper):
 @pytest.mark.parametrize(
     ("part", "whole"),
     [
-        (STORY[:96], STORY),
+        (STORY, f"{STORY} {POST}"),
         (STORY[:83], STORY),
         (STORY[:83] + "…", STORY),
         (STORY[:120].replace("repair", "repiar"), STORY),
@@ -176,6 +177,10 @@ CLOCKS = "clocks:\n  - description: bus clock (from the top unit)\n  - descripti
         (HEADER, "\nfrom harbour.ferry import Timetable\n"),
         (f"{HEADER}def leave(ferry):\n    return ferry.leave()\n", "\ndef stay(ferry):\n    return ferry\n"),
         (CLOCKS, "  - description: video clock (from the top unit)\n"),
+        (
+            "Write a short note that thanks the harbour council for the repair of the north pier.",
+            " Write it in French.",
+        ),
         (STORY, " This applies to weekdays only."),
         (" ".join(CLAUSES[:20]), f" {STORY} The rooms are not let for use as a shop."),
     ],

@@ -12,6 +12,8 @@ SOLID_RUN = 3
 # Sizes are in letters.
 LEAST_CUT = 60
 """A shorter text is no cut copy, since many texts start alike."""
+LEAST_WHOLE_CUT = 120
+"""The same for a text that looks whole, such as a request to which another adds a sentence."""
 LEAST_EXCERPT = 200
 """A shorter one must be a good share of its keeper."""
 LEAST_SHARE = 0.25
@@ -78,7 +80,7 @@ def is_cut_from(ours: Wording, theirs: Wording, stretch: Stretch) -> bool:
     first, stop = stretch
     if size_of(theirs.written(0, first)) and not _BREAK.search(theirs.written(first - 1, first + 1)):
         return False
-    if _looks_whole(ours, theirs, stop) and _is_another_version(ours, theirs, stretch):
+    if _looks_whole(ours, theirs, stop) and (size < LEAST_WHOLE_CUT or _is_another_version(ours, theirs, stretch)):
         return False
     rest = theirs.written(stop, min(len(theirs), stop + LONGEST_AFTERTHOUGHT))
     rest_size = size_of(rest)

@@ -23,6 +23,7 @@ _TELLING = re.compile(
 _ADDRESS_END = re.compile(r"<(?:[\w.+-]+@|https?:)\S*\0>")
 _RULE = re.compile(r"\0([-=+*~#])\1{3}|([-=+*~#])\0\2{3}|([-=+*~#])\3\0\3\3|([-=+*~#])\4\4\0\4|^ *\0\+ ", re.MULTILINE)
 _FORMULA = re.compile(rf"{_LEFT_OPERAND} ?[+*/^] ?{_RIGHT_OPERAND}")
+_PRIVATE_NAME = re.compile(r"(?<!\w)_+[A-Za-z]+(?:_[A-Za-z]+)+\b")
 _QUOTATION_MARKS = frozenset("\"'`")
 _DECORATION = frozenset("©•·▪■□▲△▶▷►◆◇○●※♥♡♪☞�│─")
 _ASKS = re.compile(
@@ -54,7 +55,9 @@ def _tells(wording: Wording, at: int, strict: bool) -> bool:
     if sign in "()":
         if _FORMULA.search(text, max(0, start - 8), start + 8):
             return True
-    elif sign in ",;_[]{}\\@":
+    elif sign == "_":
+        return bool(_PRIVATE_NAME.match(text, start))
+    elif sign in ",;[]{}\\@":
         return False
     around = f"{text[max(0, start - 6) : start]}\0{text[start : start + REACH]}"
     if not (_TELLING.search(around) or _BETWEEN_OPERANDS.search(around)) or _RULE.search(around):
