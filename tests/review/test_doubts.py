@@ -85,3 +85,12 @@ def test_a_long_run_is_tallied_from_a_sample(monkeypatch):
     tally = tally_in(result.run)
     assert (tally.exact, tally.read, tally.scaled(len(tally.findings))) == (False, 10, len(result.doubts))
     assert tally_in(result.run).exact  # the doubts are known by now
+
+
+def test_columns_without_a_partner_raise_no_doubt_in_a_match():
+    names = ["Stainless steel kettle", "Cordless vacuum cleaner", "Wool picnic blanket"]
+    ours = [{"name": name, "price": f"{24 + 7 * at}.90"} for at, name in enumerate(names)]
+    theirs = [{"title": name, "stock": str(at + 2)} for at, name in enumerate(names)]
+    found = textsim.match(ours, theirs)
+    assert len(found) == 3
+    assert "where its partner has" not in found.report()

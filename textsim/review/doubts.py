@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from textsim.scorers.fitting import Fitted
-from textsim.scorers.reading import ColumnPair, column_pairs, tokenizer_of
+from textsim.scorers.reading import ColumnPair, aligned_columns, tokenizer_of
 from textsim.search.found import Found
 from textsim.tables.spooled import lengths_in
 from textsim.vectors.collection import Vectors
@@ -58,7 +58,7 @@ def find_doubts(fitted: Fitted, pairs: Found, *, paraphrases: bool = False) -> l
         return []
     is_judged = fitted.scorer.judge is not None
     paraphrases = paraphrases or is_judged or fitted.settings.model is not None
-    columns = column_pairs(fitted)
+    columns = aligned_columns(fitted)
     findings = []
     for column in columns:
         in_column = list(_findings(fitted, column, pairs, paraphrases, named=len(columns) > 1))
@@ -134,7 +134,7 @@ class Tally(NamedTuple):
 def tally_doubts(fitted: Fitted, pairs: Found) -> Tally:
     """Count the doubts in a bounded time: exactly, or from a random sample of the pairs."""
     order = np.random.default_rng(0).permutation(pairs.size)
-    columns, size, sampled = column_pairs(fitted), 0, FEWEST_SAMPLED
+    columns, size, sampled = aligned_columns(fitted), 0, FEWEST_SAMPLED
     for start in range(0, pairs.size, FEWEST_SAMPLED):
         batch = pairs.where(order[start : start + FEWEST_SAMPLED])
         texts = (both for column in columns for _, _, _, *both in _unequal_texts(column, batch))

@@ -29,6 +29,13 @@ def column_pairs(fitted: Fitted) -> list[ColumnPair]:
     return [ColumnPair(name, ours[name], theirs[name]) for name in ours]
 
 
+def aligned_columns(fitted: Fitted) -> list[ColumnPair]:
+    """As ``column_pairs``, but without the columns for which the other table has no partner."""
+    ours, theirs = fitted.sides.docs.columns, fitted.sides.partners.columns
+    paired = fitted.scorer.paired_columns if ours.keys() != theirs.keys() else []
+    return [ColumnPair(name, ours[name], theirs[other]) for name, other in paired] or column_pairs(fitted)
+
+
 def _whole_rows(side: Side) -> Collection:
     return list(map(side.shown, range(len(side))))
 

@@ -87,6 +87,11 @@ class Scorer(Searchable, Protocol):
         return [("score", "their score is under the threshold")] * len(left)
 
     @property
+    def paired_columns(self) -> list[tuple[str, str]]:
+        """The columns of two tables that it has found to hold the same, if it pairs them itself."""
+        return []
+
+    @property
     def judge(self) -> FittedMetric | None:
         """What it has learnt, if that can be kept."""
         return None

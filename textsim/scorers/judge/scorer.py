@@ -59,6 +59,10 @@ class JudgeScorer(Scorer):
     def judge(self) -> Judge:
         return Judge(model=self.model._replace(correction=self.predictions.correction))
 
+    @property
+    def paired_columns(self) -> list[tuple[str, str]]:
+        return [(field.left, field.right) for field in self.distinct.fields if field.left and field.right]
+
     def score(self, left: Positions, right: Positions) -> Floats:
         return self._lookup.score(left, right)
 
