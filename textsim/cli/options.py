@@ -50,8 +50,6 @@ OtherColumns = Annotated[
 
 def expanded_paths(value: Any) -> Any:
     """An argument with ``~`` and patterns filled in if it is a path or a list of them, as no Windows shell does."""
-    if sys.platform != "win32":
-        return value
 
     def matches(path: Path) -> list[Path]:
         path = Path(os.path.expanduser(path))  # noqa: PTH111  # Path's own raises on a name such as ~notes.txt
@@ -76,7 +74,8 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**values: Any) -> None:
-        values = {name: expanded_paths(value) for name, value in values.items()}
+        if sys.platform == "win32":
+            values = {name: expanded_paths(value) for name, value in values.items()}
         filled = {
             name: group(**{field: values.pop(field) for field in members[name]}) for name, group in groups.items()
         }

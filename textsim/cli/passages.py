@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import numpy as np
 from typer import Argument, Option
@@ -80,7 +80,7 @@ def passages(
     limit = FailAbove(fail_above)
     if (min_docs != 2 or not keep_first) and (against or not strip):
         raise InputError("--min-docs and --no-keep-first go with --strip, and not with --against.")
-    against = cast(list[Path] | None, expanded_paths(against))  # a shell would hand the option only its first match
+    against = expanded_paths(against)  # a shell would hand the option only its first match
     table_path, stripped_path = (None, output) if strip == STDIN else (output, strip)
 
     with Outputs([input, *(against or ())]) as outputs:
