@@ -104,13 +104,7 @@ class LiveReview(Generic[Decided]):
         return f"{written} Applied {count(len(run.rule.decisions), 'answer')}.".lstrip()
 
     def finish(self) -> str:
-        self.is_over.set()
         return f"Finished. Your answers are in {self.page.session.path}, and you can close this page."
-
-    def close(self) -> Decided:
-        """The run under all the answers, once any outputs that are being written are whole."""
-        with self._writing:
-            return self.page.session.catch_up()
 
     def keep_up(self) -> None:
         """Work the result out again after each answer. The counts do not wait for the next questions."""

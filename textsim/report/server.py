@@ -4,6 +4,7 @@ import json
 import secrets
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from threading import Thread
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 20_000_000
+MAX_THREADS = 32
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",
@@ -37,18 +39,23 @@ def serve(review: LiveReview[Decided]) -> Decided:
             """A log of requests would fill the terminal, and repeat the token."""
 
     token, context = secrets.token_urlsafe(24), copy_context()
+    # The server's own threads are daemons, and one that is still in compiled code when Python exits aborts the process.
+    pool = ThreadPoolExecutor(MAX_THREADS)
 
     @Request.application
     def application(request: Request) -> Response:
         if _is_trusted(request, f"{HOST}:{request.environ['SERVER_PORT']}", token):
-            body, status, kind = context.copy().run(_reply, review, request)
+            body, status, kind = pool.submit(context.copy().run, _reply, review, request).result()
         else:
             body, status, kind = "Open the address that textsim printed.", 403, "text/plain"
-        return Response(body.encode(errors="backslashreplace"), status, _HEADERS, kind)
+        response = Response(body.encode(errors="backslashreplace"), status, _HEADERS, kind)
+        if (request.path, status) == ("/finish", 200):
+            response.call_on_close(review.is_over.set)  # any sooner, and the process may end before the reply is sent
+        return response
 
     server = make_server(HOST, 0, application, threaded=True, request_handler=QuietHandler)
     Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-    Thread(target=review.keep_up, daemon=True).start()
+    pool.submit(review.keep_up)
     try:
         with suppress(KeyboardInterrupt):
             print(f"Review at http://{HOST}:{server.port}/?token={token}", file=sys.stderr)
@@ -59,7 +66,8 @@ def serve(review: LiveReview[Decided]) -> Decided:
     finally:
         review.is_over.set()
         server.shutdown()
-    return review.close()
+        pool.shutdown()
+    return review.page.session.catch_up()
 
 
 def _is_trusted(request: "Request", host: str, token: str) -> bool:

@@ -16,6 +16,7 @@ async function ask(action, body) {
 }
 
 const report = (error) => say(error.message);
+const reportUnlessFinished = (error) => void (byId("finish").disabled || report(error));
 const seen = () => ({ version: state.version, result: result.version });
 
 function showAnswers() {
@@ -46,7 +47,7 @@ function record(changes) {
 }
 
 async function poll() {
-  await ask("state", seen()).then(showState, (error) => isOver && !byId("finish").disabled && report(error));
+  await ask("state", seen()).then(showState, (error) => isOver && reportUnlessFinished(error));
   if (!isOver) setTimeout(poll, POLL_MILLISECONDS);
 }
 
@@ -56,7 +57,7 @@ const fetchMerged = (keeper) => ask("merged", { keeper }).catch(() => null);
 
 // Other thresholds take a search of their own, so they wait until the user opens a tab that shows them.
 async function fetchSurvey(tab) {
-  const survey = await ask("survey").catch(report);
+  const survey = await ask("survey").catch(reportUnlessFinished);
   if (!survey) return;
   showResult({ ...result, ...survey, lists: { ...result.lists, near: survey.near } });
   if (screen === tab) render();
