@@ -47,12 +47,12 @@ def _adding(labelled: Labelled) -> list[str]:
 
 def _as_sources(labelled: Labelled) -> list[str]:
     (rows,) = labelled.records()
-    results = textsim.dedup(rows), textsim.dedup(list(_renamed_parts(rows)))
+    results = textsim.dedup(rows), textsim.dedup(dict(_renamed_parts(rows)))
     return [labelled.name, *(f"{score(labelled, result).f1:.3f}" for result in results)]
 
 
-def _renamed_parts(rows: list[dict[str, str]]) -> Iterator[list[dict[str, str]]]:
+def _renamed_parts(rows: list[dict[str, str]]) -> Iterator[tuple[str, list[dict[str, str]]]]:
     random = np.random.default_rng(0)
     for letter, part in zip("abcd", np.array_split(np.arange(len(rows)), SOURCES), strict=True):
         names = random.permutation(list(rows[0])).tolist()
-        yield [{f"{letter}{at}": rows[row][name] for at, name in enumerate(names)} for row in part]
+        yield letter, [{f"{letter}{at}": rows[row][name] for at, name in enumerate(names)} for row in part]
