@@ -135,14 +135,14 @@ class _Pool:
 
     def __init__(self, samples: Sequence[Sample]) -> None:
         features = [sample.features for sample in samples]
-        self.measures = np.concatenate([each.measures.reshape(-1, each.measures.shape[2]) for each in features])
+        self.measures = np.concatenate([each.measures[each.outcomes.ravel()] for each in features])
         self.of_levels = np.concatenate([each.of_levels for each in features])
         offsets = np.cumsum([0, *(len(each.of_levels) for each in features)])
         self.level_rows = np.concatenate(
-            [each.level_rows.ravel() + at for each, at in zip(features, offsets, strict=False)]
+            [each.level_rows[each.outcomes.ravel()] + at for each, at in zip(features, offsets, strict=False)]
         )
         self.of_pairs = np.ascontiguousarray(np.concatenate([each.of_pairs for each in features]))
-        self.sizes = np.concatenate([np.full(*each.level_rows.shape) for each in features])
+        self.sizes = np.concatenate([np.full(*each.outcomes.shape) for each in features])
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.truth = np.concatenate([sample.truth for sample in samples])
 

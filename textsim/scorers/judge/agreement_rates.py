@@ -57,11 +57,10 @@ class TableRates(NamedTuple):
 
     @classmethod
     def of(cls, random_pairs: Comparisons, nearest: Comparisons) -> Self:
-        measures = nearest.measures
-        agreement = closeness(nearest) ** 2 * measures[..., COMMONER_VALUE]
+        agreement = closeness(nearest) ** 2 * nearest.measure(COMMONER_VALUE)
         alike = np.interp(_of_other_fields(agreement / FULL), [0.5, 1.2], [0, 1]) if agreement.shape[1] > 1 else 1
         alike = np.interp(nearest.cosine, [0.2, 0.6], [0, 1])[:, None] * alike
-        noise = np.maximum(NOISE[nearest.levels], measures[..., REWRITTEN] > 0)
+        noise = np.maximum(NOISE[nearest.levels], nearest.measure(REWRITTEN) > 0)
         noisy = alike * np.minimum(_of_other_fields(noise), 1)
         by_chance = Rates.of(random_pairs, np.ones(random_pairs.size))
         return cls(by_chance, Rates.of(nearest, alike), Rates.of(nearest, noisy))

@@ -5,15 +5,17 @@ how this table's likely duplicates differ, and the probabilities of the pairs ar
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.work import Work
+from textsim.runtime.work import Result, Work
 from textsim.scorers.judge.agreement_rates import GuessedRates, Rates, TableRates
 from textsim.scorers.judge.blocking import Candidates, Context, distinct_pairs
 from textsim.scorers.judge.comparisons import Comparisons, compare, steps_of
@@ -42,7 +44,7 @@ class Guess(NamedTuple):
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        return cls(Comparisons.joined(part.comparisons for part in parts), np.concatenate([part[1] for part in parts]))
+        return cls(Comparisons.joined([part[0] for part in parts]), np.concatenate([part[1] for part in parts]))
 
 
 def estimate_table_rates(records: Records, candidates: Candidates) -> TableRates:
@@ -81,7 +83,7 @@ class Classifier:
         """The pairwise pass over some pairs."""
         probability = expit(network.predict(self.pairwise_features(comparisons)))
         kept = (probability >= HOPELESS) | self.context.are_near(*comparisons[:3])
-        return Guess(comparisons.where(kept), probability[kept])
+        return Guess(comparisons.where(kept).trimmed(), probability[kept])
 
     def extended(self, guess: Guess, network: Network, candidates: Candidates) -> Guess:
         """With the pairs that blocking missed, but that have a likely duplicate in common."""
@@ -109,8 +111,8 @@ class Classifier:
     def collective(self, network: Ensemble, guess: Guess, graph: Graph, guessed: GuessedRates) -> Floats:
         """Each pair's log-odds, given the others."""
         features = self.collective_features(guess, graph, guessed)
-        steps = steps_of(guess.comparisons.size, self.records.n_fields)
-        return np.concatenate([*self.work.share(lambda some: network.predict(features(some)), steps, "Judging")])
+        n_pairs = guess.comparisons.size
+        return np.concatenate(self._share(lambda some: network.predict(features(some)), n_pairs, "Judging"))
 
     def pairwise_features(self, comparisons: Comparisons) -> Features:
         return features_of(comparisons, self._of_levels, self._of_pairs(comparisons))
@@ -133,7 +135,13 @@ class Classifier:
         def step(some: slice) -> Guess:
             return self.guess(network, compare(self.records, pairs(some)))
 
-        return list(self.work.share(step, steps_of(n_pairs, self.records.n_fields), "Comparing candidates"))
+        return self._share(step, n_pairs, "Comparing candidates")
+
+    def _share(self, step: Callable[[slice], Result], n_pairs: int, stage: str) -> list[Result]:
+        """The steps already use every core, and threads of BLAS beside them would only be in the way."""
+        steps = steps_of(n_pairs, self.records.n_fields)
+        with threadpool_limits(1, "blas") if len(steps) > 1 else nullcontext():
+            return list(self.work.share(step, steps, stage))
 
     def _of_pairs(self, comparisons: Comparisons) -> list[Column]:
         return [*of_table(self.records, self.rates), *of_context(comparisons, self.context, self.records.crossed)]

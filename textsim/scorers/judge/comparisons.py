@@ -1,6 +1,6 @@
 """Compares pairs of rows cell by cell, and gives each pair of cells a level, as Splink's comparisons do."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple, Self
 
@@ -26,6 +26,8 @@ EDIT_SIMILARITY, RARER_VALUE, COMMONER_VALUE, REWRITTEN, NEARNESS, SHARED_CODE, 
 )
 RELATIONS = (Relation.CONFLICT, Relation.DIFFERENT, Relation.NEAR, Relation.SLIP, Relation.PARTIAL, Relation.COMPATIBLE)
 N_MEASURES = FIRST_RELATION + len(RELATIONS)
+_RELATION, _N_FILLED, _WIDTH = FIRST_RELATION, FIRST_RELATION + 1, 32
+_HASH_FACTORS = np.random.default_rng(0).integers(1 << 64, size=_WIDTH // 4, dtype=np.uint64)
 WORDY_KINDS = {"text", "person", "organisation", "address"}
 COMPILE_FROM_WORDS = 20_000
 """Pairs times the words of a row. Below this, plain Python is done about when Numba has loaded."""
@@ -50,63 +52,101 @@ class Level(IntEnum):
 
 
 class Comparisons(NamedTuple):
-    """Aligned arrays with an entry for each pair."""
+    """Some pairs of rows. Most pairs of cells come out in a few ways, so the measures of each outcome are held once."""
 
     left: Positions
     right: Positions
     cosine: Floats
-    measures: Bytes
-    """By pair, field and measure."""
     levels: Bytes
     """By pair and field."""
+    outcomes: NDArray[np.int32]
+    """By pair and field, its row in ``measures``. No two fields or levels share one."""
+    measures: Bytes
 
     @property
     def size(self) -> int:
         return len(self.left)
 
+    def measure(self, which: int) -> Bytes:
+        """One measure, by pair and field."""
+        return np.asarray(self.measures[self.outcomes, which])
+
     def where(self, chosen: slice | Positions | Mask) -> Self:
-        left, right, cosine, measures, levels = self
-        return type(self)(left[chosen], right[chosen], cosine[chosen], measures[chosen], levels[chosen])
+        left, right, cosine, levels, outcomes, measures = self
+        return type(self)(left[chosen], right[chosen], cosine[chosen], levels[chosen], outcomes[chosen], measures)
+
+    def trimmed(self) -> Self:
+        """Without the outcomes that none of these pairs has."""
+        first = self.outcomes.min(initial=len(self.measures))
+        is_used = np.bincount(self.outcomes.ravel() - first) > 0
+        places = np.cumsum(is_used, dtype=np.int32) - 1
+        return self._replace(
+            outcomes=places[self.outcomes - first], measures=self.measures[first + np.flatnonzero(is_used)]
+        )
 
     @classmethod
-    def joined(cls, batches: Iterable[Self]) -> Self:
-        return cls._make(map(np.concatenate, zip(*batches, strict=True)))
+    def joined(cls, batches: Sequence[Self]) -> Self:
+        whole = cls._make(map(np.concatenate, zip(*batches, strict=True)))
+        offsets = np.cumsum([0, *(len(batch.measures) for batch in batches[:-1])], dtype=np.int32)
+        whole.outcomes[:] += np.repeat(offsets, [batch.size for batch in batches])[:, None]
+        return whole
 
 
 def steps_of(n_pairs: int, n_fields: int) -> list[slice]:
     """Slices of pairs that are few enough to work on at once. There is at least one."""
-    return even_slices(n_pairs, max(1, tuning.step_size // 8 // n_fields)) or [slice(0, 0)]
+    return even_slices(n_pairs, max(1, tuning.step_size // 4 // n_fields)) or [slice(0, 0)]
 
 
 def compare(records: Records, pairs: Found) -> Comparisons:
     """Compare some pairs of rows, whose scores are their cosines."""
-    left, right, cosine = pairs
-    measures = np.zeros((pairs.size, records.n_fields, N_MEASURES), np.uint8)
+    found = _measure_cells(records, pairs)
+    outcomes, examples = _distinct_outcomes(found)
+    distinct = found.reshape(-1, _WIDTH)[examples]
+    relations = distinct[:, _RELATION]
+    of_relations = (relations[:, None] == np.array(RELATIONS, np.uint8)) * np.uint8(FULL)
+    measures = np.hstack([distinct[:, :FIRST_RELATION], of_relations])
+
+    are_wordy = np.array([column.kind in WORDY_KINDS for column in records.columns])
+    levels = _levels(measures, relations, are_wordy[examples % records.n_fields])
+    levels[distinct[:, _N_FILLED] == 1] = Level.ONE_BLANK
+    levels[distinct[:, _N_FILLED] == 0] = Level.BOTH_BLANK
+    return Comparisons(*pairs, levels[outcomes], outcomes, measures)
+
+
+def _measure_cells(records: Records, pairs: Found) -> Bytes:
+    """By pair and field: the measures up to the relations, then the relation, then how many of the cells are filled."""
+    left, right, _ = pairs
+    found = np.zeros((pairs.size, records.n_fields, _WIDTH), np.uint8)
     align = compiled_if_large(words.align, pairs.size * max(1, records.longest_row), COMPILE_FROM_WORDS)
-    align(records.terms, left, right, records.longest_row, measures)
+    align(records.terms, left, right, records.longest_row, found)
 
     values = records.values[left], records.values[right]
     filled = records.filled[left], records.filled[right]
     equal, both_filled = values[0] == values[1], filled[0] & filled[1]
     differing = both_filled & ~equal
-    measures[..., EDIT_SIMILARITY] = FULL * (both_filled & equal)
-    measures[..., EDIT_SIMILARITY][differing] = _edit_similarities(records, *(each[differing] for each in values))
+    found[..., EDIT_SIMILARITY] = np.uint8(FULL) * (both_filled & equal)
+    found[..., EDIT_SIMILARITY][differing] = _edit_similarities(records, *(each[differing] for each in values))
     rarities = records.value_rarity[left], records.value_rarity[right]
-    measures[..., RARER_VALUE], measures[..., COMMONER_VALUE] = np.maximum(*rarities), np.minimum(*rarities)
+    found[..., RARER_VALUE], found[..., COMMONER_VALUE] = np.maximum(*rarities), np.minimum(*rarities)
+    found[..., _RELATION] = _compare_values(records, left, right, both_filled, found)
+    found[..., _N_FILLED] = np.add(*filled, dtype=np.uint8)
+    return found
 
-    relations = _compare_values(records, left, right, both_filled, measures)
-    measures[..., FIRST_RELATION:] = (relations[..., None] == np.array(RELATIONS, np.uint8)) * np.uint8(FULL)
-    are_wordy = np.array([column.kind in WORDY_KINDS for column in records.columns])
-    levels = _levels(measures, relations, are_wordy)
-    levels[~both_filled] = Level.ONE_BLANK
-    levels[~filled[0] & ~filled[1]] = Level.BOTH_BLANK
-    return Comparisons(left, right, cosine, measures, levels)
+
+def _distinct_outcomes(found: Bytes) -> tuple[NDArray[np.int32], Positions]:
+    """A number for each pair of cells, the same where a 64-bit hash of field and bytes is; and a place of each number."""
+    n_pairs, n_fields, _ = found.shape
+    hashes = found.view(np.uint32) @ _HASH_FACTORS + np.arange(n_fields, dtype=np.uint64)
+    distinct, outcomes = np.unique(hashes.ravel(), return_inverse=True)
+    examples = np.empty(len(distinct), np.int64)
+    examples[outcomes] = np.arange(len(outcomes))
+    return outcomes.astype(np.int32).reshape(n_pairs, n_fields), examples
 
 
 def closeness(comparisons: Comparisons) -> NDArray[np.float32]:
     """One figure from 0 to 1 for two cells: the kindest of their measures. Unrelated texts share some letters."""
     less_own, more_own, edits = (
-        comparisons.measures[..., at] / np.float32(FULL)
+        comparisons.measure(at) / np.float32(FULL)
         for at in (words.LESS_OWN_SHARE, words.MORE_OWN_SHARE, EDIT_SIMILARITY)
     )
     kindest = np.maximum(1.25 * edits - 0.25, 1 - 0.65 * less_own - 0.35 * more_own)
@@ -124,7 +164,7 @@ def _edit_similarities(records: Records, a: Positions, b: Positions) -> Bytes:
 def _compare_values(records: Records, left: Positions, right: Positions, both_filled: Mask, measures: Bytes) -> Bytes:
     """Compare each field as its kind of value. This fills in the measures that come of it, and gives the relations."""
     relations = np.where(both_filled, np.uint8(Relation.SAME), np.uint8(Relation.BLANK))
-    measures[..., NEARNESS] = FULL * both_filled
+    measures[..., NEARNESS] = np.uint8(FULL) * both_filled
     ours, theirs = records.cells[left], records.cells[right]
     for field, column in enumerate(records.columns):
         pairs = np.flatnonzero(both_filled[:, field] & (ours[:, field] != theirs[:, field]))

@@ -55,7 +55,7 @@ class ExplainedPair:
         weight = np.log(
             self.duplicates.shares(USUAL_OF_DUPLICATES)[at, level] / self.records.share(np.array(others + 2))
         )
-        finding = note if self._comparison.measures[0, at, REWRITTEN] else "the same"
+        finding = note if self._comparison.measure(REWRITTEN)[0, at] else "the same"
         return finding + (f", as in {others:,} more" if others else ", and in no other row"), float(weight)
 
     @cached_property

@@ -32,22 +32,25 @@ SMALL_TABLE = 500
 
 
 class Features(NamedTuple):
-    """All that is known of a field at a level is the same for every pair, so it is held once."""
+    """What is known of an outcome, or of a field at a level, is the same for every pair, so it is held once."""
 
+    outcomes: NDArray[np.int32]
+    """By pair and field, its row in ``measures``."""
     measures: Singles
-    """By pair, field and measure."""
+    level_rows: Positions
+    """For each outcome, its row in ``of_levels``."""
     of_levels: Singles
     """A row for each level of each field."""
-    level_rows: Positions
-    """By pair and field, its row in ``of_levels``."""
     of_pairs: Singles
 
 
 def features_of(comparisons: Comparisons, of_levels: Singles, of_pairs: Sequence[Column]) -> Features:
     """Put the parts together."""
-    level_rows = comparisons.levels + len(Level) * np.arange(comparisons.levels.shape[1])
-    measures = comparisons.measures * np.float32(1 / words.FULL)
-    return Features(measures, of_levels, level_rows, _stacked(of_pairs, (comparisons.size,)))
+    *_, levels, outcomes, measures = comparisons.trimmed()
+    level_rows = np.empty(len(measures), np.int64)
+    level_rows[outcomes] = levels + len(Level) * np.arange(levels.shape[1])
+    shares = measures * np.float32(1 / words.FULL)
+    return Features(outcomes, shares, level_rows, of_levels, _stacked(of_pairs, (comparisons.size,)))
 
 
 def of_levels(records: Records, rates: TableRates, guessed: GuessedRates | None = None) -> Singles:

@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.special import logit
 
 from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.runs import places_in_runs
 from textsim.scorers.judge.features import Column, of_ends
 from textsim.scorers.judge.records import Records
 from textsim.search.found import Found, joined, top
@@ -48,12 +49,15 @@ class Graph:
 
     def partners_of_partners(self) -> tuple[Positions, Positions]:
         """The pairs that are not linked, though a third row is a likely duplicate of both. The lower row is first."""
-        n_rows, likely = len(self.records), self.links.at_least(0.5)
-        both_ways = joined([likely, likely.swapped()])
-        bridges, onward = (self._as_matrix(top(both_ways, most)) for most in (MOST_BRIDGES, MOST_ONWARD))
-        reached = (bridges @ onward).tocoo()
-        left, right, _ = Found(reached.row.astype(np.int64), reached.col, reached.data).without_self().upward()
-        return np.divmod(np.setdiff1d(left * n_rows + right, self.links.left * n_rows + self.links.right), n_rows)
+        likely = self.links.at_least(0.5)
+        best_first = top(joined([likely, likely.swapped()]), MOST_ONWARD)
+        bridges = best_first.where(places_in_runs(best_first.left) < MOST_BRIDGES)
+        reached = (self._as_matrix(bridges) @ self._as_matrix(best_first)).astype(bool)
+        linked = self._as_matrix(self.links._replace(score=np.ones(self.links.size, bool)))
+        missed = sparse.triu(reached + reached.T, k=1, format="csr") > linked
+        missed.sort_indices()
+        left, right = missed.nonzero()
+        return left.astype(np.int64), right.astype(np.int64)
 
     @cached_property
     def best(self) -> Floats:

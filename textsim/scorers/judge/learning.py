@@ -37,7 +37,7 @@ def traits_of(comparisons: Comparisons, log_odds: Floats) -> Floats:
     """
 
     def measure(at: int) -> Floats:
-        return comparisons.measures[..., at] / words.FULL
+        return comparisons.measure(at) / words.FULL
 
     levels = comparisons.levels
     is_blank = levels > Level.EQUAL

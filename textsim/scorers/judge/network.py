@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from textsim.runtime.arrays import Floats
 from textsim.scorers.judge.features import Features
@@ -31,14 +32,15 @@ class Network(NamedTuple):
 
     def predict(self, features: Features) -> Floats:
         """The log-odds that each pair is one thing."""
-        n_pairs, n_fields, n_measures = features.measures.shape
-        hidden = features.measures.reshape(-1, n_measures) @ self.of_measures
-        hidden += (features.of_levels @ self.of_level)[features.level_rows.ravel()]
+        hidden = features.measures @ self.of_measures
+        hidden += (features.of_levels @ self.of_level)[features.level_rows]
         cells = _relu(hidden) @ self.cell_weights
         cells += self.cell_bias
-        sums = np.log1p(np.ones(n_fields, np.float32) @ _relu(cells).reshape(n_pairs, n_fields, len(self.cell_bias)))
-        hidden = _relu(sums @ self.of_sums + features.of_pairs @ self.of_pair + self.pair_bias)
-        return np.asarray(hidden @ self.last_weights + self.last_bias, float)
+        sums = _summed(_relu(cells), features.outcomes)
+        hidden = np.log1p(sums, out=sums) @ self.of_sums
+        hidden += features.of_pairs @ self.of_pair
+        hidden += self.pair_bias
+        return np.asarray(_relu(hidden) @ self.last_weights + self.last_bias, float)
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Sequence[object]]) -> Self:
@@ -51,6 +53,13 @@ class Ensemble(tuple[Network, ...]):
     def predict(self, features: Features) -> Floats:
         """The mean of their log-odds."""
         return np.asarray(np.mean([network.predict(features) for network in self], axis=0))
+
+
+def _summed(rows: Weights, chosen: NDArray[np.int32]) -> Weights:
+    """For each row of ``chosen``, the sum of the rows that it names."""
+    starts = np.arange(0, chosen.size + 1, chosen.shape[1], dtype=np.int32)
+    choices = sparse.csr_array((np.ones(chosen.size, np.float32), chosen.ravel(), starts), (len(chosen), len(rows)))
+    return np.asarray(choices @ rows)
 
 
 def _relu(values: Weights) -> Weights:

@@ -48,7 +48,7 @@ class Precedents:
         """``saved`` has the duplicates that a saved judge has seen, which are precedents too."""
         places = np.flatnonzero(log_odds > WITHOUT_PRECEDENT)
         likely = comparisons.where(places)
-        is_noise = (NOISE[likely.levels] > 0) | (likely.measures[..., REWRITTEN] > 0)
+        is_noise = (NOISE[likely.levels] > 0) | (likely.measure(REWRITTEN) > 0)
         votes = expit(log_odds[places]) ** 2 * is_noise.any(axis=1)  # a series of orders shows no noise
         precedents = np.column_stack(
             [_of_other_rows(likely, votes * (levels <= Level.SLIP), len(records)) for levels in likely.levels.T]
@@ -80,12 +80,12 @@ def _are_meant(records: Records, pairs: Comparisons) -> Mask:
     Two tables come from two hands, so between them only a deciding word or number does.
     """
     levels, kinds = pairs.levels, np.array([column.kind for column in records.columns])
-    shares_little = (pairs.measures[..., SHARED_CODE] == 0) & (pairs.measures[..., words.SHARED_WEIGHT] < MUCH_SHARED)
-    are_meant = (levels == Level.CONFLICT) & (pairs.measures[..., SHARED_CODE] == 0)
+    shares_little = (pairs.measure(SHARED_CODE) == 0) & (pairs.measure(words.SHARED_WEIGHT) < MUCH_SHARED)
+    are_meant = (levels == Level.CONFLICT) & (pairs.measure(SHARED_CODE) == 0)
     if records.n_fields == 1:
         return np.asarray((are_meant & shares_little) | ((levels <= Level.SLIP) & (kinds[0] not in WORDY_KINDS)))
     if not records.crossed:
         are_meant |= (levels <= Level.OTHER_WORD) & shares_little
         are_meant |= (levels == Level.NEAR) & (kinds != "coordinate")
         are_meant |= (levels == Level.SLIP) & np.isin(kinds, ("date", "number", "quantity"))
-    return np.asarray(are_meant & (pairs.measures[..., words.MOVED_SHARE] < words.FULL / 2))
+    return np.asarray(are_meant & (pairs.measure(words.MOVED_SHARE) < words.FULL / 2))
