@@ -1,7 +1,8 @@
 """The one way that textsim compiles a function. Numba is imported only when a kernel is first needed.
 
 A kernel may call the plain functions of its own file, which are compiled into it. Numba's cache watches only that file,
-so the kernel's helpers and constants must all stand there.
+so the kernel's helpers and constants must all stand there. A file whose helpers are called too often to
+pass arrays cheaply sets ``INLINE_HELPERS``.
 """
 
 import logging
@@ -79,8 +80,10 @@ def _twin(function: Callable[..., Result]) -> Callable[..., Result]:
 def _let_kernels_call(module: str) -> None:
     from numba.extending import overload
 
+    options = {"error_model": "numpy", "forceinline": getattr(sys.modules[module], "INLINE_HELPERS", False)}
+
     def register(function: Callable[..., object]) -> None:
-        overload(function, jit_options={"error_model": "numpy"}, strict=False)(lambda *_: unwrap(function))
+        overload(function, jit_options=options, strict=False)(lambda *_: unwrap(function))
 
     for _, function in getmembers(sys.modules[module], isfunction):
         if function.__module__ == module:

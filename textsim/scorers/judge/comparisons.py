@@ -134,7 +134,7 @@ def _measure_cells(records: Records, pairs: Found) -> Bytes:
 
 
 def _distinct_outcomes(found: Bytes) -> tuple[NDArray[np.int32], Positions]:
-    """A number for each pair of cells, the same where a 64-bit hash of field and bytes is; and a place of each number."""
+    """Numbers the pairs of cells by a 64-bit hash of their field and bytes, and gives a place of each number."""
     n_pairs, n_fields, _ = found.shape
     hashes = found.view(np.uint32) @ _HASH_FACTORS + np.arange(n_fields, dtype=np.uint64)
     distinct, outcomes = np.unique(hashes.ravel(), return_inverse=True)

@@ -26,6 +26,7 @@ FULL = 255
 MOST_WORDS = 40
 """Of a cell's unshared words, so many are searched for typos."""
 LONGEST_WORD = 40
+INLINE_HELPERS = True
 
 
 class Terms(NamedTuple):
@@ -63,9 +64,9 @@ def align(terms: Terms, left: Array, right: Array, longest_row: int, measures: A
         _mark_similar(terms, words, bounds, states, loose, edits)
         _mark_equal(terms.sorts, words, bounds, 0, n_fields, marks, states, MOVED)
         for field in range(n_fields):
-            _measure(
-                terms.sorts, terms.rarity, terms.lengths, words, bounds, field, states, sums, measures[pair, field]
-            )
+            if bounds[0, field] < bounds[0, field + 1] or bounds[1, field] < bounds[1, field + 1]:
+                out = measures[pair, field]
+                _measure(terms.sorts, terms.rarity, terms.lengths, words, bounds, field, states, sums, out)
 
 
 def _lay_out(values: Array, words_of_value: Lists, words: Array, bounds: Array) -> None:
