@@ -48,18 +48,22 @@ class Precedents:
         """``saved`` has the duplicates that a saved judge has seen, which are precedents too."""
         places = np.flatnonzero(log_odds > WITHOUT_PRECEDENT)
         likely = comparisons.where(places)
-        is_noise = (NOISE[likely.levels] > 0) | (likely.measure(REWRITTEN) > 0)
-        votes = expit(log_odds[places]) ** 2 * is_noise.any(axis=1)  # a series of orders shows no noise
-        precedents = np.column_stack(
-            [_of_other_rows(likely, votes * (levels <= Level.SLIP), len(records)) for levels in likely.levels.T]
-        )
-        if saved is not None:
-            precedents += saved.duplicates.counts[:, : Level.MOVED].sum(axis=1)
-        lack = np.clip(1 - precedents * (records.n_fields > 1) / ENOUGH, 0, 1) * _are_meant(records, likely)
+        shows_noise = ((NOISE > 0)[likely.levels] | (likely.measure(REWRITTEN) > 0)).any(axis=1)
+        votes = expit(log_odds[places]) ** 2 * shows_noise  # a series of orders shows none
+        seen = np.zeros(records.n_fields) if saved is None else saved.duplicates.counts[:, : Level.MOVED].sum(axis=1)
+        lack, deciding = np.zeros(len(places)), np.zeros(len(log_odds), np.int32)
+        for field, levels in enumerate(likely.levels.T):
+            differ = np.flatnonzero(levels <= Level.SLIP)
+            precedents = (
+                _of_other_rows(likely.left[differ], likely.right[differ], votes[differ], len(records)) + seen[field]
+            )
+            own_lack = np.clip(1 - precedents * (records.n_fields > 1) / ENOUGH, 0, 1)
+            worse = np.flatnonzero(own_lack > lack[differ])
+            worse = worse[_are_meant(records, likely.where(differ[worse]))[:, field]]
+            lack[differ[worse]], deciding[places[differ[worse]]] = own_lack[worse], field
 
-        weights, deciding = np.zeros(len(log_odds)), np.zeros(len(log_odds), np.int64)
-        weights[places] = np.sqrt(lack.max(axis=1)) * (WITHOUT_PRECEDENT - log_odds[places])
-        deciding[places] = lack.argmax(axis=1)
+        weights = np.zeros(len(log_odds))
+        weights[places] = np.sqrt(lack) * (WITHOUT_PRECEDENT - log_odds[places])
         return cls(weights, deciding, fields)
 
     def evidence(self, place: int) -> Evidence:
@@ -68,10 +72,10 @@ class Precedents:
         return of_whole_rows("precedent", finding, self.weights[place])
 
 
-def _of_other_rows(pairs: Comparisons, votes: Floats, n_rows: int) -> Floats:
+def _of_other_rows(left: Positions, right: Positions, votes: Floats, n_rows: int) -> Floats:
     """For each pair, the votes of the pairs that share no row with it."""
-    by_row = np.bincount(pairs.left, votes, n_rows) + np.bincount(pairs.right, votes, n_rows)
-    return np.asarray(votes.sum() - by_row[pairs.left] - by_row[pairs.right] + votes)
+    by_row = np.bincount(left, votes, n_rows) + np.bincount(right, votes, n_rows)
+    return np.asarray(votes.sum() - by_row[left] - by_row[right] + votes)
 
 
 def _are_meant(records: Records, pairs: Comparisons) -> Mask:
