@@ -70,8 +70,8 @@ class Example:
 
     def collective_sample(self, pairwise: Network) -> "Sample":
         classifier = self.classifier
-        guess = classifier.extended(classifier.guess(pairwise, self.comparisons), pairwise, self.candidates)
-        graph = classifier.graph(guess)
+        guess = classifier.extended([classifier.guess(pairwise, self.comparisons)], pairwise, self.candidates)
+        graph = classifier.graph(guess.links)
         features = classifier.collective_features(guess, graph, classifier.estimate_rates(guess, graph))
         drawn, truth, weights = self._draw(guess.comparisons, np.sqrt(guess.probability))
         return Sample(self.family, features(drawn), truth, weights)

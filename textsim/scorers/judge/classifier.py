@@ -25,7 +25,7 @@ from textsim.scorers.judge.network import Ensemble, Network
 from textsim.scorers.judge.records import Records
 from textsim.search.found import NOTHING, Found, joined
 
-HOPELESS = 0.01
+HOPELESS = 0.03
 """A pair under this first probability is dropped, unless it is among the nearest of one of its rows."""
 SAMPLE_CELLS = 60_000
 """Rates are estimated on pairs that have about this many fields in all."""
@@ -68,16 +68,14 @@ class Classifier:
     known: Found = NOTHING
     """Links between rows that an earlier run has grouped."""
 
-    def graph(self, guess: Guess) -> Graph:
+    def graph(self, links: Found) -> Graph:
         """The guessed links, and the known ones that are not among them."""
-        return Graph(
-            self.records, distinct_pairs(joined([guess.links, self.known])) if self.known.size else guess.links
-        )
+        return Graph(self.records, distinct_pairs(joined([links, self.known])) if self.known.size else links)
 
     def first_guess(self, network: Network, candidates: Candidates) -> Guess:
         """The pairwise pass, over the candidates and then over the pairs that their likely duplicates suggest."""
         parts = self._in_steps(network, candidates.pairs.size, candidates.pairs.where)
-        return self.extended(Guess.joined(parts), network, candidates)
+        return self.extended(parts, network, candidates)
 
     def guess(self, network: Network, comparisons: Comparisons) -> Guess:
         """The pairwise pass over some pairs."""
@@ -85,13 +83,13 @@ class Classifier:
         kept = (probability >= HOPELESS) | self.context.are_near(*comparisons[:3])
         return Guess(comparisons.where(kept).trimmed(), probability[kept])
 
-    def extended(self, guess: Guess, network: Network, candidates: Candidates) -> Guess:
-        """With the pairs that blocking missed, but that have a likely duplicate in common."""
+    def extended(self, parts: list[Guess], network: Network, candidates: Candidates) -> Guess:
+        """The parts as one, with the pairs that blocking missed, but that have a likely duplicate in common."""
         if self.records.crossed:
-            return guess
-        left, right = self.graph(guess).partners_of_partners()
+            return Guess.joined(parts)
+        left, right = self.graph(joined(part.links for part in parts)).partners_of_partners()
         more = self._in_steps(network, len(left), lambda some: candidates.with_cosines(left[some], right[some]))
-        return Guess.joined([guess, *more])
+        return Guess.joined(parts + more)
 
     def estimate_rates(self, guess: Guess, graph: Graph) -> GuessedRates:
         """What the first probabilities show of the table. Each group has one vote, however large it is."""

@@ -20,6 +20,7 @@ from textsim.scorers.judge.model import Model, shipped
 from textsim.scorers.judge.precedents import Precedents
 from textsim.scorers.judge.predictions import Predictions
 from textsim.scorers.judge.prose import Prose
+from textsim.scorers.judge.rivals import Rivals
 from textsim.scorers.judge.scorer import Adjustment, JudgeScorer
 from textsim.scorers.judge.sources import Sources
 from textsim.search.found import NOTHING, Found
@@ -50,13 +51,14 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     classifier = Classifier(records, candidates.context, table_rates, work, _known(sides, distinct, candidates.pairs))
     guess = classifier.first_guess(model.pairwise, candidates)
     del candidates
-    graph = classifier.graph(guess)
+    graph = classifier.graph(guess.links)
     guessed_rates = model.guessed_rates or classifier.estimate_rates(guess, graph)
     log_odds = classifier.collective(model.collective, guess, graph, guessed_rates)
     log_odds += ABUNDANCE * (guessed_rates.duplicate_share - USUAL_SHARE[records.crossed])
 
     comparisons = guess.comparisons
-    adjustments: list[Adjustment] = []
+    adjustments: list[Adjustment] = [] if records.crossed else [Rivals.of(graph, guess.links)]
+    del graph
     if sides.sources is not None and not records.crossed:
         adjustments.append(Sources.of(sides.sources, distinct.distinct_row, comparisons, log_odds))
     if settings.model is not None and comparisons.size:

@@ -8,7 +8,6 @@ from scipy import sparse
 from scipy.special import logit
 
 from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.runs import places_in_runs
 from textsim.scorers.judge.features import Column, of_ends
 from textsim.scorers.judge.records import Records
 from textsim.search.found import Found, joined, top
@@ -17,8 +16,8 @@ from textsim.vectors.rows import row_peaks, row_sums
 
 FAINT = 0.02
 """A link under this probability is not worth following."""
-MOST_BRIDGES, MOST_ONWARD = 3, 60
-"""Further candidates are sought through so many partners of a row, and among so many partners of each."""
+MOST_ONWARD = 60
+"""Further candidates are sought among so many partners of a row's best partner."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +30,7 @@ class Graph:
     def features(self, some: Found) -> list[Column]:
         """For some of the links: each row's other partners, and how far both rows have the same ones."""
         ends, crossed = (some.left, some.right), self.records.crossed
-        rivals = [np.where(some.score >= self.best[end], self._second_best[end], self.best[end]) for end in ends]
+        rivals = self.rivals(some)
         others = [np.maximum(self.totals[end] - some.score, 0) for end in ends]
         common, strongest = np.zeros((2, some.size))
         if not crossed:
@@ -47,11 +46,15 @@ class Graph:
             *of_ends(crossed, *(np.minimum(rest - common, 4) / 4 for rest in others)),
         ]
 
+    def rivals(self, some: Found) -> list[Floats]:
+        """For some of the links, the highest probability that each of the two rows has with a third."""
+        return [np.where(some.score >= self.best[end], self._second_best[end], self.best[end]) for end in some[:2]]
+
     def partners_of_partners(self) -> tuple[Positions, Positions]:
-        """The pairs that are not linked, though a third row is a likely duplicate of both. The lower row is first."""
+        """The pairs that are not linked, though one's best partner is a likely duplicate of the other."""
         likely = self.links.at_least(0.5)
         best_first = top(joined([likely, likely.swapped()]), MOST_ONWARD)
-        bridges = best_first.where(places_in_runs(best_first.left) < MOST_BRIDGES)
+        bridges = best_first.where(np.diff(best_first.left, prepend=-1) != 0)
         reached = (self._as_matrix(bridges) @ self._as_matrix(best_first)).astype(bool)
         linked = self._as_matrix(self.links._replace(score=np.ones(self.links.size, bool)))
         missed = sparse.triu(reached + reached.T, k=1, format="csr") > linked
