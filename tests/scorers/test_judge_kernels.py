@@ -7,10 +7,11 @@ from scipy import sparse
 from textsim import Tokenizer
 from textsim.runtime.work import Work
 from textsim.scorers.judge.blocking import Neighbours, block
-from textsim.scorers.judge.comparisons import Level, compare
+from textsim.scorers.judge.comparisons import Comparisons, Level, compare
 from textsim.scorers.judge.distinct_records import DistinctRecords, Field
 from textsim.scorers.judge.graph_features import Graph
 from textsim.scorers.judge.learning import SLIP, Lesson
+from textsim.scorers.judge.rivals import Rivals
 from textsim.search.found import Found
 
 
@@ -81,6 +82,30 @@ def test_common_partners():
     links, matrix = Found(left, right, upper[left, right]), upper + upper.T
     features = Graph(random_rows(30), links).features(links)
     assert features[2] == pytest.approx((matrix[left] * matrix[right]).max(axis=1))
+
+
+def test_partners_of_partners_are_reached_through_the_best_one():
+    links = Found(np.array([0, 0, 1, 1, 2]), np.array([1, 2, 3, 4, 5]), np.array([0.9, 0.6, 0.8, 0.2, 0.95]))
+    reached = Graph(random_rows(6), links).partners_of_partners()
+    assert list(zip(*reached, strict=True)) == [(0, 3), (0, 5), (1, 2)]
+
+
+def test_only_a_link_between_two_surer_groups_loses_to_rivals():
+    links = Found(np.array([0, 1, 2, 3]), np.array([1, 2, 3, 4]), np.array([0.999, 0.8, 0.999, 0.8]))
+    rivals = Rivals.of(Graph(random_rows(5), links), links, np.ones(4), Work())
+    assert rivals.weights == pytest.approx([0, -3, 0, 0], abs=0.02)
+
+
+def test_pairs_that_share_outcomes_measure_as_they_do_alone():
+    rows = random_rows(40)
+    pairs = block(rows, Work()).pairs
+    halves = [compare(rows, pairs.where(half)) for half in (slice(60), slice(60, None))]
+    together = Comparisons.joined(halves).where(slice(30, 90)).trimmed()
+    assert len(together.measures) < together.levels.size
+    for place in range(together.size):
+        alone = compare(rows, pairs.where([30 + place]))
+        assert together.measures[together.outcomes[place]].tolist() == alone.measures[alone.outcomes[0]].tolist()
+        assert together.levels[place].tolist() == alone.levels[0].tolist()
 
 
 def test_a_lesson_is_the_most_probable_one():

@@ -57,7 +57,7 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     log_odds += ABUNDANCE * (guessed_rates.duplicate_share - USUAL_SHARE[records.crossed])
 
     comparisons = guess.comparisons
-    adjustments: list[Adjustment] = [] if records.crossed else [Rivals.of(graph, guess.links)]
+    adjustments: list[Adjustment] = [] if records.crossed else [Rivals.of(graph, guess.links, log_odds, work)]
     del graph
     if sides.sources is not None and not records.crossed:
         adjustments.append(Sources.of(sides.sources, distinct.distinct_row, comparisons, log_odds))

@@ -34,7 +34,7 @@ class Graph:
         others = [np.maximum(self.totals[end] - some.score, 0) for end in ends]
         common, strongest = np.zeros((2, some.size))
         if not crossed:
-            of_both = self._partners[some.left].multiply(self._partners[some.right])
+            of_both = self.through_others(some)
             common, strongest = row_sums(of_both), row_peaks(of_both)
         return [
             some.score,
@@ -49,6 +49,10 @@ class Graph:
     def rivals(self, some: Found) -> list[Floats]:
         """For some of the links, the highest probability that each of the two rows has with a third."""
         return [np.where(some.score >= self.best[end], self._second_best[end], self.best[end]) for end in some[:2]]
+
+    def through_others(self, some: Found) -> Sparse:
+        """For some of the links and each third row, the probability that it is a duplicate of both."""
+        return self._partners[some.left].multiply(self._partners[some.right])
 
     def partners_of_partners(self) -> tuple[Positions, Positions]:
         """The pairs that are not linked, though one's best partner is a likely duplicate of the other."""
