@@ -51,7 +51,7 @@ class Precedents:
         shows_noise = ((NOISE > 0)[likely.levels] | (likely.measure(REWRITTEN) > 0)).any(axis=1)
         votes = expit(log_odds[places]) ** 2 * shows_noise  # a series of orders shows none
         seen = np.zeros(records.n_fields) if saved is None else saved.duplicates.counts[:, : Level.MOVED].sum(axis=1)
-        lack, deciding = np.zeros(len(places)), np.zeros(len(log_odds), np.int32)
+        lack, deciding = np.zeros(len(places)), np.zeros(len(log_odds), np.int64)
         for field, levels in enumerate(likely.levels.T):
             differ = np.flatnonzero(levels <= Level.SLIP)
             precedents = (
