@@ -14,13 +14,15 @@ from benchmarks.judge.sets import DEDUP_SETS, Labelled, read_set, set_names, wit
 from benchmarks.measuring import print_table
 from textsim.compare.pairs import find_pairs
 
-COLUMNS = ["Cosine", "`auto`", "Its precision", "True at 0.9 or more", "Shuffled and renamed"]
+COLUMNS = ["Cosine", "The judge", "Its precision", "True at 0.9 or more", "Shuffled and renamed"]
 
 
 def report(tables: Path, work: Path) -> None:
     sets = [read_set(tables, name) for name in set_names(tables)]
     lone, crossed = ([each for each in sets if each.crossed == wanted] for wanted in (False, True))
-    print_table(["F1, dedup", *COLUMNS, "Removed with no duplicates"], _rows(lone, work))
+    usual, further = ([each for each in lone if (each.name in DEDUP_SETS) == wanted] for wanted in (True, False))
+    print_table(["F1, dedup", *COLUMNS, "Removed with no duplicates"], _rows(usual, work))
+    print_table(["F1, further sets", *COLUMNS], _rows(further, work))
     print_table(["F1, match", *COLUMNS], _rows(crossed, work))
     print_table(
         ["Splink", "F1 at 0.5", "F1 at 0.95"], (_splink(each) for each in lone if each.name in splink_peer.SETUPS)

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.judge.folds import held_out_judge
 from benchmarks.judge.scoring import Result, are_true, means_by_set, run, score
-from benchmarks.judge.sets import Labelled, read_set, set_names
+from benchmarks.judge.sets import FURTHER_SETS, Labelled, read_set, set_names
 from benchmarks.measuring import print_table
 from textsim import Deduplication
 from textsim.api.deduplication import result_of
@@ -22,7 +22,7 @@ def report(tables: Path, work: Path) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(9, 3.6), layout="constrained")
-    sets = [read_set(tables, name) for name in set_names(tables)]
+    sets = [read_set(tables, name) for name in set_names(tables) if name not in FURTHER_SETS]
     for axes, job in zip(figure.subplots(1, 2), ("dedup", "match"), strict=True):
         chosen = (each for each in sets if each.crossed == (job == "match"))
         curves = dict(means_by_set((each.name, _figures(each, work)) for each in chosen))

@@ -1,6 +1,6 @@
 """GoldenMatch, the other tool that needs no settings, on the labelled tables and on those that have no duplicates.
 
-pip install goldenmatch  # in an environment of its own
+pip install goldenmatch polars  # in an environment of its own
 python -m benchmarks.judge.goldenmatch_peer DATA
 
 It runs offline, and remembers nothing from one set to the next. A set that takes it over three minutes is skipped.

@@ -24,6 +24,10 @@ WITHOUT_PRECEDENT = -2.0
 """The highest log-odds of such a pair: apart, but worth a question."""
 ENOUGH = 1.5
 """The number of other duplicates that make a difference usual."""
+SURE_SHARE = 0.3
+"""They must also be this share of the likely pairs that differ so, or a large table's coincidences would be enough."""
+SURENESS = 6
+"""A pair's vote is its probability to this power, so that only sure pairs count for much."""
 MUCH_SHARED = 0.55 * words.FULL
 """Cells that share this much, which is about three rare words, may each have a word of their own."""
 
@@ -49,7 +53,7 @@ class Precedents:
         places = np.flatnonzero(log_odds > WITHOUT_PRECEDENT)
         likely = comparisons.where(places)
         shows_noise = ((NOISE > 0)[likely.levels] | (likely.measure(REWRITTEN) > 0)).any(axis=1)
-        votes = expit(log_odds[places]) ** 2 * shows_noise  # a series of orders shows none
+        votes = expit(log_odds[places]) ** SURENESS * shows_noise  # a series of orders shows none
         seen = np.zeros(records.n_fields) if saved is None else saved.duplicates.counts[:, : Level.MOVED].sum(axis=1)
         lack, deciding = np.zeros(len(places)), np.zeros(len(log_odds), np.int64)
         for field, levels in enumerate(likely.levels.T):
@@ -57,7 +61,8 @@ class Precedents:
             precedents = (
                 _of_other_rows(likely.left[differ], likely.right[differ], votes[differ], len(records)) + seen[field]
             )
-            own_lack = np.clip(1 - precedents * (records.n_fields > 1) / ENOUGH, 0, 1)
+            enough = max(ENOUGH, SURE_SHARE * np.count_nonzero(votes[differ] > 0.5**SURENESS))
+            own_lack = np.clip(1 - precedents * (records.n_fields > 1) / enough, 0, 1)
             worse = np.flatnonzero(own_lack > lack[differ])
             worse = worse[_are_meant(records, likely.where(differ[worse]))[:, field]]
             lack[differ[worse]], deciding[places[differ[worse]]] = own_lack[worse], field
