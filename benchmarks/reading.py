@@ -46,7 +46,11 @@ def _textsim(path: Path) -> Job:
 def _openpyxl(path: Path) -> Job:
     from openpyxl import load_workbook
 
-    return lambda: list(load_workbook(path, read_only=True, data_only=True).active.values)[1::1000]
+    def job() -> list[tuple[object, ...]]:
+        rows = list(load_workbook(path, read_only=True, data_only=True).active.values)[1::1000]
+        return [(*row[:3], row[3].date(), *row[4:]) for row in rows]  # openpyxl gives a date its midnight
+
+    return job
 
 
 if __name__ == "__main__":

@@ -79,20 +79,7 @@ _CUE_WORDS = """
     newswire listinfo outlook xref thanks
 """
 _CUES = frozenset(_CUE_WORDS.encode().split())
-_CUE_PHRASES = (
-    "\nby ",
-    "\nby:",
-    "\n--\n",
-    "\n-- ",
-    "\npage ",
-    "\nsource:",
-    "\nfrom:",
-    "\ndate:",
-    "(c)",
-    "\nhome ",
-    " more",
-    " min read",
-)
+_CUE_LINE = re.compile(r"\n(?:by[ :]|--[ \n]|page |source:|from:|date:|home )")
 _WIDE_CUE = re.compile(
     r"기자|특파원|뉴스|일보|신문|조회|추천 ?수?\W*\d|댓글|저작권|무단|재배포|입력"
     r"|작성|등록일|수정|에서 보[냄낸냈]|출처|구독|제보|\n\[|광고\n"
@@ -112,8 +99,9 @@ def _has_a_cue(text: str) -> bool:
     ends = "\n" + (text if len(text) <= 4 * LONGEST_LINE else text[:LONGEST_LINE] + text[-3 * LONGEST_LINE :]).lower()
     if not ends.isascii() and _WIDE_CUE.search(ends):
         return True
-    words = ends.encode("ascii", "replace").translate(_NO_PUNCTUATION).split()
-    return not _CUES.isdisjoint(words) or any(map(ends.__contains__, _CUE_PHRASES))
+    if " more" in ends or " min read" in ends or "(c)" in ends or _CUE_LINE.search(ends):
+        return True
+    return not _CUES.isdisjoint(ends.encode("ascii", "replace").translate(_NO_PUNCTUATION).split())
 
 
 def undressed(text: str) -> str:
