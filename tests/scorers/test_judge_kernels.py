@@ -11,6 +11,7 @@ from textsim.scorers.judge.comparisons import Comparisons, Level, compare
 from textsim.scorers.judge.distinct_records import DistinctRecords, Field
 from textsim.scorers.judge.graph_features import Graph
 from textsim.scorers.judge.learning import SLIP, Lesson
+from textsim.scorers.judge.precedents import Precedents
 from textsim.scorers.judge.rivals import Rivals
 from textsim.search.found import Found
 
@@ -94,6 +95,17 @@ def test_only_a_link_between_two_surer_groups_loses_to_rivals():
     links = Found(np.array([0, 1, 2, 3]), np.array([1, 2, 3, 4]), np.array([0.999, 0.8, 0.999, 0.8]))
     rivals = Rivals.of(Graph(random_rows(5), links), links, np.ones(4), Work())
     assert rivals.weights == pytest.approx([0, -3, 0, 0], abs=0.02)
+
+
+@pytest.mark.parametrize(("log_odds", "is_usual"), [(0.5, False), (5.0, True)])
+def test_many_unsure_pairs_are_no_precedent_for_each_other(log_odds, is_usual):
+    random = np.random.default_rng(0)
+    words = ["".join(random.choice(list("bcdfghklmnprst"), 9)) for _ in range(300)]
+    names = [name for word in sorted(words[:100]) for name in (word, word[:-1] + "a")]
+    rows = rows_of(name=names, town=words[100:])
+    pairs = compare(rows, Found(np.arange(0, 200, 2), np.arange(1, 200, 2), np.ones(100)))
+    precedents = Precedents.of(rows, [Field("name"), Field("town")], pairs, np.full(100, log_odds), None)
+    assert (log_odds + precedents.weights > 0).tolist() == [is_usual] * 100
 
 
 def test_pairs_that_share_outcomes_measure_as_they_do_alone():
