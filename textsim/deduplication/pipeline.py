@@ -29,7 +29,7 @@ class Rows(NamedTuple):
 
     searchable: Searchable
     turns: Positions
-    """Of all rows. Those of a second collection come first, as they all stay."""
+    """Each row's rank under ``keep``. Those of a second collection come first, as they all stay."""
     constraints: Constraints
     verifier: RowVerifier | None = None
     fitted: Fitted | None = None
@@ -71,7 +71,7 @@ def _floor(plan: Plan) -> float:
 
 
 def _find_copies(plan: Plan, rows: Rows, verifier: RowVerifier) -> Duplicates:
-    """Verifying and grouping take turns, so that a row which has a keeper is read no further."""
+    """Verifying and grouping alternate, so that a row which has a keeper is read no further."""
     layout, constraints = rows.searchable.layout, rows.constraints
     original = verified_originals(verifier, layout, constraints, rows.turns)
     old_groups = None if rows.fitted is None else rows.fitted.sides.earlier_groups

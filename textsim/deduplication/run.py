@@ -32,6 +32,7 @@ class DedupRule(NamedTuple):
     keep: str
     """The name of the rule that gave the turns."""
     turns: Positions
+    """Each row's rank under ``keep``. The earliest has the best claim to stay."""
     keys: Keys | None
     decisions: Decisions
 
@@ -125,6 +126,7 @@ def _find(inputs: Inputs, rows: Rows, fitted: Fitted, constraints: Constraints) 
     removals, alike = join_groups(found.removals, constraints, rows.turns, fitted), found.look_alikes.pairs
     keeper = np.arange(len(rows.turns))
     keeper[removals.left] = removals.right
+    # An earlier run or a decision may have grouped a look-alike since it was turned down.
     stayed = (keeper[alike.left] == alike.left) & (keeper[alike.right] != alike.left)
     return found._replace(removals=removals, look_alikes=replace(found.look_alikes, pairs=alike.where(stayed)))
 

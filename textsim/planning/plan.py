@@ -24,6 +24,7 @@ class Plan:
         text_columns: Those of ``columns`` that hold running text.
         verify: Whether a text is removed only if its differences from the keeper are noise.
         search: "exact" finds every pair that meets the threshold; "sketches", a few candidates for each text.
+            Under the judge, a pair that was no candidate scores 0.
         linkage: How a dedup turns pairs into groups; None in other calls.
         same: The columns that must be equal.
         same_numbers: Whether the numbers must be equal.

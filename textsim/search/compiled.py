@@ -15,7 +15,7 @@ from textsim.runtime.arrays import Positions
 from textsim.search.blocks import BlockSearch
 from textsim.search.floors import SMALLEST_POSITIVE
 from textsim.search.found import Found, best_of, joined, top
-from textsim.search.prefix_filter import JoinSide, Plan, plan_join
+from textsim.search.prefix_filter import JoinPlan, JoinSide, plan_join
 from textsim.search.ranked import RankedRows, rank_columns
 from textsim.search.scan import Scan
 from textsim.search.top_k import TopKSearch
@@ -34,7 +34,7 @@ TOP_K_WORTH_TRYING = 2.0
 class Route(NamedTuple):
     """The prefix-filter joins that find some pairs, or none if the scan is quicker; and roughly their nanoseconds."""
 
-    plans: list[Plan]
+    plans: list[JoinPlan]
     cost: float
 
 
@@ -124,7 +124,7 @@ class CompiledSearch(BlockSearch[Space]):
         pruned, scanned = sum(plan.cost() for plan in plans), self._scan_cost(left, self._partners(left, right))
         return Route(plans, pruned) if pruned < scanned or tuning.engine else Route([], scanned)
 
-    def _plans(self, left: Positions, right: Positions | None, block: Positions | None = None) -> list[Plan]:
+    def _plans(self, left: Positions, right: Positions | None, block: Positions | None = None) -> list[JoinPlan]:
         floor, sides = self._joins
         return [plan_join(*pair, left, self._partners(left, right), floor, block) for pair in sides]
 
@@ -148,7 +148,7 @@ class CompiledSearch(BlockSearch[Space]):
             return None
         return top_k if top_k.cost(left) < cost else None
 
-    def _pairs(self, left: Positions, right: Positions | None, plans: list[Plan]) -> Iterator[Found]:
+    def _pairs(self, left: Positions, right: Positions | None, plans: list[JoinPlan]) -> Iterator[Found]:
         if self._proxy_floor <= 0:
             yield from super().pairs(left, right)
             return
@@ -157,7 +157,7 @@ class CompiledSearch(BlockSearch[Space]):
         for found in self._joined(plans, halved) if plans else scanned:
             yield self._scored(found.once_each() if halved else found.without_self())
 
-    def _joined(self, plans: list[Plan], halved: bool) -> Iterator[Found]:
+    def _joined(self, plans: list[JoinPlan], halved: bool) -> Iterator[Found]:
         sizes, ratio = self._ranked.sizes, self.proxy.ratio
         for plan in plans:
             for found in plan.run():

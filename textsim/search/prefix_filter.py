@@ -64,7 +64,7 @@ class JoinSide:
         return keys
 
 
-class Plan(NamedTuple):
+class JoinPlan(NamedTuple):
     """Each entry is (row, term, first, end): that row's candidates under that term are ``partners[first:end]``."""
 
     left: JoinSide
@@ -120,7 +120,7 @@ def plan_join(
     right_rows: Positions | None,
     floor: float,
     block: Positions | None = None,
-) -> Plan:
+) -> JoinPlan:
     """Find the candidates of each list entry. Without ``right_rows``, an entry meets the later ones of its own list.
 
     Given each row's ``block``, each block has lists of its own, as far as the bits that an entry has to spare allow.
@@ -148,4 +148,4 @@ def plan_join(
         return np.column_stack([keys[part] & ((1 << row_bits) - 1), terms, first, end])[first < end]
 
     planned = np.concatenate([np.empty((0, 4), np.int64), *left.work.map(entries, even_slices(len(keys), 1 << 16))])
-    return Plan(left, right, floor, planned, others & ((1 << row_bits) - 1))
+    return JoinPlan(left, right, floor, planned, others & ((1 << row_bits) - 1))

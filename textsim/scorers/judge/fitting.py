@@ -42,13 +42,15 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     """Judge the candidates. A judge given as the metric brings its fields and rates; otherwise they are learnt."""
     model, work = _model_for(sides, settings), settings.work
     tables = [_texts(side) for side in sides]
-    fields = _found_in(sides, model.fields) or align_columns(tables, work)
+    fields = _saved_fields_in(sides, model.fields) or align_columns(tables, work)
     distinct = DistinctRecords.of(tables, fields, _tokenizer(settings), work)
     records = distinct.records
 
-    candidates = block(records, work, _asking(sides, distinct))
+    candidates = block(records, work, _rows_to_search(sides, distinct))
     table_rates = model.table_rates or estimate_table_rates(records, candidates)
-    classifier = Classifier(records, candidates.context, table_rates, work, _known(sides, distinct, candidates.pairs))
+    classifier = Classifier(
+        records, candidates.context, table_rates, work, _earlier_links(sides, distinct, candidates.pairs)
+    )
     guess = classifier.first_guess(model.pairwise, candidates)
     del candidates
     graph = classifier.graph(guess.links)
@@ -65,6 +67,7 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
         vectors, are_near = _meaning_vectors(sides, distinct, settings), classifier.context.are_near(*comparisons[:3])
         adjustments.append(Meaning.of(vectors, comparisons, are_near, settings.blend))
     log_odds += sum(each.weights for each in adjustments)
+    # Those are independent. Each of the next two sets a ceiling, and so must see the log-odds so far.
     adjustments.append(Precedents.of(records, fields, comparisons, log_odds, model.guessed_rates))
     log_odds += adjustments[-1].weights
     if sides.docs.prose:
@@ -89,7 +92,7 @@ def _model_for(sides: Sides, settings: Settings) -> Model:
     return Model(model.pairwise, model.collective, fields, crossed)
 
 
-def _asking(sides: Sides, distinct: DistinctRecords) -> Positions | None:
+def _rows_to_search(sides: Sides, distinct: DistinctRecords) -> Positions | None:
     """The distinct rows whose candidates are sought, if not all."""
     if sides.earlier_groups is None or distinct.records.crossed:
         return None
@@ -97,7 +100,7 @@ def _asking(sides: Sides, distinct: DistinctRecords) -> Positions | None:
     return np.union1d(distinct.distinct_row[sides.earlier_groups < 0], sample)
 
 
-def _known(sides: Sides, distinct: DistinctRecords, candidates: Found) -> Found:
+def _earlier_links(sides: Sides, distinct: DistinctRecords, candidates: Found) -> Found:
     """The pairs within each earlier group that has a row among the candidates."""
     if sides.earlier_groups is None or distinct.records.crossed:
         return NOTHING
@@ -139,7 +142,7 @@ def _tokenizer(settings: Settings) -> Tokenizer:
     return Tokenizer(fold=True, ignore=getattr(settings.tokenizer, "ignore", ()))
 
 
-def _found_in(sides: Sides, fields: Sequence[Field]) -> list[Field]:
+def _saved_fields_in(sides: Sides, fields: Sequence[Field]) -> list[Field]:
     """A saved judge's fields, as these tables spell their names."""
     names_by_side = [_columns_in(side, names) for side, names in zip(sides, zip(*fields, strict=True), strict=False)]
     return [Field(*names) for names in zip(*names_by_side, strict=True)]
