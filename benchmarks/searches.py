@@ -86,9 +86,8 @@ def dense_rows() -> Iterator[Row]:
 def _ours(search: Any, docs: Any, options: dict[str, Any]) -> Job:
     def job() -> textsim.Pairs:
         found = search(docs, n_jobs=THREADS, **options)
-        return textsim.Pairs(
-            found.left, found.right, found.score, plan=found.plan
-        )  # without the vocabulary, to be sent back
+        # Without the vocabulary, to be sent back.
+        return textsim.Pairs(found.left, found.right, found.score, plan=found.plan)
 
     return job
 

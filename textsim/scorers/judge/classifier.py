@@ -44,7 +44,8 @@ class Guess(NamedTuple):
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        return cls(Comparisons.joined([part[0] for part in parts]), np.concatenate([part[1] for part in parts]))
+        comparisons, probabilities = zip(*parts, strict=True)
+        return cls(Comparisons.joined(comparisons), np.concatenate(probabilities))
 
 
 def estimate_table_rates(records: Records, candidates: Candidates) -> TableRates:

@@ -25,8 +25,8 @@ EDIT_SIMILARITY, RARER_VALUE, COMMONER_VALUE, REWRITTEN, NEARNESS, SHARED_CODE, 
     len(words.WORD_MEASURES), len(words.WORD_MEASURES) + 8
 )
 RELATIONS = (Relation.CONFLICT, Relation.DIFFERENT, Relation.NEAR, Relation.SLIP, Relation.PARTIAL, Relation.COMPATIBLE)
-N_MEASURES = FIRST_RELATION + len(RELATIONS)
 _RELATION, _N_FILLED, _WIDTH = FIRST_RELATION, FIRST_RELATION + 1, 32
+"""While two cells are measured, their bytes are padded to whole 32-bit words, for hashing."""
 _HASH_FACTORS = np.random.default_rng(0).integers(1 << 64, size=_WIDTH // 4, dtype=np.uint64)
 WORDY_KINDS = {"text", "person", "organisation", "address"}
 COMPILE_FROM_WORDS = 20_000

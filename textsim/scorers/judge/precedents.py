@@ -15,7 +15,7 @@ from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.scorers.judge import word_alignment as words
 from textsim.scorers.judge.agreement_rates import NOISE, GuessedRates
-from textsim.scorers.judge.comparisons import REWRITTEN, SHARED_CODE, WORDY_KINDS, Comparisons, Level
+from textsim.scorers.judge.comparisons import REWRITTEN, SHARED_CODE, WORDY_KINDS, Bytes, Comparisons, Level
 from textsim.scorers.judge.distinct_records import Field
 from textsim.scorers.judge.explain import of_whole_rows
 from textsim.scorers.judge.records import Records
@@ -64,7 +64,8 @@ class Precedents:
             enough = max(ENOUGH, SURE_SHARE * np.count_nonzero(votes[differ] > 0.5**SURENESS))
             own_lack = np.clip(1 - precedents * (records.n_fields > 1) / enough, 0, 1)
             worse = np.flatnonzero(own_lack > lack[differ])
-            worse = worse[_are_meant(records, likely.where(differ[worse]))[:, field]]
+            measures = likely.measures[likely.outcomes[differ[worse], field]]
+            worse = worse[_are_meant(records, field, levels[differ[worse]], measures)]
             lack[differ[worse]], deciding[places[differ[worse]]] = own_lack[worse], field
 
         weights = np.zeros(len(log_odds))
@@ -83,18 +84,18 @@ def _of_other_rows(left: Positions, right: Positions, votes: Floats, n_rows: int
     return np.asarray(votes.sum() - by_row[left] - by_row[right] + votes)
 
 
-def _are_meant(records: Records, pairs: Comparisons) -> Mask:
-    """By pair and field, whether the cells differ in a way that needs a precedent.
+def _are_meant(records: Records, field: int, levels: Bytes, measures: Bytes) -> Mask:
+    """For some pairs of cells in one field, whether they differ in a way that needs a precedent.
 
     Two tables come from two hands, so between them only a deciding word or number does.
     """
-    levels, kinds = pairs.levels, np.array([column.kind for column in records.columns])
-    shares_little = (pairs.measure(SHARED_CODE) == 0) & (pairs.measure(words.SHARED_WEIGHT) < MUCH_SHARED)
-    are_meant = (levels == Level.CONFLICT) & (pairs.measure(SHARED_CODE) == 0)
+    kind, shares_no_code = records.columns[field].kind, measures[:, SHARED_CODE] == 0
+    shares_little = shares_no_code & (measures[:, words.SHARED_WEIGHT] < MUCH_SHARED)
+    are_meant = (levels == Level.CONFLICT) & shares_no_code
     if records.n_fields == 1:
-        return np.asarray((are_meant & shares_little) | ((levels <= Level.SLIP) & (kinds[0] not in WORDY_KINDS)))
+        return np.asarray((are_meant & shares_little) | ((levels <= Level.SLIP) & (kind not in WORDY_KINDS)))
     if not records.crossed:
         are_meant |= (levels <= Level.OTHER_WORD) & shares_little
-        are_meant |= (levels == Level.NEAR) & (kinds != "coordinate")
-        are_meant |= (levels == Level.SLIP) & np.isin(kinds, ("date", "number", "quantity"))
-    return np.asarray(are_meant & (pairs.measure(words.MOVED_SHARE) < words.FULL / 2))
+        are_meant |= (levels == Level.NEAR) & (kind != "coordinate")
+        are_meant |= (levels == Level.SLIP) & (kind in ("date", "number", "quantity"))
+    return np.asarray(are_meant & (measures[:, words.MOVED_SHARE] < words.FULL / 2))
