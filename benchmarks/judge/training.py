@@ -13,14 +13,15 @@ import textsim
 from benchmarks.judge.sets import Labelled
 from textsim.runtime.runs import spread
 from textsim.runtime.work import Work
-from textsim.scorers.judge.blocking import Candidates, block
+from textsim.scorers.judge.blocking import Candidates, block, with_cosines
 from textsim.scorers.judge.classifier import Classifier, estimate_table_rates
-from textsim.scorers.judge.comparisons import Comparisons, Level, compare
+from textsim.scorers.judge.comparisons import Level, compare
 from textsim.scorers.judge.distinct_records import DistinctRecords
 from textsim.scorers.judge.features import Features
 from textsim.scorers.judge.fields import align_columns
 from textsim.scorers.judge.model import Model
 from textsim.scorers.judge.network import Ensemble, Network
+from textsim.search.found import Found
 
 PAIRS_A_TABLE = 2500
 UNLABELLED_APART = 2.0
@@ -42,14 +43,13 @@ STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 10000, 384, 6e-3, 0.08
 
 @dataclass(eq=False)
 class Example:
-    """A labelled table with its compared candidates."""
+    """A labelled table with its candidates."""
 
     family: str
     thing: np.ndarray
     """For each distinct row."""
     classifier: Classifier
     candidates: Candidates
-    comparisons: Comparisons
     apart: np.ndarray | None
 
     @classmethod
@@ -59,24 +59,26 @@ class Example:
         records, thing = distinct.records, np.concatenate(labelled.things)[distinct.first_copy]
         candidates = block(records, work)
         classifier = Classifier(records, candidates.context, estimate_table_rates(records, candidates), work)
-        return cls(labelled.family, thing, classifier, candidates, compare(records, candidates.pairs), labelled.apart)
+        return cls(labelled.family, thing, classifier, candidates, labelled.apart)
 
     def pairwise_sample(self) -> "Sample":
-        left, right, cosine = self.comparisons[:3]
+        left, right, cosine = pairs = with_cosines(self.candidates.vectors, self.candidates.keys)
         best = self.classifier.context.best
         nearness = cosine / np.maximum(np.minimum(best[left], best[right]), cosine + 1e-9)
-        drawn, truth, weights = self._draw(self.comparisons, nearness**2 * cosine**2)
-        return Sample(self.family, self.classifier.pairwise_features(self.comparisons.where(drawn)), truth, weights)
+        drawn, truth, weights = self._draw(pairs, nearness**2 * cosine**2)
+        comparisons = compare(self.classifier.records, pairs.where(drawn))
+        return Sample(self.family, self.classifier.pairwise_features()(comparisons), truth, weights)
 
     def collective_sample(self, pairwise: Network) -> "Sample":
         classifier = self.classifier
-        guess = classifier.extended([classifier.guess(pairwise, self.comparisons)], pairwise, self.candidates)
+        guess = classifier.first_guess(pairwise, self.candidates)
         graph = classifier.graph(guess.links)
-        features = classifier.collective_features(guess, graph, classifier.estimate_rates(guess, graph))
-        drawn, truth, weights = self._draw(guess.comparisons, np.sqrt(guess.probability))
-        return Sample(self.family, features(drawn), truth, weights)
+        features = classifier.collective_features(graph, classifier.estimate_rates(guess, graph))
+        drawn, truth, weights = self._draw(guess.links, np.sqrt(guess.probability))
+        comparisons = compare(classifier.records, guess.compared.pairs.where(drawn))
+        return Sample(self.family, features(comparisons, guess.probability[drawn]), truth, weights)
 
-    def _draw(self, pairs: Comparisons, likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _draw(self, pairs: Found, likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Some pairs, their labels and their weights. True and alike pairs are likelier to be drawn, and weigh less."""
         left, right = pairs[:2]
         truth = self.thing[left] == self.thing[right]

@@ -6,10 +6,12 @@ from scipy import sparse
 
 from textsim import Tokenizer
 from textsim.runtime.work import Work
-from textsim.scorers.judge.blocking import Neighbours, block
-from textsim.scorers.judge.comparisons import Comparisons, Level, compare
+from textsim.scorers.judge import pair_keys
+from textsim.scorers.judge.blocking import Neighbours, block, with_cosines
+from textsim.scorers.judge.compared_pairs import ComparedPairs
+from textsim.scorers.judge.comparisons import Level, compare
 from textsim.scorers.judge.distinct_records import DistinctRecords, Field
-from textsim.scorers.judge.graph_features import Graph
+from textsim.scorers.judge.graph_features import MOST_ONWARD, Graph, partners_of_partners
 from textsim.scorers.judge.learning import SLIP, Lesson
 from textsim.scorers.judge.precedents import Precedents
 from textsim.scorers.judge.rivals import Rivals
@@ -20,6 +22,11 @@ def rows_of(**columns):
     return DistinctRecords.of([columns], list(map(Field, columns)), Tokenizer(fold=True), Work()).records
 
 
+def candidates_of(rows):
+    candidates = block(rows, Work())
+    return with_cosines(candidates.vectors, candidates.keys)
+
+
 def random_rows(n=300):
     random = np.random.default_rng(0)
     words = ["".join(random.choice(list("abcdefgh"), 4)) for _ in range(200)]
@@ -27,20 +34,28 @@ def random_rows(n=300):
 
 
 def test_neighbours_in_a_small_table_are_the_nearest():
-    vectors = random_rows().vectors()
+    vectors = random_rows().vectors(Work())
     cosines = (vectors @ vectors.T).toarray()
     assert cosines.diagonal() == pytest.approx(1, abs=1e-5)
     np.fill_diagonal(cosines, 0)
-    found, best = Neighbours(vectors, np.arange(100, 300), Work()).nearest(np.arange(200), 5, 5, 1)
-    assert best == pytest.approx(-np.sort(-cosines[:200, 100:])[:, :5], abs=1e-5)
+    nearest = Neighbours(vectors, np.arange(100, 300), Work()).nearest(np.arange(200), 5)
+    found = nearest.pairs(5)
+    assert nearest.cosines == pytest.approx(-np.sort(-cosines[:200, 100:])[:, :5], abs=1e-5)
     assert found.score == pytest.approx(cosines[found.left, found.right], abs=1e-5)
+
+
+def test_neighbours_do_not_depend_on_the_rows_that_asked_before(tune):
+    tune(step_size=1 << 30)  # the sums of one step then pass what they can hold, and start again
+    neighbours = Neighbours(random_rows(200).vectors(Work()), np.arange(200), Work())
+    many = neighbours.nearest(np.tile(np.arange(200), 15), 3)
+    assert many.partners.tolist() == neighbours.nearest(np.arange(200), 3).partners.tolist() * 15
 
 
 def test_a_row_of_common_terms_alone_still_finds_partners(monkeypatch):
     monkeypatch.setattr("textsim.scorers.judge.blocking.LEAST_BUDGET", 10)
     monkeypatch.setattr("textsim.scorers.judge.blocking.ALL_BUDGETS", 0)
     vectors = sparse.csr_array(np.ones((100, 1), np.float32))
-    found, _ = Neighbours(vectors, np.arange(100), Work()).nearest(np.array([0, 50, 99]), 2, 2, 1)
+    found = Neighbours(vectors, np.arange(100), Work()).nearest(np.array([0, 50, 99]), 2).pairs(2)
     assert found.left.tolist() == [0, 0, 50, 50, 99, 99]
     assert abs(found.left - found.right).max() <= 10
 
@@ -53,7 +68,7 @@ def test_compiled_kernels_agree_with_their_plain_twins(tune):
     twins = []
     for delay in (np.inf, 0):
         tune(compile_delay=delay)
-        twins.append(compare(rows, block(rows, Work()).pairs))
+        twins.append(compare(rows, candidates_of(rows)))
     for plain, compiled in zip(*twins, strict=True):
         assert plain.tolist() == compiled.tolist()
 
@@ -81,19 +96,25 @@ def test_common_partners():
     upper = np.triu(random.uniform(0.1, 1, (30, 30)) * (random.random((30, 30)) < 0.3), 1)
     left, right = np.nonzero(upper)
     links, matrix = Found(left, right, upper[left, right]), upper + upper.T
-    features = Graph(random_rows(30), links).features(links)
+    features = Graph.of(random_rows(30), links).features(links)
     assert features[2] == pytest.approx((matrix[left] * matrix[right]).max(axis=1))
 
 
 def test_partners_of_partners_are_reached_through_the_best_one():
     links = Found(np.array([0, 0, 1, 1, 2]), np.array([1, 2, 3, 4, 5]), np.array([0.9, 0.6, 0.8, 0.2, 0.95]))
-    reached = Graph(random_rows(6), links).partners_of_partners()
+    reached = pair_keys.rows_of(partners_of_partners(links, 6))
     assert list(zip(*reached, strict=True)) == [(0, 3), (0, 5), (1, 2)]
+
+
+def test_only_so_many_partners_of_a_partner_are_followed():
+    leaves = np.arange(1, 101)
+    left, right = pair_keys.rows_of(partners_of_partners(Found(0 * leaves, leaves, 0.6 + leaves / 1000), 101))
+    assert right[left == 1].tolist() == leaves[-MOST_ONWARD:].tolist()
 
 
 def test_only_a_link_between_two_surer_groups_loses_to_rivals():
     links = Found(np.array([0, 1, 2, 3]), np.array([1, 2, 3, 4]), np.array([0.999, 0.8, 0.999, 0.8]))
-    rivals = Rivals.of(Graph(random_rows(5), links), links, np.ones(4), Work())
+    rivals = Rivals.of(Graph.of(random_rows(5), links), links, np.ones(4), Work())
     assert rivals.weights == pytest.approx([0, -3, 0, 0], abs=0.02)
 
 
@@ -104,15 +125,15 @@ def test_many_unsure_pairs_are_no_precedent_for_each_other(log_odds, is_usual):
     names = [name for word in sorted(words[:100]) for name in (word, word[:-1] + "a")]
     rows = rows_of(name=names, town=words[100:])
     pairs = compare(rows, Found(np.arange(0, 200, 2), np.arange(1, 200, 2), np.ones(100)))
-    precedents = Precedents.of(rows, [Field("name"), Field("town")], pairs, np.full(100, log_odds), None)
+    compared = ComparedPairs(Found(*pairs[:3]), [pairs], [100], Work())
+    precedents = Precedents.of(rows, [Field("name"), Field("town")], compared, np.full(100, log_odds), None)
     assert (log_odds + precedents.weights > 0).tolist() == [is_usual] * 100
 
 
 def test_pairs_that_share_outcomes_measure_as_they_do_alone():
     rows = random_rows(40)
-    pairs = block(rows, Work()).pairs
-    halves = [compare(rows, pairs.where(half)) for half in (slice(60), slice(60, None))]
-    together = Comparisons.joined(halves).where(slice(30, 90)).trimmed()
+    pairs = candidates_of(rows)
+    together = compare(rows, pairs).where(slice(30, 90)).trimmed()
     assert len(together.measures) < together.levels.size
     for place in range(together.size):
         alone = compare(rows, pairs.where([30 + place]))

@@ -5,8 +5,9 @@ import os
 import tempfile
 import weakref
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from threading import Lock
 from typing import IO, Any
 
@@ -95,6 +96,21 @@ def _explaining() -> Iterator[None]:
             f"Cannot write scratch files in {tempfile.gettempdir()}: {error.strerror}. They take about twice the size"
             " of the unpacked input. Free some space, or name another folder in the variable TMPDIR."
         ) from error
+
+
+class ScratchArrays:
+    """Arrays that are put away, and come back read-only each time that they are iterated over."""
+
+    def __init__(self, scratch: Scratch, arrays: Sequence[NDArray[Any]]) -> None:
+        self._scratch, self._bounds = scratch, [scratch.size]
+        self._forms = [(each.dtype, each.shape) for each in arrays]
+        for each in arrays:
+            scratch.append(each.tobytes())
+            self._bounds.append(scratch.size)
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        for (dtype, shape), bounds in zip(self._forms, pairwise(self._bounds), strict=True):
+            yield np.frombuffer(self._scratch.read(*bounds), dtype).reshape(shape)
 
 
 class ScratchRows:

@@ -12,12 +12,16 @@ from numpy.typing import NDArray
 
 from textsim.errors import InputTypeError, whole_number
 from textsim.runtime.address_space import COMPILER_BYTES, THREAD_BYTES, address_space_left
+from textsim.runtime.arrays import Array
+from textsim.runtime.scratch import Scratch, ScratchArrays
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 Progress = Callable[[str, int, int], object]
 """Called with the name of a stage, its finished steps and all its steps."""
+Kept = Any
+"""Some arrays that ``Work.keep`` has put away, for ``Work.revisit``. To iterate over it gives them back."""
 
 
 class Work:
@@ -58,6 +62,27 @@ class Work:
     def share(self, function: Callable[[Task], Result], tasks: Sequence[Task], stage: str = "") -> Iterator[Result]:
         """As ``map``, for steps that a cluster may run on other machines. The function and all it holds must pickle."""
         return self.map(function, tasks, stage)
+
+    def keep(
+        self, function: Callable[[Task], tuple[Result, Sequence[Array]]], tasks: Sequence[Task], stage: str, bulky: bool
+    ) -> Iterator[tuple[Result, Kept]]:
+        """As ``share``, for steps that also give arrays which only later steps need.
+
+        Those wait in a scratch file if they are ``bulky``, and in a cluster on the worker that made them.
+        """
+        scratch = Scratch() if bulky else None
+        for result, arrays in self.map(function, tasks, stage):
+            yield result, arrays if scratch is None else ScratchArrays(scratch, arrays)
+
+    def revisit(
+        self,
+        function: Callable[[Kept, Task], Result],
+        kept: Sequence[Kept],
+        tasks: Sequence[Task],
+        stage: str,
+    ) -> Iterator[Result]:
+        """As ``share``, where each task goes with some kept arrays."""
+        return self.map(lambda both: function(*both), list(zip(kept, tasks, strict=True)), stage)
 
     def stream(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """As ``map``, for tasks that are read only as they are needed, and so cannot be counted."""

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from textsim.runtime.arrays import Floats
-from textsim.scorers.judge.comparisons import COMMONER_VALUE, REWRITTEN, Comparisons, Level, closeness
+from textsim.scorers.judge.comparisons import COMMONER_VALUE, REWRITTEN, Bytes, Comparisons, Level, closeness
 from textsim.scorers.judge.word_alignment import FULL
 
 USUAL_OF_DUPLICATES = np.array([0.01, 0.01, 0.005, 0.01, 0.025, 0.02, 0.06, 0.12, 0.74])
@@ -28,11 +28,10 @@ class Rates(NamedTuple):
     counts: Floats
 
     @classmethod
-    def of(cls, comparisons: Comparisons, weights: Floats) -> Self:
+    def of(cls, levels: Bytes, weights: Floats) -> Self:
         """``weights`` has one for each pair, or one for each pair and field."""
-        levels = comparisons.levels.T
-        by_field = np.broadcast_to(weights.T, levels.shape)
-        return cls(np.array([np.bincount(*each, len(Level)) for each in zip(levels, by_field, strict=True)], float))
+        by_field = np.broadcast_to(weights.T, levels.T.shape)
+        return cls(np.array([np.bincount(*each, len(Level)) for each in zip(levels.T, by_field, strict=True)], float))
 
     @property
     def n_filled(self) -> Floats:
@@ -62,8 +61,8 @@ class TableRates(NamedTuple):
         alike = np.interp(nearest.cosine, [0.2, 0.6], [0, 1])[:, None] * alike
         noise = np.maximum(NOISE[nearest.levels], nearest.measure(REWRITTEN) > 0)
         noisy = alike * np.minimum(_of_other_fields(noise), 1)
-        by_chance = Rates.of(random_pairs, np.ones(random_pairs.size))
-        return cls(by_chance, Rates.of(nearest, alike), Rates.of(nearest, noisy))
+        by_chance = Rates.of(random_pairs.levels, np.ones(random_pairs.size))
+        return cls(by_chance, Rates.of(nearest.levels, alike), Rates.of(nearest.levels, noisy))
 
 
 class GuessedRates(NamedTuple):

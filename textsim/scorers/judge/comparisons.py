@@ -1,6 +1,5 @@
 """Compares pairs of rows cell by cell, and gives each pair of cells a level, as Splink's comparisons do."""
 
-from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple, Self
 
@@ -77,19 +76,10 @@ class Comparisons(NamedTuple):
 
     def trimmed(self) -> Self:
         """Without the outcomes that none of these pairs has."""
-        first = self.outcomes.min(initial=len(self.measures))
-        is_used = np.bincount(self.outcomes.ravel() - first) > 0
+        is_used = np.zeros(len(self.measures), bool)
+        is_used[self.outcomes] = True
         places = np.cumsum(is_used, dtype=np.int32) - 1
-        return self._replace(
-            outcomes=places[self.outcomes - first], measures=self.measures[first + np.flatnonzero(is_used)]
-        )
-
-    @classmethod
-    def joined(cls, batches: Sequence[Self]) -> Self:
-        whole = cls._make(map(np.concatenate, zip(*batches, strict=True)))
-        offsets = np.cumsum([0, *(len(batch.measures) for batch in batches[:-1])], dtype=np.int32)
-        whole.outcomes[:] += np.repeat(offsets, [batch.size for batch in batches])[:, None]
-        return whole
+        return self._replace(outcomes=places[self.outcomes], measures=self.measures[is_used])
 
 
 def steps_of(n_pairs: int, n_fields: int) -> list[slice]:

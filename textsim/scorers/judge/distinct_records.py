@@ -11,8 +11,9 @@ from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.runs import numbered_rows
 from textsim.runtime.work import Work
 from textsim.scorers.judge.cells import CellReader, CellWords, FieldCells
-from textsim.scorers.judge.lexicon import BLANK, Lexicon
+from textsim.scorers.judge.lexicon import Lexicon
 from textsim.scorers.judge.records import Records
+from textsim.scorers.judge.word_alignment import BLANK
 from textsim.text.tokenizer import Tokenizer
 
 CellsByColumn = Mapping[str, Sequence[str]]

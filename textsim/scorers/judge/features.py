@@ -45,8 +45,8 @@ class Features(NamedTuple):
 
 
 def features_of(comparisons: Comparisons, of_levels: Singles, of_pairs: Sequence[Column]) -> Features:
-    """Put the parts together."""
-    *_, levels, outcomes, measures = comparisons.trimmed()
+    """Put the parts together. Some pair must have each of the outcomes."""
+    *_, levels, outcomes, measures = comparisons
     level_rows = np.empty(len(measures), np.int64)
     level_rows[outcomes] = levels + len(Level) * np.arange(levels.shape[1])
     shares = measures * np.float32(1 / words.FULL)

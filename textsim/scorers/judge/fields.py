@@ -10,8 +10,8 @@ from textsim.runtime.work import Work
 from textsim.scorers.judge.blocking import Neighbours
 from textsim.scorers.judge.comparisons import WORDY_KINDS
 from textsim.scorers.judge.distinct_records import CellsByColumn, DistinctRecords, Field
-from textsim.scorers.judge.lexicon import BLANK
 from textsim.scorers.judge.records import Records
+from textsim.scorers.judge.word_alignment import BLANK
 from textsim.tables.names import plain_name
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.collection import Sparse
@@ -49,7 +49,7 @@ def align_columns(tables: Sequence[CellsByColumn], work: Work | None = None, at_
     apart = [Field(name, None) for name in left] + [Field(None, name) for name in right]
     rows = DistinctRecords.of(tables, apart, Tokenizer(fold=True), work).records
     sample = rows.left[:: 1 + rows.n_left // SAMPLE_ROWS].copy()
-    nearest = Neighbours(rows.vectors(), rows.right, work).nearest(sample, 1, 1, 0)[0]
+    nearest = Neighbours(rows.vectors(work), rows.right, work).nearest(sample, 1).pairs(1)
     likely = nearest.where(np.argsort(-nearest.score, kind="stable")[: (nearest.size + 2) // 3])
     vectors = unit_rows(rows.value_vectors())
     ours, theirs = rows.values[likely.left, : len(left)], rows.values[likely.right, len(left) :]

@@ -8,8 +8,9 @@ import numpy as np
 from textsim.errors import InputError
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.runs import pairs_within_runs, places_in_runs
+from textsim.runtime.work import Work
 from textsim.scorers.judge.blocking import block
-from textsim.scorers.judge.classifier import Classifier, estimate_table_rates
+from textsim.scorers.judge.classifier import Classifier, Guess, estimate_table_rates
 from textsim.scorers.judge.distinct_records import CellsByColumn, DistinctRecords, Field
 from textsim.scorers.judge.entry import heeds
 from textsim.scorers.judge.fields import align_columns
@@ -17,6 +18,7 @@ from textsim.scorers.judge.graph_features import MOST_ONWARD
 from textsim.scorers.judge.judge import Judge
 from textsim.scorers.judge.meaning import Meaning
 from textsim.scorers.judge.model import Model, shipped
+from textsim.scorers.judge.pair_keys import rows_of
 from textsim.scorers.judge.precedents import Precedents
 from textsim.scorers.judge.predictions import Predictions
 from textsim.scorers.judge.prose import Prose
@@ -46,37 +48,39 @@ def fit_judge(sides: Sides, settings: Settings) -> JudgeScorer:
     distinct = DistinctRecords.of(tables, fields, _tokenizer(settings), work)
     records = distinct.records
 
-    candidates = block(records, work, _rows_to_search(sides, distinct))
-    table_rates = model.table_rates or estimate_table_rates(records, candidates)
-    classifier = Classifier(
-        records, candidates.context, table_rates, work, _earlier_links(sides, distinct, candidates.pairs)
-    )
-    guess = classifier.first_guess(model.pairwise, candidates)
-    del candidates
+    classifier, guess = _first_guess(sides, distinct, model, work)
     graph = classifier.graph(guess.links)
     guessed_rates = model.guessed_rates or classifier.estimate_rates(guess, graph)
     log_odds = classifier.collective(model.collective, guess, graph, guessed_rates)
     log_odds += ABUNDANCE * (guessed_rates.duplicate_share - USUAL_SHARE[records.crossed])
 
-    comparisons = guess.comparisons
+    compared, pairs = guess.compared, guess.compared.pairs
     adjustments: list[Adjustment] = [] if records.crossed else [Rivals.of(graph, guess.links, log_odds, work)]
-    del graph
+    del graph, guess
     if sides.sources is not None and not records.crossed:
-        adjustments.append(Sources.of(sides.sources, distinct.distinct_row, comparisons, log_odds))
-    if settings.model is not None and comparisons.size:
-        vectors, are_near = _meaning_vectors(sides, distinct, settings), classifier.context.are_near(*comparisons[:3])
-        adjustments.append(Meaning.of(vectors, comparisons, are_near, settings.blend))
+        adjustments.append(Sources.of(sides.sources, distinct.distinct_row, pairs, log_odds))
+    if settings.model is not None and pairs.size:
+        vectors, are_near = _meaning_vectors(sides, distinct, settings), classifier.context.are_near(*pairs)
+        adjustments.append(Meaning.of(vectors, pairs, are_near, settings.blend))
     log_odds += sum(each.weights for each in adjustments)
     # Those are independent. Each of the next two sets a ceiling, and so must see the log-odds so far.
-    adjustments.append(Precedents.of(records, fields, comparisons, log_odds, model.guessed_rates))
+    adjustments.append(Precedents.of(records, fields, compared, log_odds, model.guessed_rates))
     log_odds += adjustments[-1].weights
     if sides.docs.prose:
-        adjustments.append(Prose.of(sides, distinct, comparisons, log_odds, _tokenizer(settings)))
+        adjustments.append(Prose.of(sides, distinct, pairs, log_odds, _tokenizer(settings)))
         log_odds += adjustments[-1].weights
 
-    learnt = model._replace(fields=tuple(fields), table_rates=table_rates, guessed_rates=guessed_rates)
-    predictions = Predictions(records, comparisons, log_odds, model.correction)
+    learnt = model._replace(fields=tuple(fields), table_rates=classifier.rates, guessed_rates=guessed_rates)
+    predictions = Predictions(records, compared, log_odds, model.correction)
     return JudgeScorer(sides, distinct, learnt, predictions, adjustments, _coincidences(sides, distinct), work)
+
+
+def _first_guess(sides: Sides, distinct: DistinctRecords, model: Model, work: Work) -> tuple[Classifier, Guess]:
+    records = distinct.records
+    candidates = block(records, work, _rows_to_search(sides, distinct))
+    rates = model.table_rates or estimate_table_rates(records, candidates)
+    classifier = Classifier(records, candidates.context, rates, work, _earlier_links(sides, distinct, candidates.keys))
+    return classifier, classifier.first_guess(model.pairwise, candidates)
 
 
 def _model_for(sides: Sides, settings: Settings) -> Model:
@@ -100,13 +104,13 @@ def _rows_to_search(sides: Sides, distinct: DistinctRecords) -> Positions | None
     return np.union1d(distinct.distinct_row[sides.earlier_groups < 0], sample)
 
 
-def _earlier_links(sides: Sides, distinct: DistinctRecords, candidates: Found) -> Found:
+def _earlier_links(sides: Sides, distinct: DistinctRecords, candidates: Positions) -> Found:
     """The pairs within each earlier group that has a row among the candidates."""
     if sides.earlier_groups is None or distinct.records.crossed:
         return NOTHING
     group = np.full(len(distinct.records), -1)
     np.maximum.at(group, distinct.distinct_row, sides.earlier_groups)
-    rows = np.flatnonzero((group >= 0) & np.isin(group, group[np.r_[candidates.left, candidates.right]]))
+    rows = np.flatnonzero((group >= 0) & np.isin(group, group[np.concatenate(rows_of(candidates))]))
     rows = rows[np.argsort(group[rows], kind="stable")]
     rows = rows[places_in_runs(group[rows]) < MOST_ONWARD]
     left, right = pairs_within_runs(group[rows])

@@ -18,8 +18,6 @@ from textsim.scorers.judge.word_alignment import CODE, NUMBER, WORD, Lists
 from textsim.text.folding import jamo_table
 from textsim.vectors.collection import Sparse
 
-BLANK = 0
-"""The number of the value that has no word."""
 LONGEST_SPELLING = 128
 
 _SHORT_NUMBER = re.compile(r"-?\d{1,4}(\.\d+)?\D{0,3}|.{1,4}")

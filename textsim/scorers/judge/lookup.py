@@ -9,8 +9,9 @@ from scipy import sparse
 
 from textsim.runtime.arrays import Floats, Positions
 from textsim.runtime.work import weighed_slices
-from textsim.search.found import Found, Search, best_of, joined
+from textsim.search.found import Found, Search, best_of
 from textsim.vectors.collection import Sparse
+from textsim.vectors.rows import spread
 
 PAIRS_A_BATCH = 1 << 20
 
@@ -24,22 +25,29 @@ class Lookup:
     n_distinct: int
 
     @cached_property
-    def matrix(self) -> Sparse:
-        every_row = np.arange(self.n_distinct)
-        cells = joined([self.judged, self.judged.swapped(), Found(every_row, every_row, np.ones(self.n_distinct))])
-        return sparse.csr_array((cells.score, (cells.left, cells.right)), shape=(self.n_distinct,) * 2)
+    def upward(self) -> Sparse:
+        """Each pair once, in its lower row."""
+        ends = tuple(end.astype(np.int32) for end in self.judged[:2])
+        return sparse.csr_array((self.judged.score, ends), shape=(self.n_distinct,) * 2)
 
     def score(self, left: Positions, right: Positions) -> Floats:
         if not len(left):
             return np.empty(0)
-        return np.asarray(self.matrix[self.distinct_row[left], self.distinct_row[right]])
+        a, b = self.distinct_row[left], self.distinct_row[right]
+        return np.asarray(self.upward[np.minimum(a, b), np.maximum(a, b)] + (a == b))
 
     def grid(self, left: Positions, right: Positions) -> Floats:
-        partners = self.matrix[self.distinct_row[left]].tocoo()
-        wanted, column_of = np.unique(self.distinct_row[right], return_inverse=True)
-        is_wanted = np.isin(partners.col, wanted)
-        grid = np.zeros((len(left), len(wanted)))
-        grid[partners.row[is_wanted], np.searchsorted(wanted, partners.col[is_wanted])] = partners.data[is_wanted]
+        a, b = self.distinct_row[left], self.distinct_row[right]
+        return np.asarray(self._from_lower(a, b) + self._from_lower(b, a).T + (a[:, None] == b))
+
+    def _from_lower(self, rows: Positions, columns: Positions) -> Floats:
+        """SciPy's own choice of columns takes a step for each column of the matrix."""
+        partners = self.upward[rows]
+        wanted, column_of = np.unique(columns, return_inverse=True)
+        is_wanted = np.isin(partners.indices, wanted)
+        down = spread(partners, np.arange(len(rows)))[is_wanted]
+        grid = np.zeros((len(rows), len(wanted)))
+        grid[down, np.searchsorted(wanted, partners.indices[is_wanted])] = partners.data[is_wanted]
         return grid[:, column_of]
 
 
@@ -47,9 +55,9 @@ class LookupSearch(Search):
     """Every pair of copies of a judged pair that reaches the floor."""
 
     def __init__(self, lookup: Lookup, floor: float) -> None:
-        self.distinct_row, self.matrix = lookup.distinct_row, lookup.matrix.copy()
-        self.matrix.data[self.matrix.data < floor] = 0
-        self.matrix.eliminate_zeros()
+        upward = lookup.upward.multiply(lookup.upward >= floor) if floor > 0 else lookup.upward
+        self.distinct_row = lookup.distinct_row
+        self.matrix = upward + upward.T + sparse.eye_array(lookup.n_distinct, format="csr")
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
         partners = left if right is None else right

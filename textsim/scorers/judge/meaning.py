@@ -8,8 +8,8 @@ import numpy as np
 from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats, Mask, Positions
 from textsim.runtime.work import even_slices
-from textsim.scorers.judge.comparisons import Comparisons
 from textsim.scorers.judge.explain import of_whole_rows
+from textsim.search.found import Found
 
 USUAL_BLEND = 0.3
 FULL_WEIGHT = 1.2
@@ -29,9 +29,9 @@ class Meaning:
     cosines: Floats
 
     @classmethod
-    def of(cls, vectors: Floats, comparisons: Comparisons, are_near: Mask, blend: float | None) -> Self:
+    def of(cls, vectors: Floats, pairs: Found, are_near: Mask, blend: float | None) -> Self:
         """``vectors`` has a unit vector for each distinct row."""
-        left, right, wording = comparisons[:3]
+        left, right, wording = pairs
         cosines = _cosines(vectors, left, right)
         # Two anchors keep the line defined, and sensible, in a table of a few rows.
         near_wording, near_cosines = np.r_[wording[are_near], 0, 1], np.r_[cosines[are_near], 0.3, 1]

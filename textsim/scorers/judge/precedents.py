@@ -6,15 +6,17 @@ nothing to go by, and then the safe answer is that the difference was meant.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
 from textsim.metrics.explanation import Evidence
-from textsim.runtime.arrays import Floats, Mask, Positions
+from textsim.runtime.arrays import Array, Floats, Mask, Positions
 from textsim.scorers.judge import word_alignment as words
 from textsim.scorers.judge.agreement_rates import NOISE, GuessedRates
+from textsim.scorers.judge.compared_pairs import ComparedPairs
 from textsim.scorers.judge.comparisons import REWRITTEN, SHARED_CODE, WORDY_KINDS, Bytes, Comparisons, Level
 from textsim.scorers.judge.distinct_records import Field
 from textsim.scorers.judge.explain import of_whole_rows
@@ -30,6 +32,8 @@ SURENESS = 6
 """A pair's vote is its probability to this power, so that only sure pairs count for much."""
 MUCH_SHARED = 0.55 * words.FULL
 """Cells that share this much, which is about three rare words, may each have a word of their own."""
+SOME, MEANT = 1, 2
+"""How two cells differ: in any way that is more than noise, or in one that needs a precedent."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,7 @@ class Precedents:
     """``deciding`` has, for each pair, the field in which its difference is the least usual."""
 
     weights: Floats
-    deciding: Positions
+    deciding: Array
     fields: Sequence[Field]
 
     @classmethod
@@ -45,27 +49,25 @@ class Precedents:
         cls,
         records: Records,
         fields: Sequence[Field],
-        comparisons: Comparisons,
+        compared: ComparedPairs,
         log_odds: Floats,
         saved: GuessedRates | None,
     ) -> Self:
         """``saved`` has the duplicates that a saved judge has seen, which are precedents too."""
-        places = np.flatnonzero(log_odds > WITHOUT_PRECEDENT)
-        likely = comparisons.where(places)
-        shows_noise = ((NOISE > 0)[likely.levels] | (likely.measure(REWRITTEN) > 0)).any(axis=1)
+        read = partial(_differences, [column.kind for column in records.columns], records.crossed)
+        is_likely = log_odds > WITHOUT_PRECEDENT
+        shows_noise, differences = map(np.concatenate, zip(*compared.map(read, is_likely), strict=True))
+        places = np.flatnonzero(is_likely)
         votes = expit(log_odds[places]) ** SURENESS * shows_noise  # a series of orders shows none
         seen = np.zeros(records.n_fields) if saved is None else saved.duplicates.counts[:, : Level.MOVED].sum(axis=1)
-        lack, deciding = np.zeros(len(places)), np.zeros(len(log_odds), np.int64)
-        for field, levels in enumerate(likely.levels.T):
-            differ = np.flatnonzero(levels <= Level.SLIP)
-            precedents = (
-                _of_other_rows(likely.left[differ], likely.right[differ], votes[differ], len(records)) + seen[field]
-            )
+        lack, deciding = np.zeros(len(places)), np.zeros(len(log_odds), np.min_scalar_type(records.n_fields))
+        for field, difference in enumerate(differences.T):
+            differ = np.flatnonzero(difference)
+            left, right = (end[places[differ]] for end in compared.pairs[:2])
+            precedents = _of_other_rows(left, right, votes[differ], len(records)) + seen[field]
             enough = max(ENOUGH, SURE_SHARE * np.count_nonzero(votes[differ] > 0.5**SURENESS))
             own_lack = np.clip(1 - precedents * (records.n_fields > 1) / enough, 0, 1)
-            worse = np.flatnonzero(own_lack > lack[differ])
-            measures = likely.measures[likely.outcomes[differ[worse], field]]
-            worse = worse[_are_meant(records, field, levels[differ[worse]], measures)]
+            worse = (own_lack > lack[differ]) & (difference[differ] == MEANT)
             lack[differ[worse]], deciding[places[differ[worse]]] = own_lack[worse], field
 
         weights = np.zeros(len(log_odds))
@@ -84,18 +86,32 @@ def _of_other_rows(left: Positions, right: Positions, votes: Floats, n_rows: int
     return np.asarray(votes.sum() - by_row[left] - by_row[right] + votes)
 
 
-def _are_meant(records: Records, field: int, levels: Bytes, measures: Bytes) -> Mask:
-    """For some pairs of cells in one field, whether they differ in a way that needs a precedent.
+def _differences(kinds: Sequence[str], crossed: bool, comparisons: Comparisons, chosen: Mask) -> tuple[Mask, Bytes]:
+    """For the chosen pairs, whether each shows noise; and by field, 0, ``SOME`` or ``MEANT``."""
+    *_, levels, outcomes, measures = comparisons
+    level, field = np.zeros(len(measures), np.uint8), np.zeros(len(measures), np.int32)
+    level[outcomes], field[outcomes] = levels, np.arange(len(kinds))
+    is_noise = (NOISE[level] > 0) | (measures[:, REWRITTEN] > 0)
+    difference = np.where(_are_meant(kinds, crossed, field, level, measures), MEANT, SOME) * (level <= Level.SLIP)
+    return np.asarray(is_noise[outcomes[chosen]].any(axis=1)), difference.astype(np.uint8)[outcomes[chosen]]
+
+
+def _are_meant(kinds: Sequence[str], crossed: bool, fields: Array, levels: Bytes, measures: Bytes) -> Mask:
+    """For some outcomes, whether the cells differ in a way that needs a precedent.
 
     Two tables come from two hands, so between them only a deciding word or number does.
     """
-    kind, shares_no_code = records.columns[field].kind, measures[:, SHARED_CODE] == 0
+
+    def are_of(*wanted: str) -> Mask:
+        return np.asarray(np.array([kind in wanted for kind in kinds])[fields])
+
+    shares_no_code = measures[:, SHARED_CODE] == 0
     shares_little = shares_no_code & (measures[:, words.SHARED_WEIGHT] < MUCH_SHARED)
     are_meant = (levels == Level.CONFLICT) & shares_no_code
-    if records.n_fields == 1:
-        return np.asarray((are_meant & shares_little) | ((levels <= Level.SLIP) & (kind not in WORDY_KINDS)))
-    if not records.crossed:
+    if len(kinds) == 1:
+        return np.asarray((are_meant & shares_little) | ((levels <= Level.SLIP) & ~are_of(*WORDY_KINDS)))
+    if not crossed:
         are_meant |= (levels <= Level.OTHER_WORD) & shares_little
-        are_meant |= (levels == Level.NEAR) & (kind != "coordinate")
-        are_meant |= (levels == Level.SLIP) & (kind in ("date", "number", "quantity"))
+        are_meant |= (levels == Level.NEAR) & ~are_of("coordinate")
+        are_meant |= (levels == Level.SLIP) & are_of("date", "number", "quantity")
     return np.asarray(are_meant & (measures[:, words.MOVED_SHARE] < words.FULL / 2))

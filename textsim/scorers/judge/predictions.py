@@ -10,9 +10,11 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.scorers.judge.comparisons import Comparisons, Level, steps_of
+from textsim.scorers.judge.compared_pairs import ComparedPairs
+from textsim.scorers.judge.comparisons import Level, compare
 from textsim.scorers.judge.entry import THRESHOLD
 from textsim.scorers.judge.learning import Lesson, traits_of
+from textsim.scorers.judge.pair_keys import keys_of
 from textsim.scorers.judge.records import Records
 from textsim.search.found import Found, top
 
@@ -22,6 +24,7 @@ TEMPER = 1.5
 """The networks are too sure on a table unlike those they were fitted on, so doubt reaches this much further."""
 FAINT = 1e-3
 """A pair under this probability is not worth a question."""
+AGREEING = Level.EQUAL, Level.BOTH_BLANK
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +32,7 @@ class Predictions:
     """``correction`` has a weight for each trait of a pair, and adds to the networks' log-odds."""
 
     records: Records
-    comparisons: Comparisons
+    compared: ComparedPairs
     untaught_log_odds: Floats
     correction: Floats | None = None
     answered: Positions = field(default_factory=lambda: np.empty(0, np.int64))
@@ -39,22 +42,21 @@ class Predictions:
 
     @cached_property
     def log_odds(self) -> Floats:
-        if self.correction is None:
+        if (correction := self.correction) is None:
             return self.untaught_log_odds
-        steps = steps_of(self.comparisons.size, self.records.n_fields)
-        corrections = ((self._traits(some) * self.correction).sum(axis=1) for some in steps)
-        return np.asarray(self.untaught_log_odds + np.concatenate([*corrections]))
+        steps = self.compared.map(lambda *step: (traits_of(*step) * correction).sum(axis=1), self.untaught_log_odds)
+        return np.asarray(self.untaught_log_odds + np.concatenate(steps))
 
     @cached_property
     def probabilities(self) -> Found:
         """Rows of two tables that are equal in every field are as sure as copies within one."""
-        left, right = self.comparisons[:2]
-        return Found(left, right, np.where(self._are_equal, 1.0, expit(self.log_odds)))
+        probabilities = expit(self.log_odds)
+        probabilities[self._are_equal] = 1
+        return self.compared.pairs._replace(score=probabilities)
 
     def places_of(self, left: Positions, right: Positions) -> tuple[Positions, Mask]:
         """Where some pairs stand among the judged ones, and whether they do."""
-        wanted = np.minimum(left, right) * len(self.records) + np.maximum(left, right)
-        keys = np.append(self.comparisons.left * len(self.records) + self.comparisons.right, len(self.records) ** 2)
+        wanted, keys = keys_of(left, right), np.append(keys_of(*self.compared.pairs[:2]), np.iinfo(np.int64).max)
         in_order = np.argsort(keys, kind="stable")
         places = in_order[np.searchsorted(keys, wanted, sorter=in_order)]
         return places, keys[places] == wanted
@@ -77,8 +79,10 @@ class Predictions:
 
     @cached_property
     def _are_equal(self) -> Mask:
-        levels = self.comparisons.levels
-        return np.asarray(((levels == Level.EQUAL) | (levels == Level.BOTH_BLANK)).all(axis=1) & self.records.crossed)
+        if not self.records.crossed:
+            return np.zeros(self.compared.pairs.size, bool)
+        steps = self.compared.map(lambda some, _: np.isin(some.levels, AGREEING).all(axis=1), self.untaught_log_odds)
+        return np.concatenate(steps)
 
     @cached_property
     def _prior(self) -> Lesson:
@@ -106,5 +110,6 @@ class Predictions:
         tree = minimum_spanning_tree(sparse.csr_array((2 - pairs.score, ends), shape=(n_rows, n_rows))).tocoo()
         return self.places_of(tree.row.astype(np.int64), tree.col.astype(np.int64))[0]
 
-    def _traits(self, some: slice | Positions) -> Floats:
-        return traits_of(self.comparisons.where(some), self.untaught_log_odds[some])
+    def _traits(self, places: Positions) -> Floats:
+        """To compare a few pairs again is quicker than to pick them out of all the steps."""
+        return traits_of(compare(self.records, self.compared.pairs.where(places)), self.untaught_log_odds[places])

@@ -7,9 +7,9 @@ import numpy as np
 
 from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats
-from textsim.scorers.judge.comparisons import Comparisons
 from textsim.scorers.judge.distinct_records import DistinctRecords
 from textsim.scorers.judge.explain import of_whole_rows
+from textsim.search.found import Found
 from textsim.settings import AUTO
 from textsim.text.tokenizer import Tokenizer
 from textsim.vectors.sides import Sides
@@ -28,12 +28,10 @@ class Prose:
     reasons: dict[int, str]
 
     @classmethod
-    def of(
-        cls, sides: Sides, distinct: DistinctRecords, comparisons: Comparisons, log_odds: Floats, tokenizer: Tokenizer
-    ) -> Self:
+    def of(cls, sides: Sides, distinct: DistinctRecords, judged: Found, log_odds: Floats, tokenizer: Tokenizer) -> Self:
         """Read the likely pairs in each of the verified columns. A blank cell is unknown, and so no difference."""
         places, reasons = np.flatnonzero(log_odds > WORTH_READING), {}
-        pairs = np.sort([distinct.first_copy[end[places]] for end in (comparisons.left, comparisons.right)], axis=0)
+        pairs = np.sort([distinct.first_copy[end[places]] for end in (judged.left, judged.right)], axis=0)
         keepers, rows = pairs.tolist() if len(list(sides)) == 1 else pairs[::-1].tolist()
         for field in distinct.fields:
             if field.left not in sides.docs.prose or None in field[: len(list(sides))]:

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.scorers.judge.lexicon import BLANK, Lexicon, as_marks
-from textsim.scorers.judge.word_alignment import FULL, Terms
+from textsim.runtime.work import Work, even_slices
+from textsim.scorers.judge.lexicon import Lexicon, as_marks
+from textsim.scorers.judge.word_alignment import BLANK, FULL, Terms
+from textsim.tuning import tuning
 from textsim.values import ColumnValues
 from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import document_frequencies, rarity_order, row_squares, spread, with_values
@@ -100,16 +102,21 @@ class Records:
         order = rarity_order(np.r_[gram_counts.astype(np.int64), self.terms.counts])
         return with_values(terms, weights[terms.indices])[:, order]
 
-    def vectors(self) -> Sparse:
+    def vectors(self, work: Work) -> Sparse:
         """A unit vector for each row, in which a short cell still counts and a long one does not drown the rest."""
         of_values = self.value_vectors()
         lengths = np.maximum(np.sqrt(row_squares(of_values)), 1e-6)
         wanted_lengths = np.sqrt(np.minimum(lengths, FULL_CELL) * np.minimum(1, 2 * FULL_CELL / lengths))
-        scales = (wanted_lengths / lengths)[self.values] * np.sqrt(self.field_weights)
-        vectors = self._cells(scales) @ of_values
-        vectors.data /= spread(vectors, np.maximum(np.sqrt(row_squares(vectors)), 1e-12).astype(np.float32))
-        vectors.sort_indices()
-        return vectors
+        cells = self._cells((wanted_lengths / lengths)[self.values] * np.sqrt(self.field_weights))
+
+        def of_rows(rows: slice) -> Sparse:
+            vectors = cells[rows] @ of_values
+            vectors.data /= spread(vectors, np.maximum(np.sqrt(row_squares(vectors)), 1e-12).astype(np.float32))
+            vectors.sort_indices()
+            return vectors
+
+        steps = even_slices(len(self), tuning.step_size // 64 or 1) or [slice(0, 0)]
+        return sparse.vstack(list(work.map(of_rows, steps)), format="csr")
 
     def _words(self) -> Sparse:
         return self._cells(self.filled) @ self.lexicon.words_of_value

@@ -17,7 +17,6 @@ from textsim.scorers.judge.explain import of_whole_rows
 from textsim.scorers.judge.graph_features import Graph
 from textsim.search.found import Found
 from textsim.tuning import tuning
-from textsim.vectors.rows import row_peaks
 
 PENALTY = 3.0
 """The log-odds that a pair loses if both rivals are certain, and well ahead of it."""
@@ -42,7 +41,7 @@ class Rivals:
             places = part.start + np.flatnonzero(log_odds[part] > SURELY_APART)
             some = pairs.where(places)
             rival = np.minimum(*graph.rivals(some))
-            closest = np.maximum(some.score, row_peaks(graph.through_others(some)))
+            closest = np.maximum(some.score, graph.through_others(some)[1])
             loss = PENALTY * rival**4 * (_log_odds(rival) - _log_odds(closest) - SMALL_LEAD).clip(0, 1)
             loss = np.minimum(loss, log_odds[places] - SURELY_APART)
             weights[places] = np.where(loss >= WORTH_A_MENTION, -loss, 0)

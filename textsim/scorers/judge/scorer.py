@@ -88,7 +88,7 @@ class JudgeScorer(Scorer):
     def look_alikes(self) -> Found:
         """The pairs that look alike, with their probabilities. Which of them stay apart is for the grouping to say."""
         pairs = self.predictions.probabilities
-        are_alike = (self.predictions.comparisons.cosine >= ALIKE_COSINE) | (pairs.score >= ALIKE_PROBABILITY)
+        are_alike = (self.predictions.compared.pairs.score >= ALIKE_COSINE) | (pairs.score >= ALIKE_PROBABILITY)
         firsts = self.distinct.first_copy[self.distinct.distinct_row[self.coincidences]]
         by_chance = Found(firsts, self.coincidences, np.zeros(len(firsts)))
         return joined([self._of_call(pairs.where(are_alike)), by_chance]).upward()

@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from textsim.metrics.explanation import Evidence
 from textsim.runtime.arrays import Floats, Positions
-from textsim.scorers.judge.comparisons import Comparisons
 from textsim.scorers.judge.explain import of_whole_rows
+from textsim.search.found import Found
 
 SEVERAL = -1
 PRIOR_PAIRS = 3
@@ -23,12 +23,12 @@ class Sources:
     weights: Floats
 
     @classmethod
-    def of(cls, sources: Positions, distinct_row: Positions, comparisons: Comparisons, log_odds: Floats) -> Self:
+    def of(cls, sources: Positions, distinct_row: Positions, pairs: Found, log_odds: Floats) -> Self:
         """``sources`` and ``distinct_row`` have an entry for each row of the call."""
         sizes, of_distinct = np.bincount(sources), np.empty(distinct_row.max(initial=-1) + 1, np.int64)
         of_distinct[distinct_row] = sources
         of_distinct[distinct_row[of_distinct[distinct_row] != sources]] = SEVERAL
-        ours, theirs = of_distinct[comparisons.left], of_distinct[comparisons.right]
+        ours, theirs = of_distinct[pairs.left], of_distinct[pairs.right]
         is_known = (ours != SEVERAL) & (theirs != SEVERAL)
         is_within, is_across, sure = is_known & (ours == theirs), is_known & (ours != theirs), expit(log_odds) ** 2
 

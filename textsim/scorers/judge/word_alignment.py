@@ -13,6 +13,8 @@ from textsim.runtime.jit import Array
 Lists = tuple[Array, Array]
 """Where each list starts, and the items of all of them."""
 
+BLANK = 0
+"""The number of the value that has no word."""
 WORD, NUMBER, CODE = range(3)
 OWN, RESEMBLING, MOVED, ABBREVIATED, MISSPELT, SHARED = range(6)
 (
@@ -45,39 +47,42 @@ class Terms(NamedTuple):
 def align(terms: Terms, left: Array, right: Array, longest_row: int, measures: Array) -> None:
     """Fill in the ``WORD_MEASURES`` of each pair and field. Scratch arrays hold the left row, then the right."""
     n_fields = terms.values.shape[1]
-    words, states = np.zeros((2, longest_row), np.int32), np.zeros((2, longest_row), np.uint8)
+    words, states = np.zeros((2, longest_row), np.uint32), np.zeros((2, longest_row), np.uint8)
     bounds, marks = np.zeros((2, n_fields + 1), np.int64), np.zeros(len(terms.rarity), np.uint8)
-    loose, edits = np.zeros((2, 2, longest_row), np.int64), np.zeros((3, LONGEST_WORD + 1), np.int64)
+    loose, edits = np.zeros((2, 4, longest_row), np.int64), np.zeros((3, LONGEST_WORD + 1), np.int64)
     sums = np.zeros((2, 8))
+    values, sorts, rarity = terms.values, terms.sorts, terms.rarity
     for pair in range(len(left)):
-        _lay_out(terms.values[left[pair]], terms.words_of_value, words[0], bounds[0])
-        _lay_out(terms.values[right[pair]], terms.words_of_value, words[1], bounds[1])
-        states[0, : bounds[0, -1]] = OWN
-        states[1, : bounds[1, -1]] = OWN
+        ours, theirs = left[pair], right[pair]
+        if pair == 0 or ours != left[pair - 1]:
+            _lay_out(values, ours, terms.words_of_value, 0, words, bounds)
+        _lay_out(values, theirs, terms.words_of_value, 1, words, bounds)
         for field in range(n_fields):
-            if terms.values[left[pair], field] == terms.values[right[pair], field]:
-                states[0, bounds[0, field] : bounds[0, field + 1]] = SHARED
-                states[1, bounds[1, field] : bounds[1, field + 1]] = SHARED
-            else:
-                _mark_equal(terms.sorts, words, bounds, field, field + 1, marks, states, SHARED)
-                _mark_joined(terms.letters_of_word, terms.sorts, words, bounds, field, states)
+            is_equal = values[ours, field] == values[theirs, field]
+            for side in range(2):
+                for at in range(bounds[side, field], bounds[side, field + 1]):
+                    states[side, at] = SHARED if is_equal else OWN
+            if not is_equal and values[ours, field] != BLANK and values[theirs, field] != BLANK:
+                _mark_equal(sorts, words, bounds, field, field + 1, marks, states, SHARED)
+                _mark_joined(terms.letters_of_word, sorts, words, bounds, field, states)
         _mark_similar(terms, words, bounds, states, loose, edits)
-        _mark_equal(terms.sorts, words, bounds, 0, n_fields, marks, states, MOVED)
+        _mark_equal(sorts, words, bounds, 0, n_fields, marks, states, MOVED)
         for field in range(n_fields):
-            if bounds[0, field] < bounds[0, field + 1] or bounds[1, field] < bounds[1, field + 1]:
-                out = measures[pair, field]
-                _measure(terms.sorts, terms.rarity, terms.lengths, words, bounds, field, states, sums, out)
+            if values[ours, field] != values[theirs, field]:
+                _measure(sorts, rarity, terms.lengths, words, bounds, field, states, sums, measures[pair, field])
+            else:
+                _measure_equal(sorts, rarity, words, bounds, field, measures[pair, field])
 
 
-def _lay_out(values: Array, words_of_value: Lists, words: Array, bounds: Array) -> None:
+def _lay_out(values: Array, row: int, words_of_value: Lists, side: int, words: Array, bounds: Array) -> None:
     """Write a row's words one after another, and where each cell's begin."""
     starts, items = words_of_value
     size = 0
-    for field in range(len(values)):
-        for at in range(starts[values[field]], starts[values[field] + 1]):
-            words[size] = items[at]
+    for field in range(values.shape[1]):
+        for at in range(starts[values[row, field]], starts[values[row, field] + 1]):
+            words[side, size] = items[at]
             size += 1
-        bounds[field + 1] = size
+        bounds[side, field + 1] = size
 
 
 def _mark_equal(
@@ -119,7 +124,8 @@ def _mark_joined(letters_of_word: Lists, sorts: Array, words: Array, bounds: Arr
                     place, part = place + size, part + 1
                 if place == starts[word + 1]:
                     states[side, at] = SHARED
-                    states[other, first:part] = SHARED
+                    for each in range(first, part):
+                        states[other, each] = SHARED
                     break
 
 
@@ -131,22 +137,26 @@ def _common_start(letters: Array, a: int, b: int, most: int) -> int:
 
 
 def _mark_similar(terms: Terms, words: Array, bounds: Array, states: Array, loose: Array, edits: Array) -> None:
-    """Compare each unshared word of one row with each of the other. ``loose`` gets their places and fields."""
-    n_left, n_right = _list_loose(bounds[0], states[0], loose[0]), _list_loose(bounds[1], states[1], loose[1])
-    (starts, letters), masks, sorts, counts = terms.letters_of_word, terms.letter_masks, terms.sorts, terms.counts
+    """Compare each unshared word of one row with each of the other."""
+    n_left = _list_loose(terms, 0, words, bounds, states, loose)
+    n_right = _list_loose(terms, 1, words, bounds, states, loose)
+    (starts, letters), sorts, counts = terms.letters_of_word, terms.sorts, terms.counts
     for i in range(n_left):
-        at, field = loose[0, 0, i], loose[0, 1, i]
+        at, field, mask, initial = loose[0, 0, i], loose[0, 1, i], loose[0, 2, i], loose[0, 3, i]
         for j in range(n_right):
-            other_at, in_one_field = loose[1, 0, j], loose[1, 1, j] == field
+            other_at, in_one_field, other_mask = loose[1, 0, j], loose[1, 1, j] == field, loose[1, 2, j]
+            fewest_edits = _fewest_edits(mask, other_mask)
+            begins_alike = in_one_field & (initial == loose[1, 3, j])
+            may_be_inside = (mask & other_mask == mask) | (mask & other_mask == other_mask)
+            if (fewest_edits > 2) & (not may_be_inside) & (not begins_alike):
+                continue
             a, b = words[0, at], words[1, other_at]
+            if a == b:
+                continue
             if starts[a + 1] - starts[a] > starts[b + 1] - starts[b]:
                 a, b = b, a
-            lacking = masks[a] & ~masks[b]
-            lacking &= lacking - 1
-            begins_alike = in_one_field and letters[starts[a]] == letters[starts[b]]
-            if a == b or sorts[a] == NUMBER or sorts[b] == NUMBER or (lacking & (lacking - 1) and not begins_alike):
-                continue
-            state = _relation(starts, letters, a, b, sorts[a] == CODE or sorts[b] == CODE, in_one_field, edits)
+            is_code = sorts[a] == CODE or sorts[b] == CODE
+            state = _relation(starts, letters, a, b, is_code, in_one_field, fewest_edits, edits)
             rarer, commoner = min(counts[a], counts[b]), max(counts[a], counts[b])
             if state == MISSPELT and rarer > 2 and 8 * rarer > commoner:  # the table knows both spellings well
                 state = RESEMBLING
@@ -156,18 +166,32 @@ def _mark_similar(terms: Terms, words: Array, bounds: Array, states: Array, loos
             states[1, other_at] = max(states[1, other_at], state)
 
 
-def _list_loose(bounds: Array, states: Array, loose: Array) -> int:
-    size = 0
-    for field in range(len(bounds) - 1):
-        room = size + MOST_WORDS
-        for at in range(bounds[field], bounds[field + 1]):
-            if states[at] != SHARED and size < min(room, 3 * MOST_WORDS):
-                loose[0, size], loose[1, size] = at, field
-                size += 1
+def _list_loose(terms: Terms, side: int, words: Array, bounds: Array, states: Array, loose: Array) -> int:
+    """List the place, field, letter mask and initial of a row's unshared words. No number is like another."""
+    (starts, letters), size, n_unshared = terms.letters_of_word, 0, 0
+    for field in range(bounds.shape[1] - 1):
+        room = min(n_unshared + MOST_WORDS, 3 * MOST_WORDS)
+        for at in range(bounds[side, field], bounds[side, field + 1]):
+            word = words[side, at]
+            if states[side, at] != SHARED and n_unshared < room:
+                loose[side, 0, size], loose[side, 1, size] = at, field
+                loose[side, 2, size], loose[side, 3, size] = terms.letter_masks[word], letters[starts[word]]
+                size, n_unshared = size + (terms.sorts[word] != NUMBER), n_unshared + 1
     return size
 
 
-def _relation(starts: Array, letters: Array, a: int, b: int, is_code: bool, in_one_field: bool, edits: Array) -> int:
+def _fewest_edits(mask: int, other_mask: int) -> int:
+    """Up to 3. Each letter that only one of two words has takes an edit."""
+    own, other, count = mask & ~other_mask, other_mask & ~mask, 0
+    for _ in range(3):
+        count += own | other != 0
+        own, other = own & own - 1, other & other - 1
+    return count
+
+
+def _relation(
+    starts: Array, letters: Array, a: int, b: int, is_code: bool, in_one_field: bool, fewest_edits: int, edits: Array
+) -> int:
     """How a word stands to one that is at least as long."""
     start_a, start_b = starts[a], starts[b]
     short, long = starts[a + 1] - start_a, starts[b + 1] - start_b
@@ -178,14 +202,16 @@ def _relation(starts: Array, letters: Array, a: int, b: int, is_code: bool, in_o
         for offset in range(long - short + 1 if short >= 5 else 0):
             if _common_start(letters, start_a, start_b + offset, short) == short:
                 return ABBREVIATED
-        is_slip = (
-            in_one_field and long - short <= 1 and _distance(letters, start_a, short, start_b, long, 1, edits) <= 1
-        )
-        return RESEMBLING if is_slip else OWN
-    allowed = 0 if long < (4 if in_one_field else 6) else 1 if long < 7 or prefix == 0 else 2
-    if long - short <= allowed and _distance(letters, start_a, short, start_b, long, allowed, edits) <= allowed:
-        return MISSPELT
-    if not (in_one_field and prefix):
+        allowed = 1 if in_one_field else -1
+    else:
+        allowed = 0 if long < (4 if in_one_field else 6) else 1 if long < 7 or prefix == 0 else 2
+    if (
+        max(long - short, fewest_edits) <= allowed
+        and _distance(letters, start_a + prefix, short - prefix, start_b + prefix, long - prefix, allowed, edits)
+        <= allowed
+    ):
+        return RESEMBLING if is_code else MISSPELT
+    if is_code or not (in_one_field and prefix):
         return OWN
     found = prefix
     for at in range(start_b + prefix, start_b + long):
@@ -197,6 +223,10 @@ def _relation(starts: Array, letters: Array, a: int, b: int, is_code: bool, in_o
 
 def _distance(letters: Array, a: int, size_a: int, b: int, size_b: int, limit: int, rows: Array) -> int:
     """The optimal string alignment distance of two words, or any number over the limit if it is."""
+    while size_a and letters[a + size_a - 1] == letters[b + size_b - 1]:
+        size_a, size_b = size_a - 1, size_b - 1
+    if size_a == 0 or size_b == 1:
+        return size_b
     for j in range(size_b + 1):
         rows[0, j] = j
     for i in range(1, size_a + 1):
@@ -261,6 +291,17 @@ def _measure(
     out[TYPOS], out[ABBREVIATIONS] = FULL * _share(typos / 2), FULL * _share(abbreviations / 2)
     out[RESEMBLING_WORDS], out[RESEMBLING_CODES] = FULL * _share(resembling_words), FULL * _share(resembling_codes)
     out[SHORTEST_CHANGED], out[REORDERED] = FULL * shortest, FULL * _is_reordered(words, bounds, field, states)
+
+
+def _measure_equal(sorts: Array, rarities: Array, words: Array, bounds: Array, field: int, out: Array) -> None:
+    """What ``_measure`` gives if every word is shared."""
+    shared = rarest_shared = rarest_code = 0.0
+    for at in range(bounds[0, field], bounds[0, field + 1]):
+        rarity, is_code = rarities[words[0, at]], sorts[words[0, at]] == CODE
+        shared += rarity
+        rarest_shared, rarest_code = max(rarest_shared, rarity), max(rarest_code, rarity * is_code)
+    out[SHARED_WEIGHT], out[RAREST_SHARED] = FULL * _share(shared / 2), FULL * rarest_shared
+    out[RAREST_CODE] = FULL * rarest_code
 
 
 def _share(count: float) -> float:
