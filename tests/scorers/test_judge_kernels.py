@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+import textsim
 from textsim import Tokenizer
+from textsim.runtime.scratch import Scratch
 from textsim.runtime.work import Work
 from textsim.scorers.judge import pair_keys
 from textsim.scorers.judge.blocking import Neighbours, block, with_cosines
@@ -13,9 +15,11 @@ from textsim.scorers.judge.comparisons import Level, compare
 from textsim.scorers.judge.distinct_records import DistinctRecords, Field
 from textsim.scorers.judge.graph_features import MOST_ONWARD, Graph, partners_of_partners
 from textsim.scorers.judge.learning import SLIP, Lesson
+from textsim.scorers.judge.lookup import Lookup, LookupSearch
 from textsim.scorers.judge.precedents import Precedents
 from textsim.scorers.judge.rivals import Rivals
-from textsim.search.found import Found
+from textsim.scorers.judge.row_products import row_products, single_parts
+from textsim.search.found import Found, in_order, joined
 
 
 def rows_of(**columns):
@@ -133,12 +137,50 @@ def test_many_unsure_pairs_are_no_precedent_for_each_other(log_odds, is_usual):
 def test_pairs_that_share_outcomes_measure_as_they_do_alone():
     rows = random_rows(40)
     pairs = candidates_of(rows)
-    together = compare(rows, pairs).where(slice(30, 90)).trimmed()
+    together = compare(rows, pairs).where(np.arange(30, 90)).trimmed()
     assert len(together.measures) < together.levels.size
     for place in range(together.size):
         alone = compare(rows, pairs.where([30 + place]))
         assert together.measures[together.outcomes[place]].tolist() == alone.measures[alone.outcomes[0]].tolist()
         assert together.levels[place].tolist() == alone.levels[0].tolist()
+
+
+def test_a_lookup_answers_as_its_whole_matrix_does():
+    random = np.random.default_rng(0)
+    upper = np.triu(random.uniform(0.1, 1, (12, 12)) * (random.random((12, 12)) < 0.4), 1)
+    distinct_row, rows = random.integers(12, size=30), np.arange(30)
+    lookup = Lookup(Found(*np.nonzero(upper), upper[upper > 0]), distinct_row, 12)
+    whole = (upper + upper.T + np.eye(12))[distinct_row][:, distinct_row]
+    assert lookup.grid(rows[:20], rows[5:]).tolist() == whole[:20, 5:].tolist()
+    assert lookup.score(rows, rows[::-1]).tolist() == whole[rows, rows[::-1]].tolist()
+    for right, wanted in ((None, np.triu(whole, 1)), (rows, whole - np.eye(30))):
+        found = in_order(joined(LookupSearch(lookup, 0.5).pairs(rows, right)))
+        assert np.array(found[:2]).tolist() == np.array(np.nonzero(wanted >= 0.5)).tolist()
+        assert found.score.tolist() == wanted[wanted >= 0.5].tolist()
+
+
+def test_row_products_are_those_of_scipy(tune):
+    matrix = sparse.random_array((40, 25), density=0.3, format="csr", dtype=np.float32, random_state=0)
+    left, right = np.random.default_rng(0).integers(40, size=(2, 200)) // [[8], [1]]
+    products = matrix[left].multiply(matrix[right]).toarray()
+    for delay in (np.inf, 0):
+        tune(compile_delay=delay)
+        sums, peaks = row_products(single_parts(matrix), 25, left, right)
+        assert sums == pytest.approx(products.sum(axis=1))
+        assert peaks.tolist() == products.max(axis=1).tolist()
+
+
+def test_comparisons_that_wait_on_disk_give_the_same_scores(tune, monkeypatch):
+    names = "harbour cafe", "harbor cafe", "zinc bar"
+    rows = [{"name": f"{name} {n // 2}", "town": f"town {n % 7}"} for n in range(60) for name in names]
+    held = textsim.pairs(rows, metric="auto", threshold=0.01)
+    put_away = []
+    monkeypatch.setattr("textsim.runtime.work.Scratch", lambda: put_away.append(Scratch()) or put_away[-1])
+    tune(pairs_held=10, step_size=1000)
+    spilled = textsim.pairs(rows, metric="auto", threshold=0.01)
+    assert put_away[0].size > 0
+    assert (spilled.left.tolist(), spilled.right.tolist()) == (held.left.tolist(), held.right.tolist())
+    assert spilled.score == pytest.approx(held.score, abs=1e-5)
 
 
 def test_a_lesson_is_the_most_probable_one():

@@ -20,7 +20,7 @@ from textsim.runtime.arrays import Positions
 from textsim.scorers.fitting import Fitted
 from textsim.scorers.scorer import Searchable
 from textsim.search.floors import check_threshold
-from textsim.search.found import Found, KnownPairs, Search, joined, rank, top
+from textsim.search.found import Found, KnownPairs, Search, best_of, joined, rank, top
 from textsim.search.graph import earliest_with_label
 
 
@@ -157,17 +157,13 @@ def _group_by_linkage(edges: Search, rows: Rows, plan: Plan) -> Keepers:
 
 
 def _look_alikes(edges: Search, keepers: Keepers, rows: Rows) -> LookAlikes:
+    def stayed(pairs: Found) -> Found:
+        is_kept = (keepers.keeper[pairs.left] < 0) & rows.constraints.leads[pairs.left]
+        return pairs.where(is_kept & (keepers.keeper[pairs.right] != pairs.left))
+
     if isinstance(edges, VerifiedSearch) and edges.turned_down.size:
-        found = LookAlikes(edges.turned_down, edges.verifier.differences)
-    elif rows.fitted is not None:
-        scorer = rows.fitted.scorer
-        found = LookAlikes(later_on_the_left(scorer.look_alikes(), rows.turns), scorer.reasons_apart)
-    else:
+        return LookAlikes(top(stayed(edges.turned_down), 1), edges.verifier.differences)
+    if rows.fitted is None:
         return LookAlikes()
-    pairs = found.pairs
-    stayed = (
-        (keepers.keeper[pairs.left] < 0)
-        & rows.constraints.leads[pairs.left]
-        & (keepers.keeper[pairs.right] != pairs.left)
-    )
-    return LookAlikes(top(pairs.where(stayed), 1), found.read)
+    batches = (stayed(later_on_the_left(found, rows.turns)) for found in rows.fitted.scorer.look_alikes())
+    return LookAlikes(best_of(batches, 1), rows.fitted.scorer.reasons_apart)

@@ -17,7 +17,7 @@ from textsim.planning.tables import ColumnNames, Same, in_order_of, key_columns,
 from textsim.scorers.prefiltered import PREFILTERED_PURPOSES
 from textsim.scorers.table import SCORERS
 from textsim.settings import CollectionLike, Settings
-from textsim.tables.cells import cell_text
+from textsim.tables.cells import cell_texts
 from textsim.tables.frames import index_labels
 from textsim.tables.names import listed
 from textsim.tables.spooled import in_memory
@@ -135,7 +135,7 @@ def _side(name: str, source: Selection | Side, plan: Plan, settings: Settings) -
         cells = (
             in_memory(table.columns.get(column, ()), f"Judging {name}", ONLY_SOME_STREAM) for column in table.compared
         )
-        columns = dict(zip(table.compared, (list(map(cell_text, each)) for each in cells), strict=True))
+        columns = dict(zip(table.compared, map(cell_texts, cells), strict=True))
     elif settings.purpose == "dedup":
         documents = (read_collection(docs, name, streamed=may_stream) for docs in table.documents(tags=tags))
         columns = dict(zip(table.compared, documents, strict=True))

@@ -1,13 +1,13 @@
 """The one thing that stands between a call's input and its job."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from textsim.metrics.explanation import Explanation
 from textsim.runtime.arrays import Floats, Mask, Positions, every_pair
 from textsim.runtime.work import Work
 from textsim.search.blocks import BlockSearch
-from textsim.search.found import NOTHING, Found, Search
+from textsim.search.found import Found, Search
 from textsim.search.keyed import KeyedSearch, Keys, SiftedSearch
 from textsim.settings import FittedMetric
 from textsim.vectors.sides import Layout
@@ -78,9 +78,9 @@ class Scorer(Searchable, Protocol):
         """For a scorer that learns, the ``n`` open pairs whose answers would teach it most, the best first."""
         return None
 
-    def look_alikes(self) -> Found:
-        """The pairs that are alike and yet score low, for a scorer that can tell."""
-        return NOTHING
+    def look_alikes(self) -> Iterable[Found]:
+        """In batches, the pairs that are alike and yet score low, for a scorer that can tell."""
+        return ()
 
     def reasons_apart(self, left: Positions, right: Positions) -> list[tuple[str, str]]:
         """For each of some look-alikes: the kind of difference, and a sentence on it."""

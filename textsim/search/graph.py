@@ -3,11 +3,22 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
 
 from textsim.runtime.arrays import Positions
 from textsim.search.found import Found, joined
 from textsim.tuning import tuning
+from textsim.vectors.collection import Sparse
+
+
+def both_ways(found: Found, floor: float, n_rows: int, dtype: DTypeLike = float) -> Sparse:
+    """The symmetric matrix of the scores that reach a floor. Each pair is given once."""
+    reaches = found.score >= floor
+    ends = tuple(np.asarray(end[reaches], np.int32) for end in found[:2])
+    one_way = sparse.csr_array((np.asarray(found.score, dtype)[reaches], ends), shape=(n_rows, n_rows))
+    del ends
+    return one_way + one_way.T
 
 
 def components(batches: Iterable[Found], start: Positions) -> Positions:

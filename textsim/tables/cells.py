@@ -60,3 +60,8 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, Unknown):
         raise InputError(cell.reason)
     return "" if is_blank(cell) else str(cell)
+
+
+def cell_texts(cells: list[Any]) -> list[Any]:
+    """A column as texts. One that holds nothing else is not copied."""
+    return cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))

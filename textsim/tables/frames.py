@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Siz
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from types import NoneType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -31,7 +32,11 @@ class _OnDemand(Mapping[str, Sequence[Any]]):
     def __getitem__(self, name: str) -> list[Any]:
         if name not in self._cells:
             cells = self._readers[name]()
-            self._cells[name] = cells if set(map(type, cells)) <= {str} else list(map(_plain_cell, cells))
+            if set(map(type, cells)) <= {str, NoneType}:
+                shared: dict[str | None, str | None] = {}  # a town that is named a thousand times is then held once
+                self._cells[name] = list(map(shared.setdefault, cells, cells))
+            else:
+                self._cells[name] = list(map(_plain_cell, cells))
         return self._cells[name]
 
     def __contains__(self, name: object) -> bool:

@@ -60,8 +60,8 @@ class WordSets:
 
     def align(self, a: Positions, b: Positions) -> Alignment:
         """Equal words pair off first, and then the others, surest link first. A word has one partner."""
-        difference = (self.matrix[a] - self.matrix[b]).tocoo()
-        pair, word = difference.row.astype(np.int64), difference.col.astype(np.int64)
+        difference = self.matrix[a] - self.matrix[b]
+        pair, word = np.repeat(np.arange(len(a)), np.diff(difference.indptr)), difference.indices.astype(np.int64)
         is_of_a = difference.data > 0
         is_open = self.is_needed[word]
         n_shared = self.sizes[a] - np.bincount(pair[is_of_a & is_open], minlength=len(a))

@@ -32,6 +32,10 @@ def _looks_like_a_person(cell: str) -> bool:
     )
 
 
+def _spaced(initials: re.Match[str]) -> str:
+    return " ".join(initials[0])
+
+
 class People(Texts):
     """Mr and Mrs, or Jr. and Sr., are two people. A title that one name leaves out does not count."""
 
@@ -43,7 +47,7 @@ class People(Texts):
         return share(_NAME.fullmatch, sample) >= MOST and share(_looks_like_a_person, sample) >= 0.3
 
     def __init__(self, cells: Sequence[str]) -> None:
-        super().__init__([_RUN_OF_INITIALS.sub(lambda found: " ".join(found[0]), cell) for cell in cells])
+        super().__init__([cell if cell.islower() else _RUN_OF_INITIALS.sub(_spaced, cell) for cell in cells])
 
     def split(self, text: str) -> list[str]:
         last, comma, first = text.partition(",")

@@ -54,7 +54,7 @@ class Texts(Kind):
         return [*words, OPTIONAL + (form or unspaced_form)] if form or unspaced_form else words
 
     def __init__(self, cells: Sequence[str]) -> None:
-        words = [self.split(plain_letters(cell)) for cell in cells]
+        words = [tuple(self.split(plain_letters(cell))) for cell in cells]  # the garbage collector skips such tuples
         spellings = list(map(_spelling, words))
         for latin, original in latin_names(spellings).items():
             words[latin], spellings[latin] = words[original], spellings[original]
@@ -126,7 +126,7 @@ class Texts(Kind):
         return np.asarray(may)
 
 
-def _spelling(words: list[str]) -> str:
+def _spelling(words: Sequence[str]) -> str:
     text = " ".join(words).partition(" " + OPTIONAL)[0].removeprefix("the ")
     return text if text.isascii() else _BETWEEN_CHARACTERS.sub("", text)
 

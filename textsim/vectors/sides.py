@@ -97,9 +97,10 @@ class Sides:
             docs = side.documents
             if isinstance(docs, Vectors):
                 raise InputTypeError(f"{metric} compares texts, but {side.name} holds vectors. Choose another metric.")
-            if any(doc and not isinstance(doc, str) for doc in docs):
+            are_texts = set(map(type, docs)) <= {str}
+            if not are_texts and any(doc and not isinstance(doc, str) for doc in docs):
                 raise InputTypeError(f"{metric} compares texts, but {side.name} holds tokens or tags. Join them.")
-            texts += [doc or "" for doc in docs]
+            texts += docs if are_texts else [doc or "" for doc in docs]
         return texts
 
     def layout(self, empty: Mask) -> "Layout":

@@ -48,7 +48,7 @@ class AverageLinkage:
         """For every row, one that names its group. Only ``rows`` are compared."""
         component = components(_unless_too_many(edges.pairs(rows), len(self.weights)), self.constraints.leader)
         labels = self.constraints.leader.copy()
-        n_groups = np.bincount(component[np.unique(labels[rows])], minlength=len(component))
+        n_groups = np.bincount(component[np.flatnonzero(np.bincount(labels[rows]))], minlength=len(component))
         rows = rows[n_groups[component[rows]] > 1]
         rows = rows[np.argsort(component[rows], kind="stable")]
         bounds = run_bounds(component[rows])

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from textsim.runtime.arrays import Floats, Positions
+from textsim.runtime.arrays import Array, Floats, Positions
 from textsim.runtime.work import Kept, Work
 from textsim.scorers.judge.agreement_rates import GuessedRates, Rates, TableRates
 from textsim.scorers.judge.blocking import Candidates, Context, with_cosines
@@ -22,7 +22,7 @@ from textsim.scorers.judge.comparisons import Comparisons, compare, steps_of
 from textsim.scorers.judge.features import Column, Features, features_of, of_context, of_levels, of_table
 from textsim.scorers.judge.graph_features import LIKELY, Graph, partners_of_partners
 from textsim.scorers.judge.network import Ensemble, Network
-from textsim.scorers.judge.pair_keys import are_among, keys_of, rows_of
+from textsim.scorers.judge.pair_keys import are_among, keys_of
 from textsim.scorers.judge.records import Records
 from textsim.search.found import NOTHING, Found, joined
 from textsim.tuning import tuning
@@ -48,10 +48,11 @@ class Guess(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """The pairs of one step that are not hopeless."""
+    """The pairs of one step that are not hopeless. There are many to a row, so they take narrow types."""
 
-    keys: Positions
-    cosine: Floats
+    left: Array
+    right: Array
+    cosine: Array
     probability: Floats
 
 
@@ -84,10 +85,9 @@ class Classifier:
         steps = self._in_steps(network, candidates.vectors, candidates.keys)
         if not self.records.crossed:
             steps += self._in_steps(network, candidates.vectors, self._missed(candidates.keys, steps))
-        sizes, kept = [len(step.keys) for step, _ in steps], [kept for _, kept in steps]
-        keys, cosine, probability = map(np.concatenate, zip(*(step for step, _ in steps), strict=True))
-        del steps
-        return Guess(ComparedPairs(Found(*rows_of(keys), cosine), kept, sizes, self.work), probability)
+        sizes, kept = [len(step.left) for step, _ in steps], [kept for _, kept in steps]
+        *pairs, probability = map(np.concatenate, zip(*(step for step, _ in steps), strict=True))
+        return Guess(ComparedPairs(Found(*pairs), kept, sizes, self.work), probability)
 
     def estimate_rates(self, guess: Guess, graph: Graph) -> GuessedRates:
         """What the first probabilities show of the table. Each group has one vote, however large it is."""
@@ -137,7 +137,9 @@ class Classifier:
             comparisons = compare(records, with_cosines(vectors, some))
             probability = expit(network.predict(features(comparisons)))
             kept = np.flatnonzero((probability >= HOPELESS) | context.are_near(*comparisons[:3]))
-            return _Step(some[kept], comparisons.cosine[kept], probability[kept]), comparisons.where(kept).trimmed()
+            left, right, cosine, *_ = comparisons = comparisons.where(kept).trimmed()
+            narrow = left.astype(np.int32), right.astype(np.int32), cosine.astype(np.float32)
+            return _Step(*narrow, probability[kept]), comparisons
 
         steps = [keys[some] for some in steps_of(len(keys), records.n_fields)]
         is_bulky = len(keys) * records.n_fields > USUAL_FIELDS * tuning.pairs_held
@@ -146,7 +148,7 @@ class Classifier:
 
     def _missed(self, candidates: Positions, steps: list[tuple[_Step, Kept]]) -> Positions:
         """The pairs that blocking missed, but that have a likely duplicate in common."""
-        likely = joined(Found(*rows_of(step.keys), step.probability).at_least(LIKELY) for step, _ in steps)
+        likely = joined(Found(step.left, step.right, step.probability).at_least(LIKELY) for step, _ in steps)
         keys = partners_of_partners(self._with_known(likely), len(self.records))
         return keys[~(are_among(keys, candidates) | are_among(keys, np.sort(keys_of(*self.known[:2]))))]
 

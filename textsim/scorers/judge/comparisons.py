@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from textsim.runtime.arrays import Floats, Mask, Positions
+from textsim.runtime.arrays import Array, Floats, Mask, Positions
 from textsim.runtime.jit import compiled_if_large
 from textsim.runtime.work import even_slices
 from textsim.scorers.judge import word_alignment as words
+from textsim.scorers.judge.outcome_kernels import number_outcomes
+from textsim.scorers.judge.pair_keys import keys_of
 from textsim.scorers.judge.records import Records
 from textsim.scorers.judge.word_alignment import FULL
 from textsim.search.found import Found
@@ -26,10 +28,10 @@ EDIT_SIMILARITY, RARER_VALUE, COMMONER_VALUE, REWRITTEN, NEARNESS, SHARED_CODE, 
 RELATIONS = (Relation.CONFLICT, Relation.DIFFERENT, Relation.NEAR, Relation.SLIP, Relation.PARTIAL, Relation.COMPATIBLE)
 _RELATION, _N_FILLED, _WIDTH = FIRST_RELATION, FIRST_RELATION + 1, 32
 """While two cells are measured, their bytes are padded to whole 32-bit words, for hashing."""
-_HASH_FACTORS = np.random.default_rng(0).integers(1 << 64, size=_WIDTH // 4, dtype=np.uint64)
 WORDY_KINDS = {"text", "person", "organisation", "address"}
 COMPILE_FROM_WORDS = 20_000
 """Pairs times the words of a row. Below this, plain Python is done about when Numba has loaded."""
+COMPILE_FROM_CELLS = 10_000
 
 
 class Level(IntEnum):
@@ -70,16 +72,17 @@ class Comparisons(NamedTuple):
         """One measure, by pair and field."""
         return np.asarray(self.measures[self.outcomes, which])
 
-    def where(self, chosen: slice | Positions | Mask) -> Self:
+    def where(self, chosen: Positions) -> Self:
         left, right, cosine, levels, outcomes, measures = self
-        return type(self)(left[chosen], right[chosen], cosine[chosen], levels[chosen], outcomes[chosen], measures)
+        by_field = levels.take(chosen, axis=0), outcomes.take(chosen, axis=0)
+        return type(self)(left[chosen], right[chosen], cosine[chosen], *by_field, measures)
 
     def trimmed(self) -> Self:
         """Without the outcomes that none of these pairs has."""
         is_used = np.zeros(len(self.measures), bool)
         is_used[self.outcomes] = True
         places = np.cumsum(is_used, dtype=np.int32) - 1
-        return self._replace(outcomes=places[self.outcomes], measures=self.measures[is_used])
+        return self._replace(outcomes=places.take(self.outcomes), measures=self.measures.compress(is_used, axis=0))
 
 
 def steps_of(n_pairs: int, n_fields: int) -> list[slice]:
@@ -90,17 +93,19 @@ def steps_of(n_pairs: int, n_fields: int) -> list[slice]:
 def compare(records: Records, pairs: Found) -> Comparisons:
     """Compare some pairs of rows, whose scores are their cosines."""
     found = _measure_cells(records, pairs)
-    outcomes, examples = _distinct_outcomes(found)
-    distinct = found.reshape(-1, _WIDTH)[examples]
+    outcomes, examples = np.empty(found.shape[:2], np.int32), np.empty((pairs.size * records.n_fields, 2), np.int32)
+    number = compiled_if_large(number_outcomes, outcomes.size, COMPILE_FROM_CELLS)
+    example, field = examples[: number(found.view(np.uint32), outcomes, examples)].T
+    distinct = found.reshape(-1, _WIDTH).take(example * records.n_fields + field, axis=0)
     relations = distinct[:, _RELATION]
     of_relations = (relations[:, None] == np.array(RELATIONS, np.uint8)) * np.uint8(FULL)
     measures = np.hstack([distinct[:, :FIRST_RELATION], of_relations])
 
     are_wordy = np.array([column.kind in WORDY_KINDS for column in records.columns])
-    levels = _levels(measures, relations, are_wordy[examples % records.n_fields])
+    levels = _levels(measures, relations, are_wordy[field])
     levels[distinct[:, _N_FILLED] == 1] = Level.ONE_BLANK
     levels[distinct[:, _N_FILLED] == 0] = Level.BOTH_BLANK
-    return Comparisons(*pairs, levels[outcomes], outcomes, measures)
+    return Comparisons(*pairs, levels.take(outcomes), outcomes, measures)
 
 
 def _measure_cells(records: Records, pairs: Found) -> Bytes:
@@ -108,29 +113,25 @@ def _measure_cells(records: Records, pairs: Found) -> Bytes:
     left, right, _ = pairs
     found = np.zeros((pairs.size, records.n_fields, _WIDTH), np.uint8)
     align = compiled_if_large(words.align, pairs.size * max(1, records.longest_row), COMPILE_FROM_WORDS)
-    align(records.terms, left, right, records.longest_row, found)
+    align(records.terms, left.astype(np.int64), right.astype(np.int64), records.longest_row, found)
 
-    values = records.values[left], records.values[right]
-    filled = records.filled[left], records.filled[right]
-    equal, both_filled = values[0] == values[1], filled[0] & filled[1]
-    differing = both_filled & ~equal
-    found[..., EDIT_SIMILARITY] = np.uint8(FULL) * (both_filled & equal)
-    found[..., EDIT_SIMILARITY][differing] = _edit_similarities(records, *(each[differing] for each in values))
-    rarities = records.value_rarity[left], records.value_rarity[right]
+    ours, theirs = (records.cells.take(end, axis=0) for end in (left, right))
+    n_filled = np.add(*(records.filled.take(end, axis=0) for end in (left, right)), dtype=np.uint8)
+    both_filled = n_filled == 2
+    rarities = [records.value_rarity.take(end, axis=0) for end in (left, right)]
     found[..., RARER_VALUE], found[..., COMMONER_VALUE] = np.maximum(*rarities), np.minimum(*rarities)
-    found[..., _RELATION] = _compare_values(records, left, right, both_filled, found)
-    found[..., _N_FILLED] = np.add(*filled, dtype=np.uint8)
+    found[..., EDIT_SIMILARITY] = found[..., NEARNESS] = np.uint8(FULL) * both_filled
+    found[..., _RELATION] = np.where(both_filled, np.uint8(Relation.SAME), np.uint8(Relation.BLANK))
+    found[..., _N_FILLED] = n_filled
+    for field, differ in enumerate((both_filled & (ours != theirs)).T):
+        if len(places := np.flatnonzero(differ)):
+            cells, distinct = np.unique(keys_of(ours[places, field], theirs[places, field]), return_inverse=True)
+            examples = np.empty(len(cells), np.int64)
+            examples[distinct] = places
+            measures = _compare_values(records, field, left[examples], right[examples])
+            for measure, of_distinct in measures.items():
+                found[:, field, measure][places] = of_distinct.astype(np.uint8)[distinct]
     return found
-
-
-def _distinct_outcomes(found: Bytes) -> tuple[NDArray[np.int32], Positions]:
-    """Numbers the pairs of cells by a 64-bit hash of their field and bytes, and gives a place of each number."""
-    n_pairs, n_fields, _ = found.shape
-    hashes = found.view(np.uint32) @ _HASH_FACTORS + np.arange(n_fields, dtype=np.uint64)
-    distinct, outcomes = np.unique(hashes.ravel(), return_inverse=True)
-    examples = np.empty(len(distinct), np.int64)
-    examples[outcomes] = np.arange(len(outcomes))
-    return outcomes.astype(np.int32).reshape(n_pairs, n_fields), examples
 
 
 def closeness(comparisons: Comparisons) -> NDArray[np.float32]:
@@ -143,29 +144,18 @@ def closeness(comparisons: Comparisons) -> NDArray[np.float32]:
     return np.asarray(kindest * (comparisons.levels <= Level.EQUAL))
 
 
-def _edit_similarities(records: Records, a: Positions, b: Positions) -> Bytes:
-    """Each distinct pair of values is compared once."""
-    spellings = records.lexicon.spellings
-    distinct, place = np.unique(a.astype(np.int64) * len(spellings) + b, return_inverse=True)
-    ours, theirs = (spellings[each].tolist() for each in np.divmod(distinct, len(spellings)))
-    return np.asarray(FULL * cpdist(ours, theirs, scorer=OSA.normalized_similarity), np.uint8)[place]
-
-
-def _compare_values(records: Records, left: Positions, right: Positions, both_filled: Mask, measures: Bytes) -> Bytes:
-    """Compare each field as its kind of value. This fills in the measures that come of it, and gives the relations."""
-    relations = np.where(both_filled, np.uint8(Relation.SAME), np.uint8(Relation.BLANK))
-    measures[..., NEARNESS] = np.uint8(FULL) * both_filled
-    ours, theirs = records.cells[left], records.cells[right]
-    for field, column in enumerate(records.columns):
-        pairs = np.flatnonzero(both_filled[:, field] & (ours[:, field] != theirs[:, field]))
-        if len(pairs):
-            found = column.compare(ours[pairs, field], theirs[pairs, field])
-            relations[pairs, field] = found.relations
-            measures[pairs, field, REWRITTEN] = FULL * (found.relations == Relation.SAME)
-            measures[pairs, field, NEARNESS] = FULL * found.closeness
-            measures[pairs, field, SHARED_CODE] = FULL * found.shared_code.clip(0)
-            measures[pairs, field, OTHER_CODES] = FULL * (found.shared_code < 0)
-    return relations
+def _compare_values(records: Records, field: int, left: Positions, right: Positions) -> dict[int, Array]:
+    """The measures of some pairs of cells as their kind of value, and as letters."""
+    found = records.columns[field].compare(records.cells[left, field], records.cells[right, field])
+    ours, theirs = (records.lexicon.spellings[records.values[end, field]].tolist() for end in (left, right))
+    return {
+        EDIT_SIMILARITY: FULL * cpdist(ours, theirs, scorer=OSA.normalized_similarity),
+        REWRITTEN: FULL * (found.relations == Relation.SAME),
+        NEARNESS: FULL * found.closeness,
+        SHARED_CODE: FULL * found.shared_code.clip(0),
+        OTHER_CODES: FULL * (found.shared_code < 0),
+        _RELATION: found.relations,
+    }
 
 
 def _levels(measures: Bytes, relations: Bytes, are_wordy: Mask) -> Bytes:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 from scipy.special import logit
 
 from textsim.runtime.arrays import Floats, Positions
@@ -14,7 +13,7 @@ from textsim.scorers.judge.pair_keys import distinct_keys, keys_of
 from textsim.scorers.judge.records import Records
 from textsim.scorers.judge.row_products import row_products, single_parts
 from textsim.search.found import Found, top
-from textsim.vectors.collection import Sparse
+from textsim.search.graph import both_ways
 from textsim.vectors.rows import row_peaks, row_sizes, spread
 
 FAINT = 0.02
@@ -46,7 +45,7 @@ class Graph:
             is_best = links.score == best[end]
             np.maximum.at(second, end, links.score * ~is_best)
             times_best += np.bincount(end[is_best], minlength=len(records))
-        partners = single_parts(_both_ways(links, FAINT, len(records)))
+        partners = single_parts(both_ways(links, FAINT, len(records), np.float32))
         return cls(records.crossed, best, np.where(times_best > 1, best, second), totals, partners)
 
     def features(self, some: Found) -> list[Column]:
@@ -76,7 +75,7 @@ class Graph:
 
 def partners_of_partners(links: Found, n_rows: int) -> Positions:
     """The keys of the pairs in which one's best partner is a likely duplicate of the other."""
-    likely = _both_ways(links, LIKELY, n_rows)
+    likely = both_ways(links, LIKELY, n_rows, np.float32)
     rows = spread(likely, np.arange(n_rows, dtype=np.int32))
     bests = np.flatnonzero(likely.data == spread(likely, row_peaks(likely)))
     bests = bests[np.diff(rows[bests], prepend=-1) != 0]
@@ -90,11 +89,3 @@ def partners_of_partners(links: Found, n_rows: int) -> Positions:
     onward = likely[bridges]
     asking = spread(onward, asking)
     return distinct_keys(keys_of(asking, onward.indices)[asking != onward.indices])
-
-
-def _both_ways(links: Found, floor: float, n_rows: int) -> Sparse:
-    strong = links.score >= floor
-    ends = tuple(end.astype(np.int32)[strong] for end in links[:2])
-    upward = sparse.csr_array((links.score.astype(np.float32)[strong], ends), shape=(n_rows, n_rows))
-    del ends
-    return upward + upward.T

@@ -8,12 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from textsim.runtime.arrays import Floats, Positions
-from textsim.runtime.work import weighed_slices
+from textsim.runtime.work import even_slices, weighed_slices
 from textsim.search.found import Found, Search, best_of
+from textsim.search.graph import both_ways
 from textsim.vectors.collection import Sparse
 from textsim.vectors.rows import spread
 
-PAIRS_A_BATCH = 1 << 20
+ROWS_A_BATCH, PAIRS_A_BATCH = 1 << 16, 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Lookup:
     @cached_property
     def upward(self) -> Sparse:
         """Each pair once, in its lower row."""
-        ends = tuple(end.astype(np.int32) for end in self.judged[:2])
+        ends = tuple(np.asarray(end, np.int32) for end in self.judged[:2])
         return sparse.csr_array((self.judged.score, ends), shape=(self.n_distinct,) * 2)
 
     def score(self, left: Positions, right: Positions) -> Floats:
@@ -55,20 +56,15 @@ class LookupSearch(Search):
     """Every pair of copies of a judged pair that reaches the floor."""
 
     def __init__(self, lookup: Lookup, floor: float) -> None:
-        upward = lookup.upward.multiply(lookup.upward >= floor) if floor > 0 else lookup.upward
-        self.distinct_row = lookup.distinct_row
-        self.matrix = upward + upward.T + sparse.eye_array(lookup.n_distinct, format="csr")
+        self.lookup, self.floor, self.distinct_row = lookup, floor, lookup.distinct_row
 
     def pairs(self, left: Positions, right: Positions | None = None) -> Iterator[Found]:
-        partners = left if right is None else right
-        marks = np.ones(len(partners)), (self.distinct_row[partners], partners)
-        copies = sparse.csr_array(marks, shape=(self.matrix.shape[0], len(self.distinct_row)))
-        links = self.matrix[self.distinct_row[left]]
-        pairs_before = np.r_[0, np.cumsum(np.diff(copies.indptr)[links.indices], dtype=np.int64)][links.indptr]
-        for part in weighed_slices(pairs_before, PAIRS_A_BATCH):
-            cells = (links[part] @ copies).tocoo()
-            found = Found(left[part][cells.row], cells.col.astype(np.int64), cells.data)
-            yield found.once_each() if right is None else found.without_self()
+        if right is not None:
+            return (found.without_self() for found in self._of_copies(self._both_ways, left, right))
+        return (
+            found.where((found.left < found.right) | np.not_equal(*self.distinct_row[np.array(found[:2])])).upward()
+            for found in self._of_copies(self.lookup.upward, left, left)
+        )
 
     def nearest(self, left: Positions, right: Positions, k: int) -> Found:
         """Ties go to the earlier row, so only the first few copies of a row can be among the best."""
@@ -76,3 +72,21 @@ class LookupSearch(Search):
         kinds = self.distinct_row[right[by_kind]]
         copies_before = np.arange(len(right)) - np.searchsorted(kinds, kinds)
         return best_of(self.pairs(left, np.sort(right[by_kind[copies_before <= k]])), k)
+
+    @cached_property
+    def _both_ways(self) -> Sparse:
+        return both_ways(self.lookup.judged, self.floor, self.lookup.n_distinct)
+
+    def _of_copies(self, judged: Sparse, left: Positions, right: Positions) -> Iterator[Found]:
+        """The pairs whose distinct rows are the same, or have an entry in ``judged``."""
+        marks = np.ones(len(right)), (self.distinct_row[right], right)
+        copies = sparse.csr_array(marks, shape=(self.lookup.n_distinct, len(self.distinct_row)))
+        for rows in (left[some] for some in even_slices(len(left), ROWS_A_BATCH)):
+            own = self.distinct_row[rows]
+            links = judged[own]
+            links.data[links.data < self.floor] = 0
+            links += sparse.csr_array((np.ones(len(own)), own, np.arange(len(own) + 1)), links.shape)
+            pairs_before = np.r_[0, np.cumsum(np.diff(copies.indptr)[links.indices], dtype=np.int64)][links.indptr]
+            for part in weighed_slices(pairs_before, PAIRS_A_BATCH):
+                cells = (links[part] @ copies).tocoo()
+                yield Found(rows[part][cells.row], cells.col.astype(np.int64), cells.data)

@@ -33,7 +33,7 @@ class Network(NamedTuple):
     def predict(self, features: Features) -> Floats:
         """The log-odds that each pair is one thing."""
         hidden = features.measures @ self.of_measures
-        hidden += (features.of_levels @ self.of_level)[features.level_rows]
+        hidden += (features.of_levels @ self.of_level).take(features.level_rows, axis=0)
         cells = _relu(hidden) @ self.cell_weights
         cells += self.cell_bias
         sums = _summed(_relu(cells), features.outcomes)
@@ -63,4 +63,4 @@ def _summed(rows: Weights, chosen: NDArray[np.int32]) -> Weights:
 
 
 def _relu(values: Weights) -> Weights:
-    return np.maximum(values, 0, out=values)
+    return values.clip(0, np.inf, out=values)

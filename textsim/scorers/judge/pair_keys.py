@@ -32,4 +32,6 @@ def distinct_keys(*parts: Positions) -> Positions:
 
 
 def are_among(keys: Positions, sorted_keys: Positions) -> Mask:
-    return np.asarray(np.searchsorted(sorted_keys, keys) != np.searchsorted(sorted_keys, keys, "right"))
+    if not len(sorted_keys):
+        return np.zeros(len(keys), bool)
+    return np.asarray(sorted_keys.take(np.searchsorted(sorted_keys, keys), mode="clip") == keys)

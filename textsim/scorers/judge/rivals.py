@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import logit
 
 from textsim.metrics.explanation import Evidence
-from textsim.runtime.arrays import Floats
+from textsim.runtime.arrays import Array, Floats
 from textsim.runtime.work import Work, even_slices
 from textsim.scorers.judge.explain import of_whole_rows
 from textsim.scorers.judge.graph_features import Graph
@@ -30,12 +30,12 @@ SURELY_APART = -3.0
 class Rivals:
     """A row's best pair loses nothing, and nor do two rows that have their surest duplicate in common."""
 
-    weights: Floats
+    weights: Array
 
     @classmethod
     def of(cls, graph: Graph, pairs: Found, log_odds: Floats, work: Work) -> Self:
         """``pairs`` has the first probabilities, which the graph is made of."""
-        weights = np.zeros(pairs.size)
+        weights = np.zeros(pairs.size, np.float32)
 
         def weigh(part: slice) -> None:
             places = part.start + np.flatnonzero(log_odds[part] > SURELY_APART)

@@ -1,6 +1,6 @@
 """The judge as a scorer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
@@ -9,7 +9,7 @@ import numpy as np
 
 from textsim.metrics.explanation import Evidence, Explanation
 from textsim.runtime.arrays import Floats, Mask, Positions
-from textsim.runtime.work import Work
+from textsim.runtime.work import Work, even_slices
 from textsim.scorers.judge.comparisons import compare, steps_of
 from textsim.scorers.judge.distinct_records import DistinctRecords, Field
 from textsim.scorers.judge.entry import THRESHOLD
@@ -19,9 +19,10 @@ from textsim.scorers.judge.lookup import Lookup, LookupSearch
 from textsim.scorers.judge.model import Model
 from textsim.scorers.judge.predictions import Predictions
 from textsim.scorers.scorer import Scorer
-from textsim.search.found import Found, Search, joined
+from textsim.search.found import Found, Search
 from textsim.search.keyed import Keys, SiftedSearch
 from textsim.settings import AUTO
+from textsim.tuning import tuning
 from textsim.vectors.sides import Side, Sides
 
 ALIKE_COSINE, ALIKE_PROBABILITY = 0.6, 0.1
@@ -85,13 +86,14 @@ class JudgeScorer(Scorer):
     def questions(self, threshold: float, n: int, is_open: Callable[[Found], Mask]) -> Found:
         return self._of_call(self.predictions.questions(threshold, n, lambda found: is_open(self._of_call(found))))
 
-    def look_alikes(self) -> Found:
+    def look_alikes(self) -> Iterator[Found]:
         """The pairs that look alike, with their probabilities. Which of them stay apart is for the grouping to say."""
-        pairs = self.predictions.probabilities
-        are_alike = (self.predictions.compared.pairs.score >= ALIKE_COSINE) | (pairs.score >= ALIKE_PROBABILITY)
+        pairs, cosines = self.predictions.probabilities, self.predictions.compared.pairs.score
+        for step in even_slices(pairs.size, tuning.step_size):
+            some = pairs.where(step)
+            yield self._of_call(some.where((cosines[step] >= ALIKE_COSINE) | (some.score >= ALIKE_PROBABILITY)))
         firsts = self.distinct.first_copy[self.distinct.distinct_row[self.coincidences]]
-        by_chance = Found(firsts, self.coincidences, np.zeros(len(firsts)))
-        return joined([self._of_call(pairs.where(are_alike)), by_chance]).upward()
+        yield Found(firsts, self.coincidences, np.zeros(len(firsts)))
 
     def reasons_apart(self, left: Positions, right: Positions) -> list[tuple[str, str]]:
         """For each pair, the column that keeps its rows apart, and a sentence on it."""

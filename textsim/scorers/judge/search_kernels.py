@@ -14,7 +14,7 @@ from textsim.runtime.jit import Array, SparseRows
 UNIT = 1023
 """A weight of 1, as a whole number."""
 BINS = 128
-SPARE = 24
+SPARE = 48
 """A shortlist is this much longer than the answer, since a partial sum may rank a row too low."""
 
 
