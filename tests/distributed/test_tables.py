@@ -75,11 +75,12 @@ def test_a_frame_of_documents_stays_spread(client, monkeypatch):
 
 
 @pytest.mark.parametrize("victim", [min, max])
-def test_a_killed_worker_changes_nothing(client, many_steps, victim):
+@pytest.mark.parametrize("when", ["Comparing candidates", "Judging"])
+def test_a_killed_worker_changes_nothing(client, many_steps, victim, when):
     killed = []
 
     def kill(stage, done, total):
-        if stage == "Comparing candidates" and not killed:
+        if stage == when and not killed:
             killed.append(victim(client.run(os.getpid).values()))
             psutil.Process(killed[0]).kill()
 

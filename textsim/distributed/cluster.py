@@ -35,8 +35,8 @@ LOOPBACK = "127.0.0.1"
 
 _LOCAL_SETTINGS = {
     # Dask's own setting has glibc hand every freed array back to the system, only to fault its pages in again.
-    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 32 << 20,
-    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 2 << 20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 8 << 20,
     "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
     # Spill early, which leaves room for a task. A paused worker with nothing left to spill would wait for ever.
     "distributed.worker.memory.target": 0.35,

@@ -4,10 +4,8 @@ The judge weighs each pair against the whole table, so its rows cannot be cut in
 one-machine code with its steps shared out gives the one-machine answer.
 """
 
-import operator
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, groupby
 from typing import Any
@@ -15,50 +13,11 @@ from uuid import uuid4
 
 from textsim.distributed.cluster import Cluster, Future
 from textsim.distributed.partitions import is_dask
-from textsim.runtime.arrays import Array
-from textsim.runtime.work import Kept, Result, Task, Work
+from textsim.distributed.shared_work import SharedWork
+from textsim.runtime.work import Result
 from textsim.settings import Settings
 
 POLL_SECONDS = 0.1
-
-
-class SharedWork(Work):
-    """The work of a task that may start tasks of its own."""
-
-    def share(self, function: Callable[[Task], Result], tasks: Sequence[Task], stage: str = "") -> Iterator[Result]:
-        if len(tasks) < 2:
-            return self.map(function, tasks, stage)
-        with self._started(function, tasks) as (cluster, futures):
-            return iter(cluster.gather(futures, stage))
-
-    def keep(
-        self, function: Callable[[Task], tuple[Result, Sequence[Array]]], tasks: Sequence[Task], stage: str, bulky: bool
-    ) -> Iterator[tuple[Result, Kept]]:
-        with self._started(function, tasks) as (cluster, futures):
-            results, kept = zip(*(cluster.split(future, 2) for future in futures), strict=True)
-            futures.clear()  # or the workers would hold each result twice
-            return zip(cluster.gather(results, stage), kept, strict=True)
-
-    def revisit(
-        self,
-        function: Callable[[Kept, Task], Result],
-        kept: Sequence[Kept],
-        tasks: Sequence[Task],
-        stage: str,
-    ) -> Iterator[Result]:
-        with self._started(function, kept, tasks) as (cluster, futures):
-            return iter(cluster.gather(futures, stage))
-
-    @contextmanager
-    def _started(
-        self, function: Callable[..., object], *arguments: Sequence[object]
-    ) -> Iterator[tuple[Cluster, list[Future]]]:
-        from distributed import worker_client
-
-        with worker_client() as client:
-            [shared] = client.scatter([function], hash=False)  # it stays on this worker, and others fetch it once
-            futures = client.map(operator.call, [shared] * len(arguments[0]), *arguments, pure=False)
-            yield Cluster(client, Work(1, self.progress)), futures
 
 
 def gathered(cluster: Cluster, docs: Any) -> Any:

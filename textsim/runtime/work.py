@@ -60,7 +60,10 @@ class Work:
         return self.resume(lambda task: (function(task), None), tasks, stage)
 
     def share(self, function: Callable[[Task], Result], tasks: Sequence[Task], stage: str = "") -> Iterator[Result]:
-        """As ``map``, for steps that a cluster may run on other machines. The function and all it holds must pickle."""
+        """As ``map``, for steps that a cluster may run on other machines.
+
+        The function and all it holds must pickle. It travels once, and a task should be small.
+        """
         return self.map(function, tasks, stage)
 
     def keep(

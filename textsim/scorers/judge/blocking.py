@@ -97,7 +97,8 @@ class Neighbours:
         vectors, lists = single_parts(self.vectors), self._lists
         budget = int(max(LEAST_BUDGET, ALL_BUDGETS / max(1, self.vectors.shape[0]), 4 * k))
 
-        def search(rows: Positions) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        def search(part: slice) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+            rows = asking[part]
             # Chosen here, since this may run on a worker, and compiled code does not travel.
             kernel = compiled_if_large(shortlist, len(rows) * len(vectors[2]), COMPILE_FROM_ENTRIES)
             found = np.zeros((len(rows), k), np.int32), np.zeros((len(rows), k), np.float32)
@@ -106,7 +107,7 @@ class Neighbours:
 
         nearest = Nearest(asking, np.empty((len(asking), k), np.int32), np.empty((len(asking), k), np.float32))
         parts = even_slices(len(asking), 1 + 16 * tuning.step_size // (budget + 100 * k))
-        steps = self.work.share(search, [asking[part] for part in parts], "Finding candidates")
+        steps = self.work.share(search, parts, "Finding candidates")
         for part, found in zip(parts, steps, strict=True):
             nearest.partners[part], nearest.cosines[part] = found
         return nearest

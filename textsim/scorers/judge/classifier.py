@@ -133,15 +133,15 @@ class Classifier:
     def _in_steps(self, network: Network, vectors: Sparse, keys: Positions) -> list[tuple[_Step, Kept]]:
         records, context, features = self.records, self.context, self.pairwise_features()
 
-        def step(some: Positions) -> tuple[_Step, Comparisons]:
-            comparisons = compare(records, with_cosines(vectors, some))
+        def step(some: slice) -> tuple[_Step, Comparisons]:
+            comparisons = compare(records, with_cosines(vectors, keys[some]))
             probability = expit(network.predict(features(comparisons)))
             kept = np.flatnonzero((probability >= HOPELESS) | context.are_near(*comparisons[:3]))
             left, right, cosine, *_ = comparisons = comparisons.where(kept).trimmed()
             narrow = left.astype(np.int32), right.astype(np.int32), cosine.astype(np.float32)
             return _Step(*narrow, probability[kept]), comparisons
 
-        steps = [keys[some] for some in steps_of(len(keys), records.n_fields)]
+        steps = steps_of(len(keys), records.n_fields)
         is_bulky = len(keys) * records.n_fields > USUAL_FIELDS * tuning.pairs_held
         with _one_blas_thread(len(steps)):
             return list(self.work.keep(step, steps, "Comparing candidates", is_bulky))

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise, starmap
 
-import numpy as np
-
-from textsim.runtime.arrays import Array, Positions
+from textsim.runtime.arrays import Array
 from textsim.runtime.work import Kept, Result, Work
 from textsim.scorers.judge.comparisons import Comparisons
 from textsim.search.found import Found
@@ -17,10 +16,14 @@ class ComparedPairs:
 
     pairs: Found
     steps: Sequence[Kept]
-    sizes: Sequence[int] | Positions
+    sizes: Sequence[int]
     work: Work
 
     def map(self, function: Callable[[Comparisons, Array], Result], values: Array, stage: str = "") -> list[Result]:
         """Call ``function`` with each step's comparisons, and its part of ``values``, which has one for each pair."""
-        parts = np.split(values, np.cumsum(self.sizes)[:-1])
-        return list(self.work.revisit(lambda kept, part: function(Comparisons(*kept), part), self.steps, parts, stage))
+
+        def step(kept: Kept, part: slice) -> Result:
+            return function(Comparisons(*kept), values[part])
+
+        parts = list(starmap(slice, pairwise(accumulate(self.sizes, initial=0))))
+        return list(self.work.revisit(step, self.steps, parts, stage))
