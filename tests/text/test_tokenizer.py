@@ -145,7 +145,7 @@ def test_every_code_point_is_classed_alike(tune):
 
 
 def test_colliding_hashes_do_not_merge_terms(monkeypatch, tune):
-    monkeypatch.setattr(term_table, "_hash_spans", lambda text, spans, hashes: hashes.fill(7))
+    monkeypatch.setattr(term_table, "_hash_spans", lambda text, spans, factors, hashes: hashes.fill(7))
     assert compiled_counts(["ab ba ab abc a"], Tokenizer(), tune) == [{"ab": 2, "ba": 1, "abc": 1, "a": 1}]
 
 

@@ -24,6 +24,8 @@ class _GroupFiles(NamedTuple):
     """The lines of ``memory.stat`` for cached files, which count as used but are given back when needed."""
 
 
+SMALL_BYTES = 1 << 24
+"""Less is not asked for, since asking takes longer than a small job does."""
 _BY_CONTROLLER = {
     "": _GroupFiles("", "memory.max", "memory.current", ("active_file", "inactive_file")),
     "memory": _GroupFiles(
@@ -39,7 +41,7 @@ def free_memory() -> int:
 
 def require_memory(size: float, what: str, way_out: str) -> None:
     """Raise unless ``size`` bytes are free."""
-    if size > 1 << 24 and size > (free := free_memory()):  # asking takes longer than a small job does
+    if size > SMALL_BYTES and size > (free := free_memory()):
         if address_space_left() < size:
             way_out = f"{way_out} {cap_advice()}"
         raise LimitError(f"{what} needs {_amount(size)}, and {_amount(free)} of memory is free. {way_out}")
@@ -55,6 +57,7 @@ class Forecast:
         self._stretch = max(1, n_steps // self.CHECKS)
         self._done = self._size_before = 0
         self._slowest = float("inf")
+        self._free_at_first = free_memory() if n_steps > self.CHECKS else 0
 
     def step(self, size: int) -> None:
         """Note that one more step is done, and that all so far hold ``size`` bytes."""
@@ -63,8 +66,9 @@ class Forecast:
             return
         # A vocabulary grows fast at first and then ever more slowly, so the lowest pace is the fair one.
         self._slowest, self._size_before = min(self._slowest, (size - self._size_before) / self._stretch), size
-        if self._done > self._stretch:
-            require_memory(self._slowest * (self._n_steps - self._done), f"{self._what} still", self._way_out)
+        needed = self._slowest * (self._n_steps - self._done)
+        if self._done > self._stretch and size + needed > self._free_at_first / 4:
+            require_memory(needed, f"{self._what} still", self._way_out)
 
 
 def _amount(size: float) -> str:

@@ -4,6 +4,9 @@
 look to either side stops at ``END``, as a pattern stops at the ends of its text.
 """
 
+import string
+from typing import Any
+
 import numpy as np
 
 from textsim.runtime.arrays import Array
@@ -35,6 +38,11 @@ LEADS_A_NUMBER = _codes_of("-+.")
 LINKS_A_HYPHEN, UNITS = _codes_of("-+.)]}_"), _codes_of("%°'\"′”")
 ENDS_BEFORE_A_DOT = _codes_of(".)]}%!?_*")
 FOLLOWS_A_CODE, FOLLOWS_A_PREFIX = _codes_of(" \t\r\n.,;:!?)]/\"'<|*"), _codes_of(" ,/\r\n")
+
+PLAIN = np.full(129, SPACE, np.uint32)
+"""For ASCII and then all else: a letter made small, a space for what only parts words, or 0 for what may mean more."""
+PLAIN[_codes_of(string.ascii_letters)] = _codes_of(string.ascii_letters.lower())
+PLAIN[_codes_of(string.digits + "#'+-<>!$\x80")] = 0
 
 
 def _among(code: int, characters: Array) -> bool:
@@ -168,6 +176,23 @@ def _comparison(codes: Array, classes: Array, at: int) -> int:
     return 0 if paired and _encloses(codes, classes, min(at, partner), max(at, partner)) else length
 
 
+def _write_plain_words(codes: Array, at: int, text: Array, size: int, units: Array, count: int) -> tuple[Any, Any]:
+    """Write the words up to the first character that is not ``PLAIN``, but for one that touches that character.
+
+    A unit gets its end in ``text`` and its end in ``codes``. Gives the new count, and the place of that character.
+    No branch depends on a word's length, which a processor cannot predict.
+    """
+    place, written, row, in_letters = np.uint64(at), np.uint64(size), np.uint64(count), np.uint64(0)
+    while True:
+        plain = PLAIN[min(codes[place], np.uint32(len(PLAIN) - 1))]
+        if not plain:
+            return np.int64(row), np.int64(place)
+        is_letter = np.uint64(plain >> 6)  # arithmetic, since a comparison would be compiled into a branch
+        text[written], units[row, 1], units[row, 2] = plain, written, place
+        row, written = row + (in_letters & ~is_letter), written + (in_letters | is_letter)
+        place, in_letters = place + np.uint64(1), is_letter
+
+
 @kernel
 def find_units(
     codes: Array, classes: Array, split_unspaced: bool, signs: bool,
@@ -179,7 +204,7 @@ def find_units(
     ``places`` is empty, it gets each word's (start, end) in ``codes``.
     """
     in_word = MARK if split_unspaced else UNSPACED
-    at = size = count = 0
+    at = size = count = plain_end = 0
     for doc in range(len(unit_offsets) - 1):
         last_kind, last_end = WORD, -1
         at += 1
@@ -189,6 +214,15 @@ def find_units(
             if first > BOUNDARY or first == MARK:
                 at += 1
                 continue
+            if first == LETTER and at > plain_end and not len(places):
+                n_before = count
+                count, plain_end = _write_plain_words(codes, at, text, size + 1, units, count)
+                if count > n_before:
+                    text[size], at, last_kind = SPACE, units[count - 1, 2], WORD
+                    for unit in range(n_before, count):
+                        units[unit, 0], units[unit, 2] = size + 1, WORD
+                        size = units[unit, 1]
+                    continue
             if first == LETTER and codes[end] == HASH:
                 end += 1
             elif first <= in_word:

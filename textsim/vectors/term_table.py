@@ -18,21 +18,32 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
 LOW_HALF = np.uint64(0xFFFFFFFF)
 CACHED_SLOTS, LOOK_AHEAD = 1 << 19, 64
+WINDOW = 16
+"""A short span is read as this many characters, since a loop of its own length would end in a mispredicted branch."""
+_ODD_NUMBERS = np.array([pow(0x9E3779B1, power + 1, 1 << 32) for power in range(WINDOW)], np.uint32)
+FACTORS = np.tri(WINDOW + 1, WINDOW, -1, np.uint32) * _ODD_NUMBERS
+"""For each length of a span, an odd number for each of its characters, and 0 for the rest of the window."""
 
 
 @kernel
-def _hash_spans(text: Array, spans: Array, hashes: Array) -> None:
+def _hash_spans(text: Array, spans: Array, factors: Array, hashes: Array) -> None:
     for token in range(len(spans)):
-        state = MIXER
-        for at in range(spans[token, 0], spans[token, 1]):
-            state = (state ^ np.uint64(text[np.uint64(at)])) * MIXER
+        start, length, total = np.uint64(spans[token, 0]), spans[token, 1] - spans[token, 0], np.uint32(0)
+        if length <= WINDOW and spans[token, 0] + WINDOW <= len(text):
+            for at in range(np.uint64(factors.shape[1])):
+                total = np.uint32(total + text[start + at] * factors[np.uint64(length), at])
+        else:
+            for at in range(np.uint64(length)):
+                total = np.uint32(total * (31 if at >= WINDOW else 1))
+                total = np.uint32(total + text[start + at] * factors[WINDOW, at % np.uint64(WINDOW)])
+        state = np.uint64(total) * MIXER
         hashes[token] = ((state ^ (state >> HALF)) * MIXER) >> HALF
 
 
 @kernel
 def _number_spans(
     text: Array, spans: Array, hashes: Array, numbers: Array, first: int,
-    slots: Array, store: Array, offsets: Array, size: int, adding: bool,
+    slots: Array, store: Array, offsets: Array, size: int, factors: Array, adding: bool,
 ) -> tuple[int, int]:  # fmt: skip
     """Number spans until the table is full; return how many are done, and the new size.
 
@@ -49,19 +60,25 @@ def _number_spans(
         while slots[slot]:
             if slots[slot] >> HALF == hashed:
                 number = np.int64(slots[slot] & LOW_HALF) - 1
-                stored, same = offsets[number], 0
+                stored, differ = offsets[number], np.uint32(0)
                 if offsets[number + 1] - stored == length:
-                    while same < length and store[np.uint64(stored + same)] == text[np.uint64(start + same)]:
-                        same += 1
-                    if same == length:
+                    ours, theirs = np.uint64(start), np.uint64(stored)
+                    if length <= WINDOW and start + WINDOW <= len(text) and stored + WINDOW <= len(store):
+                        for at in range(np.uint64(factors.shape[1])):
+                            unlike = text[ours + at] ^ store[theirs + at]
+                            differ = np.uint32(differ | unlike * factors[np.uint64(length), at])
+                    else:
+                        for at in range(np.uint64(length)):
+                            differ = np.uint32(differ | text[ours + at] ^ store[theirs + at])
+                    if not differ:
                         break
             slot = (slot + np.uint64(1)) & mask
         if adding and not slots[slot]:
             stored = offsets[size]
             if size + 1 == len(offsets) or stored + length > len(store):
                 return token, size
-            for at in range(length):
-                store[np.uint64(stored + at)] = text[np.uint64(start + at)]
+            for place in range(length):
+                store[np.uint64(stored + place)] = text[np.uint64(start + place)]
             size += 1
             offsets[size] = stored + length
             slots[slot] = (hashed << HALF) | np.uint64(size)
@@ -124,7 +141,7 @@ class TermTable(Sequence[str]):
         numbers, done = np.empty(len(spans), np.int32), 0
         while True:
             table = self.slots, self.store, self.offsets, self.size
-            done, self.size = _number_spans(text, spans, hashes, numbers, done, *table, True)
+            done, self.size = _number_spans(text, spans, hashes, numbers, done, *table, FACTORS, True)
             if done == len(spans):
                 return numbers
             if self.size + 1 < len(self.offsets):
@@ -138,7 +155,7 @@ class TermTable(Sequence[str]):
     def find(self, text: Array, spans: Array, hashes: Array) -> Array:
         """The number of each span's term, or -1 if there is none. Threads may call this at once."""
         numbers = np.empty(len(spans), np.int32)
-        _number_spans(text, spans, hashes, numbers, 0, self.slots, self.store, self.offsets, self.size, False)
+        _number_spans(text, spans, hashes, numbers, 0, self.slots, self.store, self.offsets, self.size, FACTORS, False)
         return numbers
 
     def spans(self) -> Array:
@@ -187,5 +204,5 @@ def longer(array: Array, growth: int) -> Array:
 def hash_spans(text: Array, spans: Array) -> Array:
     """The hash of each span, as ``TermTable.add`` wants it."""
     hashes = np.empty(len(spans), np.uint32)
-    _hash_spans(text, spans, hashes)
+    _hash_spans(text, spans, FACTORS, hashes)
     return hashes

@@ -102,13 +102,11 @@ def count_compiled(
     def count(rows: slice) -> tuple[CountedBlock, tuple[Array, Array, Array], bool]:
         (text, spans, offsets), awaits_stems = finder.spans_to_count(list(docs[rows]))
         table = TermTable(1 << 17 if tokenizer.ngram[1] > 1 else 1 << 15, len(text))
-        hashes = hash_spans(text, spans)
-        numbers = table.add(text, spans, hashes)
-        term_hashes = np.empty(len(table), np.uint32)
-        term_hashes[numbers] = hashes
+        numbers = table.add(text, spans, hash_spans(text, spans))
+        distinct = table.store, table.spans()
         sizes, columns, counts = np.empty(len(offsets) - 1, np.int32), np.empty_like(numbers), np.empty_like(numbers)
         size = tally(numbers, offsets, np.full(len(table), -1), sizes, columns, counts)
-        return (sizes, columns[:size], counts[:size].copy()), (table.store, table.spans(), term_hashes), awaits_stems
+        return (sizes, columns[:size], counts[:size].copy()), (*distinct, hash_spans(*distinct)), awaits_stems
 
     finder, stem_counter, terms = TokenFinder(tokenizer), StemCounter(tokenizer), TermTable()
     for block, (text, spans, hashes), awaits_stems in work.map(count, blocks, "Tokenizing"):
