@@ -182,6 +182,8 @@ CLOCKS = "clocks:\n  - description: bus clock (from the top unit)\n  - descripti
             " Write it in French.",
         ),
         (STORY, " This applies to weekdays only."),
+        (STORY, " Taking a bicycle may require a permit."),
+        (f"{STORY} Cars must wait at the gate.", f" {STORY.replace('north', 'south')} Dogs must be on a lead."),
         (" ".join(CLAUSES[:20]), f" {STORY} The rooms are not let for use as a shop."),
     ],
 )

@@ -36,9 +36,12 @@ _RETRACTION = re.compile(
 )
 
 
-_CONDITION = re.compile(
-    r"\b(?:only|unless|except|must|shall|provided|subject to)\b|다만|제외|한하[여며]|仅限|に限", re.IGNORECASE
+_OBLIGATION = re.compile(
+    r"\b(?:must|shall|provided|subject to|(?:above|following|these) conditions|may require|prohibited|forbidden)\b"
+    r"|하여야|금지|禁止",
+    re.IGNORECASE,
 )
+_LIMIT = re.compile(r"\b(?:only|unless|except)\b|다만|제외|한하[여며]|仅限|に限", re.IGNORECASE)
 
 
 class Stretch(NamedTuple):
@@ -106,5 +109,7 @@ def _is_another_version(ours: Wording, theirs: Wording, stretch: Stretch) -> boo
     n_signs = sum(is_sign(key) and key not in ".,!?~^" for key in ours.keys)
     if ours.is_code or CODE.search(f"{head}\n{rest}") or n_signs > MOST_SIGNS * len(ours):
         return True
+    if _OBLIGATION.search(rest) and _OBLIGATION.search(ours.text):  # terms of use, and more of them
+        return True
     is_addendum = len(theirs) - stop < min(len(ours) / 2, UNITS_READ)
-    return is_addendum and bool(_CONDITION.search(rest) or negations_in(rest.casefold()))
+    return is_addendum and bool(_OBLIGATION.search(rest) or _LIMIT.search(rest) or negations_in(rest.casefold()))
