@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from itertools import islice, pairwise
 from typing import Any, Self, TypeVar
 
@@ -100,9 +101,12 @@ class Work:
         self, step: Callable[[Task], tuple[Result, Task | None]], tasks: Sequence[Task], stage: str = ""
     ) -> Iterator[Result]:
         """As ``map``, where a step may stop early and hand back the rest of its task for later."""
-        with self.reporting(stage if len(tasks) > 1 else "", len(tasks)) as report:
+        if len(tasks) < 2:
+            yield from (result for result, _ in _serial(self, step, tasks))
+            return
+        with self.reporting(stage, len(tasks)) as report:
             done = 0
-            for result, rest in (_threaded if len(tasks) > 1 and self.threads > 1 else _serial)(self, step, tasks):
+            for result, rest in (_threaded if self.threads > 1 else _serial)(self, step, tasks):
                 done += rest is None
                 report(done)
                 yield result
@@ -143,6 +147,22 @@ def _threaded(work: Work, step: Callable[[Any], tuple[Any, Any]], tasks: Iterabl
             result, rest = running.popleft().result()
             running.extend(pool.submit(step, task) for task in (islice(waiting, 1) if rest is None else [rest]))
             yield result, rest
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def ahead(items: Iterator[Result]) -> Iterator[Result]:
+    """The same items, made a few in advance by another thread, so that making and writing them go side by side."""
+    pool, context = ThreadPoolExecutor(1), copy_context()
+
+    def next_if_any() -> list[Result]:
+        return context.run(list, islice(items, 1))
+
+    try:
+        coming = deque(pool.submit(next_if_any) for _ in range(4))
+        while made := coming.popleft().result():
+            coming.append(pool.submit(next_if_any))
+            yield from made
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,9 +1,10 @@
 """The kernel of a top-k search by dot product, for weights that are all positive.
 
-It sums an upper bound of every document's score, and scores in full only those whose bound reaches the threshold, which
-is the k-th best full score so far. A rare term adds its list of documents into the bounds. A common term has a byte for
-every document instead, its weight rounded up to a level, so that vector instructions add many documents at once. A
-block of documents is passed over if none would reach the threshold even with the highest weight of each common term.
+It sums an upper bound of every document's score, so tight that a lower bound follows from it. The k-th best lower bound
+is the threshold, and only the documents that reach it are scored in full. A rare term adds its list of documents into
+the bounds. A common term has a byte for every document instead, its weight rounded up to a level, so that vector
+instructions add many documents at once. A block of documents is passed over if none would reach the threshold even with
+the highest weight of each common term.
 
 Bounds are float32. A sum of n positive products falls short by less than (n + 4) * 2 ** -23 of itself, and the
 threshold is lowered by that share. Full scores are float64, and come from the document's own row.
@@ -21,9 +22,10 @@ Levels = tuple[Array, Array, Array]
 Heap = list[tuple[int, int, float]]
 """A heap of the best documents, the worst on top: the rounded score, minus the document's number, and the score."""
 
-BLOCK = 256
+BLOCK = 128
 """The documents of one block. Bounds and rows of levels are padded to whole blocks."""
 TOP_LEVEL = 255
+INLINE_HELPERS = True
 EFFORT = 30_000_000
 """The work of one call, in entries of a list."""
 LEVELS_AN_ENTRY = 16
@@ -66,9 +68,13 @@ def rank_documents(
         if left_out[query] >= 0:
             bounds[left_out[query]] = -np.inf
 
-        best = [(0, 0, floor) for _ in range(found[0].shape[1])]
-        leeway = 1 - (stop - first + 4) * FLOAT32_ERROR
-        effort += _scan_blocks(bounds, common, rows_of_levels, leeway, documents, query_weights, floor, best)
+        k, leeway = found[0].shape[1], 1 - (stop - first + 4) * FLOAT32_ERROR
+        hopeful, threshold = _scan_blocks(bounds, common, rows_of_levels, leeway, floor, k)
+        effort += len(bounds) * (1 + len(common)) // LEVELS_AN_ENTRY
+        best = [(0, 0, floor) for _ in range(k)]
+        for document, bound in hopeful:
+            if bound >= threshold:
+                effort += _score(documents, document, query_weights, floor, best)
         _write_best_first(best, found[0][query], found[1][query])
         for at in range(first, stop):
             query_weights[terms[at]] = 0
@@ -85,42 +91,41 @@ def _add_list(lists: SparseRows, term: int, weight: float, bounds: Array) -> int
 
 
 def _scan_blocks(
-    bounds: Array,
-    common: list[tuple[int, float]],
-    rows_of_levels: Array,
-    leeway: float,
-    documents: SparseRows,
-    query_weights: Array,
-    floor: float,
-    best: Heap,
-) -> int:
-    """Add the ``common`` levels, score what reaches the threshold and clear the bounds. Return the effort."""
-    starts, terms, values = documents
-    most_to_come = 0.0
+    bounds: Array, common: list[tuple[int, float]], rows_of_levels: Array, leeway: float, floor: float, k: int
+) -> tuple[list[tuple[int, float]], float]:
+    """Add the ``common`` levels and clear the bounds. Gives those that reached the rising threshold, and its end."""
+    most_rounding = 0.0
     for _, weight in common:
-        most_to_come += TOP_LEVEL * weight
+        most_rounding += weight
+    lower_bounds, hopeful = [floor for _ in range(k)], [(0, 0.0) for _ in range(0)]
     threshold = max(floor * leeway, LEAST_BOUND)
-    effort = len(bounds) * (1 + len(common)) // LEVELS_AN_ENTRY
 
     for block in range(0, len(bounds), BLOCK):
         first = np.uint64(block)
-        if _reaches(bounds, first, threshold - most_to_come):
+        if _reaches(bounds, first, threshold - TOP_LEVEL * most_rounding):
             for row, weight in common:
                 _add_levels(rows_of_levels, np.uint64(row), np.float32(weight), bounds, first)
             if _reaches(bounds, first, threshold):
-                for document in range(first, np.uint64(block + BLOCK)):
-                    if bounds[document] >= threshold:
-                        start, stop = np.uint64(starts[document]), np.uint64(starts[document + np.uint64(1)])
-                        score = 0.0
-                        for entry in range(start, stop):
-                            score += query_weights[terms[entry]] * values[entry]
-                        effort += int(starts[document + np.uint64(1)] - starts[document])
-                        if score >= best[0][2] * leeway and score >= floor:
-                            _enter(np.int64(document), score, best)
-                            threshold = max(best[0][2] * leeway, LEAST_BOUND)
+                for document in range(block, block + BLOCK):
+                    bound = np.float64(bounds[np.uint64(document)])
+                    if bound >= threshold:
+                        hopeful.append((document, bound))
+                        heapq.heappushpop(lower_bounds, bound * leeway - most_rounding)
+                        threshold = max(lower_bounds[0] * leeway, LEAST_BOUND)
         for at in range(np.uint64(BLOCK)):
             bounds[first + at] = 0
-    return effort
+    return hopeful, threshold
+
+
+def _score(documents: SparseRows, document: int, query_weights: Array, floor: float, best: Heap) -> int:
+    """Score a document in full, offer it to the ``best``, and return the number of its terms."""
+    starts, terms, values = documents
+    score = 0.0
+    for entry in range(np.uint64(starts[document]), np.uint64(starts[document + 1])):
+        score += query_weights[terms[entry]] * values[entry]
+    if score >= floor:
+        _enter(document, score, best)
+    return int(starts[document + 1] - starts[document])
 
 
 def _reaches(bounds: Array, first: Scalar, least: float) -> bool:
