@@ -144,6 +144,20 @@ def test_every_code_point_is_classed_alike(tune):
     assert compiled_counts(docs, Tokenizer(), tune) == [Counter(Tokenizer()(doc)) for doc in docs]
 
 
+@pytest.mark.parametrize("rules", [1, 2])
+def test_each_ascii_character_parts_words_in_the_kernel_as_it_does_in_python(rules, tune):
+    tokenizer = Tokenizer(rules=rules)
+    docs = [f"Ab{sign}cd ef{sign} {sign}gh i{sign}{sign} 7{sign}j k {sign} 8 é{sign}m" for sign in map(chr, range(129))]
+    assert compiled_counts(docs, tokenizer, tune) == [Counter(tokenizer(doc)) for doc in docs]
+
+
+@pytest.mark.parametrize("length", [1, 15, 16, 17, 33])
+def test_a_word_is_one_term_wherever_it_stands(length, tune):
+    word, other = "k" * length, "k" * (length - 1) + "q"
+    [counts] = compiled_counts([f"{word} {other} {'z' * 20} {word}"], Tokenizer(), tune)
+    assert (counts[word], counts[other]) == (2, 1)
+
+
 def test_colliding_hashes_do_not_merge_terms(monkeypatch, tune):
     monkeypatch.setattr(term_table, "_hash_spans", lambda text, spans, factors, hashes: hashes.fill(7))
     assert compiled_counts(["ab ba ab abc a"], Tokenizer(), tune) == [{"ab": 2, "ba": 1, "abc": 1, "a": 1}]

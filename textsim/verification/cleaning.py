@@ -17,6 +17,7 @@ _UNUSUAL_STRETCH = re.compile(rf"[^{_PLAIN}][^{_PLAIN}]*")  # a first class of i
 _MOJIBAKE = re.compile(r"[Â-ô][\x80-¿Œ-ƒˆ˜–-›€™]")
 _INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 _POWER = re.compile(r"[⁰¹²³⁴-⁹⁻]+")
+_PIECE = re.compile(r".{1,120}[^ ]*", re.DOTALL)
 _VARIANTS = {
     **dict.fromkeys("‐‑‒–—―−", "-"),
     **dict.fromkeys("‘’‚ʼ´′", "'"),
@@ -57,4 +58,6 @@ def cleaned(text: str) -> str:
         text = _POWER.sub(r"^\g<0>", text)
     for variant in set(_VARIANT.findall(unusual)):
         text = text.replace(variant, _VARIANTS[variant])
-    return unicodedata.normalize("NFKC", text)
+    # Normalising is slow for all of a text that needs it anywhere. Nothing combines with a space that follows it.
+    pieces = _PIECE.findall(text) if len(text) > 20 * len(unusual) else [text]
+    return "".join([unicodedata.normalize("NFKC", piece) for piece in pieces])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from textsim.runtime.arrays import Positions
 from textsim.text.characters import DIGIT, HANGUL, LETTER, MARK, UNSPACED
+from textsim.verification.sketch_kernels import find_word_cells, look_up
 
 Hashes = NDArray[np.uint64]
 
@@ -45,15 +46,15 @@ class Characters(NamedTuple):
     offsets: Positions
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> Self:
+    def of(cls, texts: Sequence[str], *, compiled: bool = False) -> Self:
         joined = "\n".join([*texts, ""])
         codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-        known = _known_characters()
-        entries = known.take(codes)
-        if not entries.all():
-            for code in np.unique(codes[entries == 0]).tolist():
+        known, entries = _known_characters(), np.empty_like(codes)
+        if not (look_up(codes, known, entries) if compiled else known.take(codes, out=entries).all()):
+            unknown = np.flatnonzero(entries == 0)
+            for code in np.unique(codes[unknown]).tolist():
                 known[code] = _entry(chr(code))
-            entries = known.take(codes)
+            entries[unknown] = known[codes[unknown]]
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         return cls(entries, np.concatenate([[0], np.cumsum(lengths + 1)]))
 
@@ -72,9 +73,12 @@ def span_hashes(values: NDArray[np.uint32], starts: Positions, ends: Positions) 
     return np.asarray((sums[ends] - sums[starts]) * powers[ends - 1])
 
 
-def word_cells(characters: Characters) -> NDArray[np.uint32]:
+def word_cells(characters: Characters, *, compiled: bool = False) -> NDArray[np.uint32]:
     """The cell of each word, in order."""
     entries = characters.entries
+    if compiled:
+        cells = np.empty_like(entries)
+        return cells[: find_word_cells(entries, cells)].copy()
     entries = entries[entries >> CLASS_SHIFT != APOSTROPHE]
     classes = entries >> CLASS_SHIFT
     edges = np.flatnonzero(np.diff(classes, prepend=GAP, append=GAP))

@@ -12,7 +12,7 @@ from textsim.verification.screen_kernels import keep_letters, screen_pairs
 
 def may_be_copies(texts: Sequence[str], left: Positions, right: Positions) -> Mask:
     """For pairs of places among some cleaned, undressed texts, whether one may be a copy of the other."""
-    characters = Characters.of(texts)
+    characters = Characters.of(texts, compiled=True)
     letters, offsets = np.empty_like(characters.entries), np.zeros_like(characters.offsets)
     keep_letters(*characters, letters, offsets)
     passes = np.empty(len(left), bool)

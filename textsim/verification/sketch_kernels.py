@@ -9,6 +9,7 @@ BASE, MIXER = np.uint64(0xD6E8FEB86659FD93), np.uint64(0x9E3779B97F4A7C15)
 ZERO, ONE, NO_GRAM = np.uint64(0), np.uint64(1), np.uint64((1 << 64) - 1)
 CELL_SHIFT, BIN_SHIFT = np.uint64(64 - 23), np.uint64(59)
 CLASS_SHIFT, APOSTROPHE, NUMERAL, LETTERS, SYLLABLES = 24, 1, 2, 4, 5
+WORDY = np.uint64(1 << LETTERS | 1 << SYLLABLES)
 SPACE, CODE_BITS = 32, (1 << 24) - 1
 BINS, GRAM = 32, 8
 
@@ -72,14 +73,24 @@ def sketch_texts(entries: Array, offsets: Array, depths: Array, bins: Array, key
 @kernel
 def find_word_cells(entries: Array, cells: Array) -> int:
     """Write the cell of each word to ``cells``, and return their number. The last entry is a gap."""
-    count, state, before = 0, ZERO, np.int64(0)
+    count, state, before = ZERO, ZERO, ZERO
     for entry in entries:
-        kind = np.int64(entry >> CLASS_SHIFT)
+        kind = np.uint64(entry >> CLASS_SHIFT)
         if kind == APOSTROPHE:
             continue
-        if kind != before:
-            cells[count] = _mixed(state) >> CELL_SHIFT
-            count += int(LETTERS <= before <= SYLLABLES)
-            state, before = ZERO, kind
-        state = state * BASE + np.uint64(entry & CODE_BITS)
-    return count
+        # Arithmetic in place of branches, which would be mispredicted at every word's end.
+        changes = np.uint64(kind != before)
+        cells[count] = _mixed(state) >> CELL_SHIFT
+        count += changes & (WORDY >> before)
+        state, before = (state & (changes - ONE)) * BASE + np.uint64(entry & CODE_BITS), kind
+    return int(np.int64(count))
+
+
+@kernel
+def look_up(codes: Array, table: Array, entries: Array) -> bool:
+    """Write each code point's entry in a table, and tell whether none of those is 0."""
+    lowest = np.uint32(1)
+    for at in range(len(codes)):
+        entries[at] = entry = table[codes[at]]
+        lowest = min(lowest, entry)
+    return bool(lowest)

@@ -22,7 +22,7 @@ from textsim.verification.hashing import (
     span_hashes,
     word_cells,
 )
-from textsim.verification.sketch_kernels import find_word_cells, sketch_texts
+from textsim.verification.sketch_kernels import sketch_texts
 
 BINS, GRAM = 32, 8
 """A Korean, Chinese or Japanese character fills two places of a gram."""
@@ -55,12 +55,13 @@ class Sketches(NamedTuple):
 
 def sketch(texts: Sequence[str], *, compiled: bool) -> tuple[Sketches, NDArray[np.uint32]]:
     """The sketches of some cleaned texts, and the cells of their words."""
-    characters = Characters.of(texts)
-    if not compiled:
-        return _sketches(characters), word_cells(characters)
-    sketches, cells = Sketches.blank(len(texts)), np.empty(len(characters.entries), np.uint32)
-    sketch_texts(*characters, np.array(DEPTHS), *sketches)
-    return sketches, cells[: find_word_cells(characters.entries, cells)].copy()
+    characters = Characters.of(texts, compiled=compiled)
+    if compiled:
+        sketches = Sketches.blank(len(texts))
+        sketch_texts(*characters, np.array(DEPTHS), *sketches)
+    else:
+        sketches = _sketches(characters)
+    return sketches, word_cells(characters, compiled=compiled)
 
 
 def _sketches(characters: Characters) -> Sketches:

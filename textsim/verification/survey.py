@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from hashlib import blake2b
+from hashlib import sha256
 from typing import Self
 
 import numpy as np
@@ -82,7 +82,7 @@ def _digests(cells: Cells) -> Hashes:
 
 def _hashed(texts: Iterable[str]) -> Hashes:
     """128 bits for each text, so that no two of any collection have the same by chance."""
-    digests = [blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).digest() for text in texts]
+    digests = [sha256(text.encode("utf-8", "surrogatepass")).digest()[:16] for text in texts]
     return np.frombuffer(b"".join(digests), np.uint64).reshape(-1, 2)
 
 

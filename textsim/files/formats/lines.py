@@ -1,6 +1,7 @@
 """Formats whose rows are runs of lines, and the plainest of them: one document a line."""
 
 from abc import abstractmethod
+from array import array
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, tee
@@ -8,6 +9,7 @@ from typing import BinaryIO, Generic, Self, TypeVar
 
 from textsim.files.detect.encoding import LineBlock, Text
 from textsim.files.formats.base import Batch, Reader, RowEdit
+from textsim.runtime.work import ahead
 from textsim.tables.cells import Columns, cell_text
 
 Content = TypeVar("Content")
@@ -31,6 +33,8 @@ class LineReader(Reader, Generic[Content]):
         text.check_length()
         self.text = text
         self.name = text.name
+        self._found: list[RowLines[Content]] | None = None
+        """The lines of the rows, once all have been read. To leave some out then needs no second parsing."""
 
     @abstractmethod
     def spans(self, blocks: Iterator[LineBlock]) -> Iterator[RowLines[Content]]:
@@ -68,7 +72,11 @@ class LineReader(Reader, Generic[Content]):
         return self.text.source.content is None
 
     def batches(self) -> Iterator[Batch]:
-        return (Batch(self.columns_of(spans), spans.starts) for spans in self.spans(self.text.blocks()))
+        found: list[RowLines[Content]] = []
+        for spans in self.spans(self.text.blocks()):
+            found.append(RowLines(array("q", spans.starts), array("q", spans.ends), ()))
+            yield Batch(self.columns_of(spans), spans.starts)
+        self._found = found
 
     def copy(self, file: BinaryIO, edits: Sequence[tuple[Self, RowEdit]]) -> None:
         file.write(self.text.mark)
@@ -78,18 +86,22 @@ class LineReader(Reader, Generic[Content]):
                 last = self.text.line_end
                 file.write(self.text.as_stored(last))
             pieces = reader.joined(reader.edited(edit, with_header=at == 0), at == 0, at == len(edits) - 1)
-            for last in filter(None, pieces):
+            for last in filter(None, ahead(pieces) if reader.is_large() else pieces):
                 file.write(self.text.as_stored(last))
 
     def edited(self, edit: RowEdit, with_header: bool) -> Iterator[bytes]:
         """The bytes of the copy, a piece at a time."""
-        to_parse, to_copy = tee(self.text.blocks())
+        to_copy = self.text.blocks()
+        found: Iterable[RowLines[Content]] | None = self._found
+        if found is None or edit.added or edit.changed:
+            to_parse, to_copy = tee(to_copy)
+            found = self.spans(to_parse)
         unwritten = chain.from_iterable(block.lines for block in to_copy)
         header, line_end = _without_line_end(islice(unwritten, self.header_end))
         if with_header:
             yield (self.extended_header(header, list(edit.added)) if header and edit.added else header) + line_end
         first_line, first_row = self.header_end + 1, 0
-        for spans in self.spans(to_parse):
+        for spans in found:
             if spans.starts:
                 lines = list(islice(unwritten, spans.ends[-1] + 1 - first_line))
                 self._edit(lines, first_line, spans, edit.within(first_row, first_row + len(spans.starts)))
