@@ -1,3 +1,12 @@
+"""Steps on threads."""
+
+from contextvars import ContextVar
+
+import pytest
+
+from textsim.runtime.work import ahead
+
+
 def test_items_made_ahead_keep_their_order_their_context_and_their_error():
     setting = ContextVar("setting", default="unset")
 

@@ -94,7 +94,8 @@ def _explaining() -> Iterator[None]:
     except OSError as error:
         raise LimitError(
             f"Cannot write scratch files in {tempfile.gettempdir()}: {error.strerror}. They take about twice the size"
-            " of the unpacked input. Free some space, or name another folder in the variable TMPDIR."
+            " of the unpacked input, and 1.5 KB more for each record that is judged. Free some space, or name another"
+            " folder in the variable TMPDIR."
         ) from error
 
 
