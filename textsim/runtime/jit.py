@@ -5,6 +5,7 @@ so the kernel's helpers and constants must all stand there. A file whose helpers
 pass arrays cheaply sets ``INLINE_HELPERS``.
 """
 
+import gc
 import logging
 import sys
 from collections import defaultdict
@@ -96,19 +97,30 @@ def _load_numba() -> None:
         require_address_space(COMPILER_BYTES)
     from numba.core import event
 
-    class CompileNotice(event.Listener):  # type: ignore[misc]
-        """Says once why a run pauses. Loading a cached kernel raises no event."""
+    class Compiling(event.Listener):  # type: ignore[misc]
+        """Says once why a run pauses. Loading a cached kernel raises no event.
+
+        The garbage collector rests meanwhile, since it would take a quarter of the time.
+        """
 
         said = False
+        paused_for: object = None
 
         def on_start(self, started: Any) -> None:
             # The listener hears of everything that the process compiles. A jitclass's constructor has no module.
-            module = started.data["dispatcher"].py_func.__module__ or ""
-            if not self.said and module.startswith("textsim."):
+            dispatcher = started.data["dispatcher"]
+            if not (dispatcher.py_func.__module__ or "").startswith("textsim."):
+                return
+            if not self.said:
                 self.said = True
                 logging.getLogger("textsim").warning("Compiling textsim's kernels; later runs reuse them.")
+            if gc.isenabled():
+                self.paused_for = dispatcher
+                gc.disable()
 
         def on_end(self, ended: Any) -> None:
-            pass
+            if ended.data["dispatcher"] is self.paused_for:
+                self.paused_for = None
+                gc.enable()
 
-    event.register("numba:compile", CompileNotice())
+    event.register("numba:compile", Compiling())

@@ -95,29 +95,27 @@ def _broken_word_end(codes: Array, classes: Array, hyphen: int) -> int:
     return at
 
 
-def _possible_breaks_and_separators(codes: Array) -> Array:
-    """The places of hyphens before white space, and of separators between digits."""
-    flags = np.zeros(len(codes) // 8 + 1, np.uint64)  # few are set, so they are passed over eight at a time
-    is_possible = flags.view(np.uint8)
+@kernel
+def _mark_possible(codes: Array, is_possible: Array) -> None:
+    """Mark the hyphens before white space, and the separators between digits."""
     for at in range(len(codes) - 2):  # with no branch, so that it becomes vector code
         before, code, after = codes[at], codes[at + 1], codes[at + 2]
         between_digits = (before >= ZERO) & (before <= NINE) & (after >= ZERO) & (after <= NINE)
         is_separator = (code == APOSTROPHE) | (code == COMMA) | (code == DOT)
         is_possible[at + 1] = (is_separator & between_digits) | ((code == HYPHEN) & (after <= SPACE))
-    places, count = np.empty(len(codes), np.int64), 0
-    for eight in range(len(flags)):
-        if flags[eight]:
-            for at in range(8 * eight, 8 * eight + 8):
-                places[count] = at
-                count += is_possible[at]
-    return places[:count]
+
+
+def find_breaks_and_separators(codes: Array, classes: Array, places: Array) -> int:
+    """The twin of ``_MEND_BROKEN_WORDS`` and ``PLAIN_NUMERALS``. It also turns decimal commas into points."""
+    is_possible = np.zeros(len(codes), bool)
+    _mark_possible(codes, is_possible)
+    return _among_possible(codes, classes, np.flatnonzero(is_possible), places)
 
 
 @kernel
-def find_breaks_and_separators(codes: Array, classes: Array, places: Array) -> int:
-    """The twin of ``_MEND_BROKEN_WORDS`` and ``PLAIN_NUMERALS``. It also turns decimal commas into points."""
+def _among_possible(codes: Array, classes: Array, possible: Array, places: Array) -> int:
     count = done = 0
-    for at in _possible_breaks_and_separators(codes):
+    for at in possible:
         code = codes[at]
         if code == HYPHEN:
             for place in range(at, _broken_word_end(codes, classes, at)):

@@ -39,7 +39,9 @@ def screen_pairs(letters: Array, offsets: Array, left: Array, right: Array, leas
     for pair in range(len(left)):
         a = letters[offsets[left[pair]] : offsets[left[pair] + 1]]
         b = letters[offsets[right[pair]] : offsets[right[pair] + 1]]
-        passes[pair] = _may_be_copies(a, b, least_cut) if len(a) <= len(b) else _may_be_copies(b, a, least_cut)
+        if len(a) > len(b):
+            a, b = b, a
+        passes[pair] = _may_be_copies(a, b, least_cut)
 
 
 def _may_be_copies(a: Array, b: Array, least_cut: int) -> bool:

@@ -23,18 +23,21 @@ def _extended(key: np.uint64, state: np.uint64) -> np.uint64:
     return (key << np.uint64(16)) | (_mixed(state) >> np.uint64(48))
 
 
-def _hash(letters: Array) -> np.uint64:
+def _hash(letters: Array, start: int, end: int) -> np.uint64:
     state = ZERO
-    for letter in letters:
-        state = state * BASE + np.uint64(letter)
+    for at in range(start, end):
+        state = state * BASE + np.uint64(letters[at])
     return state
 
 
 @kernel
-def sketch_texts(entries: Array, offsets: Array, depths: Array, bins: Array, keys: Array, sizes: Array) -> None:
-    """Fill in a row of ``bins``, ``keys`` and ``sizes`` for each text."""
-    longest = (offsets[1:] - offsets[:-1]).max() if len(sizes) else 0
-    letters, least = np.zeros(2 * (longest + GRAM), np.uint32), np.empty(BINS, np.uint64)
+def sketch_texts(
+    entries: Array, offsets: Array, depths: Array, letters: Array, least: Array, bins: Array, keys: Array, sizes: Array
+) -> None:
+    """Fill in a row of ``bins``, ``keys`` and ``sizes`` for each text.
+
+    ``letters`` and ``least`` are zeros to work in, for twice the longest text with two grams, and for each bin.
+    """
     oldest_weight = ONE
     for _ in range(GRAM):
         oldest_weight *= BASE
@@ -45,9 +48,11 @@ def sketch_texts(entries: Array, offsets: Array, depths: Array, bins: Array, key
             end += np.uint64(entry >= NUMERAL << CLASS_SHIFT) + np.uint64(entry >= SYLLABLES << CLASS_SHIFT)
             with_signs = with_signs if entry == SPACE else with_signs * BASE + np.uint64(entry)
         size = np.int64(end) - GRAM
-        letters[GRAM + size : 2 * GRAM + size] = 0
+        for place in range(GRAM):
+            letters[GRAM + size + place] = 0
 
-        least[:] = NO_GRAM
+        for place in range(BINS):
+            least[place] = NO_GRAM
         gram = bag = whole = ZERO
         for at in range(np.uint64(size + GRAM - 1)):
             letter = np.uint64(letters[at + np.uint64(GRAM)])
@@ -61,10 +66,10 @@ def sketch_texts(entries: Array, offsets: Array, depths: Array, bins: Array, key
             filled = filled if least[place % BINS] == NO_GRAM else least[place % BINS]
             bins[text, place % BINS] = filled >> np.uint64(24)
 
-        own, start_key, end_key = letters[GRAM : GRAM + size], ZERO, ZERO
+        start_key = end_key = ZERO
         for depth in depths:
-            start_key = _extended(start_key, _hash(own[:depth]))
-            end_key = _extended(end_key, _hash(own[max(0, size - depth) :]))
+            start_key = _extended(start_key, _hash(letters, GRAM, GRAM + min(depth, size)))
+            end_key = _extended(end_key, _hash(letters, GRAM + size - min(depth, size), GRAM + size))
         keys[text, 0], keys[text, 1] = start_key, end_key
         keys[text, 2] = _extended(_extended(_extended(_extended(ZERO, bag), _mixed(bag)), whole), with_signs)
         sizes[text] = size

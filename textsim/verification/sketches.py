@@ -58,7 +58,8 @@ def sketch(texts: Sequence[str], *, compiled: bool) -> tuple[Sketches, NDArray[n
     characters = Characters.of(texts, compiled=compiled)
     if compiled:
         sketches = Sketches.blank(len(texts))
-        sketch_texts(*characters, np.array(DEPTHS), *sketches)
+        letters = np.zeros(2 * (np.diff(characters.offsets).max(initial=0) + GRAM), np.uint32)
+        sketch_texts(*characters, np.array(DEPTHS), letters, np.zeros(BINS, np.uint64), *sketches)
     else:
         sketches = _sketches(characters)
     return sketches, word_cells(characters, compiled=compiled)
