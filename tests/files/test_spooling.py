@@ -8,6 +8,7 @@ import pickle
 import tempfile
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -162,4 +163,6 @@ def test_spooled_cells_read_as_a_list_does(monkeypatch):
     for place in (0, -1, 50, slice(None), slice(3, 70), slice(80, 200), slice(5, 5), slice(None, None, 7)):
         assert column[place] == cells[place]
         assert joined[place] == ["first", *cells, *cells][place]
+    rows = np.random.default_rng(0).integers(len(joined), size=150)
+    assert joined.take(rows) == [["first", *cells, *cells][row] for row in rows]
     assert column.lengths.tolist() == [len(cell) if isinstance(cell, str) else 0 for cell in cells]

@@ -4,13 +4,14 @@ import pickle
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, starmap
+from itertools import chain, islice, pairwise, starmap
 from typing import Any
 
 import numpy as np
 
 from textsim.runtime.arrays import Positions
 from textsim.runtime.memory import require_memory
+from textsim.runtime.runs import run_bounds
 from textsim.runtime.scratch import Scratch
 from textsim.runtime.work import weighed_slices
 from textsim.tuning import tuning
@@ -19,6 +20,7 @@ CHARACTERS_A_CELL = 32
 """What any cell counts for, so that a page of short ones is still quick to load."""
 BYTES_A_CELL = 64
 _CELLS_A_STEP = 1024
+_SKIPPED_BYTES, _BYTES_A_READ = 1 << 14, 1 << 20
 
 
 class SpooledCells(Sequence[Any]):
@@ -86,12 +88,18 @@ class SpooledCells(Sequence[Any]):
         if isinstance(rows, int):
             first, cells = self._page_with(rows)
             return cells[rows - first]
-        if rows.step != 1:
-            return list(map(self.__getitem__, rows))
-        taken: list[Any] = []
-        while len(taken) < len(rows):
-            first, cells = self._page_with(rows[len(taken)])
-            taken += cells[rows[len(taken)] - first : rows.stop - first]
+        return self.take(np.arange(rows.start, rows.stop, rows.step))
+
+    def take(self, rows: Positions) -> list[Any]:
+        """The cells of some rows. Pages that lie together are read at once, as each read may wait for the GIL."""
+        first_rows = np.frombuffer(self.first_rows, np.int64)
+        pages = np.searchsorted(first_rows, rows, "right") - 1
+        order = np.argsort(pages, kind="stable")
+        places, bounds = (rows - first_rows[pages]).tolist(), run_bounds(pages[order])
+        taken: list[Any] = [None] * len(rows)
+        for cells, (start, stop) in zip(self._pages(pages[order[bounds[:-1]]]), pairwise(bounds.tolist()), strict=True):
+            for at in order[start:stop].tolist():
+                taken[at] = cells[places[at]]
         return taken
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -108,6 +116,15 @@ class SpooledCells(Sequence[Any]):
         cells: list[Any] = pickle.loads(self.scratch.read(self.starts[page], self.stops[page]))
         return cells
 
+    def _pages(self, pages: Positions) -> Iterator[list[Any]]:
+        starts, stops = (np.frombuffer(each, np.int64)[pages] for each in (self.starts, self.stops))
+        gaps = starts - np.roll(stops, 1)
+        is_apart = (gaps < 0) | (gaps > _SKIPPED_BYTES) | (np.diff(starts // _BYTES_A_READ, prepend=0) != 0)
+        for first, end in pairwise(run_bounds(np.cumsum(is_apart)).tolist()):
+            offset = int(starts[first])
+            content = memoryview(self.scratch.read(offset, int(stops[end - 1])))
+            yield from (pickle.loads(content[start:]) for start in (starts[first:end] - offset).tolist())
+
 
 def types_in(cells: Sequence[Any]) -> set[type]:
     """The types of a column's cells."""
@@ -119,6 +136,11 @@ def in_memory(cells: Sequence[Any], what: str, way_out: str) -> list[Any]:
     if isinstance(cells, SpooledCells):
         require_memory(cells.bytes_in_memory, what, way_out)
     return cells if isinstance(cells, list) else list(cells)
+
+
+def take_from(cells: Sequence[Any], rows: Positions) -> list[Any]:
+    """The cells of some rows."""
+    return cells.take(rows) if isinstance(cells, SpooledCells) else [cells[row] for row in rows.tolist()]
 
 
 def lengths_in(docs: Sequence[Any]) -> Positions:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from textsim.runtime.arrays import Positions
-from textsim.tables.spooled import lengths_in
+from textsim.tables.spooled import lengths_in, take_from
 
 
 class Texts(Sequence[str]):
@@ -19,7 +19,12 @@ class Texts(Sequence[str]):
 
     def take(self, rows: Positions) -> list[str]:
         """The texts of some rows."""
-        return list(map(self.__getitem__, rows.tolist()))
+        in_docs = rows < len(self.docs)
+        if in_docs.all():
+            return take_from(self.docs, rows)
+        docs, others = take_from(self.docs, rows[in_docs]), take_from(self.others, rows[~in_docs] - len(self.docs))
+        sides = iter(others), iter(docs)
+        return [next(sides[side]) for side in in_docs.tolist()]
 
     def __len__(self) -> int:
         return len(self.lengths)

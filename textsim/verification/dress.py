@@ -65,7 +65,7 @@ _LINES = (
 _BYLINE = re.compile(rf"\s*(?:{'|'.join(_BYLINES)})\s*", re.IGNORECASE)
 _LINE = re.compile(rf"\W*+(?:{'|'.join(_LINES)})\W*", re.IGNORECASE)
 _NOTICE = re.compile(rf"[\s<(\[*▶-]*+(?:{'|'.join(_NOTICES)})|\s*{_COUNTER}\W*$", re.IGNORECASE)
-_SENTENCE_START = re.compile(r"(?<=[.!?\"])\s+|\s+(?=[<(\[©▶]|- )")
+_SENTENCE_START = re.compile(r"\s(?:(?<=[.!?\"]\s)\s*|\s*(?=[<(\[©▶]|- ))")
 _SIGNATURE = re.compile(
     r"\n(?:-- ?\r?\n|[-_=]{20,}\s+(?=[^\n]*\n?[^\n]*(?:mailing list|listinfo|unsubscribe|sponsor)))"
     r"|\n(?:(?:best|kind|warm) )?(?:regards|wishes|cheers|thanks),\s*\n[\w .'-]{2,30}\s*\Z",
@@ -96,7 +96,8 @@ def is_only_a_stamp(text: str) -> bool:
 
 def _has_a_cue(text: str) -> bool:
     """A quick look at both ends for a word that such lines have."""
-    ends = "\n" + (text if len(text) <= 4 * LONGEST_LINE else text[:LONGEST_LINE] + text[-3 * LONGEST_LINE :]).lower()
+    tail = LONGEST_LINE * (3 if "\n" in text[-3 * LONGEST_LINE :] else 1)  # a longer last line is no footer
+    ends = "\n" + (text if len(text) <= LONGEST_LINE + tail else text[:LONGEST_LINE] + text[-tail:]).lower()
     if not ends.isascii() and _WIDE_CUE.search(ends):
         return True
     if " more" in ends or " min read" in ends or "(c)" in ends or _CUE_LINE.search(ends):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from textsim.runtime.arrays import Positions
 from textsim.text.characters import DIGIT, HANGUL, LETTER, MARK, UNSPACED
+from textsim.text.codes import encode
 from textsim.verification.sketch_kernels import find_word_cells, look_up
 
 Hashes = NDArray[np.uint64]
@@ -47,8 +48,7 @@ class Characters(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str], *, compiled: bool = False) -> Self:
-        joined = "\n".join([*texts, ""])
-        codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+        codes = encode("\n".join([*texts, ""]))
         known, entries = _known_characters(), np.empty_like(codes)
         if not (look_up(codes, known, entries) if compiled else known.take(codes, out=entries).all()):
             unknown = np.flatnonzero(entries == 0)

@@ -61,7 +61,7 @@ class LocalRows:
         return np.asarray(sum(column.lengths for column in self.columns))
 
     def map_rows(self, read: Callable[[Cells], Result], rows: Positions, stage: str) -> Iterator[Result]:
-        steps = steps_of(self.lengths[rows], tuning.step_size)
+        steps = steps_of(self.lengths[rows], 4 * tuning.step_size)
         return self.work.map(lambda step: read(self._cells(rows[step])), steps, stage)
 
     def map_pairs(self, read: PairReader, left: Positions, right: Positions, stage: str) -> Array:
