@@ -3,7 +3,7 @@
 import numpy as np
 
 from textsim.runtime.arrays import Array
-from textsim.runtime.jit import kernel
+from textsim.runtime.jit import Scalar, kernel
 
 BASE, MIXER = np.uint64(0xD6E8FEB86659FD93), np.uint64(0x9E3779B97F4A7C15)
 ZERO, ONE, NO_GRAM = np.uint64(0), np.uint64(1), np.uint64((1 << 64) - 1)
@@ -23,7 +23,7 @@ def _extended(key: np.uint64, state: np.uint64) -> np.uint64:
     return (key << np.uint64(16)) | (_mixed(state) >> np.uint64(48))
 
 
-def _hash(letters: Array, start: int, end: int) -> np.uint64:
+def _hash(letters: Array, start: Scalar, end: Scalar) -> np.uint64:
     state = ZERO
     for at in range(start, end):
         state = state * BASE + np.uint64(letters[at])
