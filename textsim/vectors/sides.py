@@ -8,7 +8,7 @@ import numpy as np
 
 from textsim.errors import EmptyDocumentError, InputTypeError
 from textsim.runtime.arrays import Mask, Positions
-from textsim.tables.spooled import in_memory
+from textsim.tables.spooled import in_memory, types_in
 from textsim.vectors.collection import ONLY_SOME_STREAM, Collection, Vectors
 
 UNNAMED = ""
@@ -97,7 +97,7 @@ class Sides:
             docs = side.documents
             if isinstance(docs, Vectors):
                 raise InputTypeError(f"{metric} compares texts, but {side.name} holds vectors. Choose another metric.")
-            are_texts = set(map(type, docs)) <= {str}
+            are_texts = types_in(docs) <= {str}
             if not are_texts and any(doc and not isinstance(doc, str) for doc in docs):
                 raise InputTypeError(f"{metric} compares texts, but {side.name} holds tokens or tags. Join them.")
             texts += docs if are_texts else [doc or "" for doc in docs]

@@ -34,6 +34,7 @@ SAMPLE_CELLS = 60_000
 """Rates are estimated on pairs that have about this many fields in all."""
 USUAL_COSINE = 0.75
 USUAL_FIELDS = 8
+"""Comparisons take room by the field, so a pair with this many counts as one of ``tuning.pairs_held``."""
 
 
 class Guess(NamedTuple):
